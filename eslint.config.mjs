@@ -1,0 +1,56 @@
+import js from '@eslint/js';
+import { defineConfig } from 'eslint/config';
+import tseslint from 'typescript-eslint';
+
+// The layer rules of docs/architecture.md.
+const editor = { regex: '^vscode$', message: 'Only extension/ may import vscode.' };
+const runtime = {
+  regex: '^(onnxruntime-|@tensorflow/)',
+  message: 'Only server/backends/ may import a tensor runtime.',
+};
+const serverInternals = {
+  regex: '(^|/)server/(?!protocol$)',
+  message: 'The editor side knows the server through server/protocol.ts alone.',
+};
+const clients = { regex: '(^|/)(extension|webview)/', message: 'The server knows no client.' };
+const projectPaths = {
+  regex: '(^|/)project/layout$',
+  message: 'Only server/project/ may know the paths under .uqg.',
+};
+const projectFolder = ['Literal[value', 'TemplateElement[value.raw'].map((node) => ({
+  selector: `${node}=/(^|\\x2f)\\.uqg($|\\x2f)/]`,
+  message: 'Only server/project/ may name the .uqg folder.',
+}));
+
+const forbid = (files, ...patterns) => ({
+  files,
+  rules: { 'no-restricted-imports': ['error', { patterns }] },
+});
+
+export default defineConfig(
+  { ignores: ['dist', '.cache', '.vscode-test'] },
+  js.configs.recommended,
+  {
+    files: ['{server,extension,webview,bench,scripts}/**/*.{ts,tsx}'],
+    extends: [tseslint.configs.strictTypeChecked],
+    languageOptions: { parserOptions: { projectService: true } },
+    rules: {
+      '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
+      '@typescript-eslint/restrict-template-expressions': ['error', { allowNumber: true }],
+      '@typescript-eslint/no-confusing-void-expression': ['error', { ignoreArrowShorthand: true }],
+      // With noUncheckedIndexedAccess, `!` is how numeric code says that an index is in range.
+      '@typescript-eslint/no-non-null-assertion': 'off',
+    },
+  },
+  { files: ['test/**/*.ts', '*.mts'], extends: [tseslint.configs.recommended] },
+  forbid(['server/**'], editor, runtime, clients, projectPaths),
+  forbid(['server/backends/**'], editor, clients, projectPaths),
+  forbid(['server/project/**'], editor, runtime, clients),
+  forbid(['extension/**'], runtime, serverInternals),
+  forbid(['webview/**'], editor, runtime, serverInternals),
+  {
+    files: ['{server,extension,webview}/**'],
+    ignores: ['server/project/**'],
+    rules: { 'no-restricted-syntax': ['error', ...projectFolder] },
+  },
+);

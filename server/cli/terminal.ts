@@ -1,0 +1,59 @@
+import { once } from 'node:events';
+import type { Problem } from '../datasets/example';
+import type { Progress, Reporter } from '../reporter';
+import type { CommonFlags } from './options';
+
+/** How often progress is redrawn in a terminal, and appended to a log, in milliseconds. */
+const PROGRESS_INTERVAL = { terminal: 100, log: 10_000 };
+
+/** Results go to stdout; progress, warnings and problems go to stderr. */
+export class Terminal implements Reporter {
+  private shown = { activity: '', at: 0 };
+
+  constructor(private readonly flags: Pick<CommonFlags, 'json'>) {}
+
+  /** Prints one result: itself under `--json`, else `text`, if there is any. */
+  async print(result: object, text?: string): Promise<void> {
+    const line = this.flags.json ? JSON.stringify(result) : text && printable(text);
+    if (!line) return;
+    clearProgress();
+    if (!process.stdout.write(`${line}\n`)) await once(process.stdout, 'drain');
+  }
+
+  progress({ activity, done, total, unit }: Progress): void {
+    const live = process.stderr.isTTY;
+    const due = Date.now() - this.shown.at >= PROGRESS_INTERVAL[live ? 'terminal' : 'log'];
+    if (done >= total) clearProgress();
+    if (done >= total || (!due && activity === this.shown.activity)) return;
+    this.shown = { activity, at: Date.now() };
+    const amount =
+      unit === 'bytes'
+        ? `${Math.round(done / 1e6)} of ${Math.round(total / 1e6)} MB`
+        : `${done} of ${total} ${unit}`;
+    clearProgress();
+    process.stderr.write(`${printable(activity)}: ${amount}${live ? '' : '\n'}`);
+  }
+
+  warn(message: string): void {
+    this.note(`warning: ${message}`);
+  }
+
+  problem({ file, line, outcome, message }: Problem): void {
+    this.note(`${file}${line === undefined ? '' : `:${line}`}: ${outcome}: ${message}`);
+  }
+
+  /** A remark for the person at the terminal, kept out of the results. */
+  note(message: string): void {
+    clearProgress();
+    process.stderr.write(`${printable(message)}\n`);
+  }
+}
+
+function clearProgress(): void {
+  if (process.stderr.isTTY) process.stderr.write('\r\x1b[K');
+}
+
+/** Keeps a dataset's text from acting as terminal control codes. */
+function printable(text: string): string {
+  return text.replace(/[^\P{Cc}\n\t]/gu, '\ufffd');
+}

@@ -1,0 +1,52 @@
+export const FORMATS = ['extractive', 'abstractive', 'multichoice', 'boolean'] as const;
+export type Format = (typeof FORMATS)[number];
+
+export const SPLITS = ['train', 'dev', 'test'] as const;
+export type Split = (typeof SPLITS)[number];
+
+/** Where a record came from. `line` counts from 1; `start` and `end` are UTF-16 offsets. */
+export interface Source {
+  file: string;
+  line?: number;
+  start?: number;
+  end?: number;
+}
+
+/** The record: one JSON object a line, in and out of every command. */
+export interface Example {
+  id: string;
+  format: Format;
+  /** May be empty for a multi-choice row. */
+  passage: string;
+  /** `yes` or `no` for a boolean row. */
+  answer?: string;
+  /** The answer's offset in the passage, in UTF-16 units. Absent where there is no span. */
+  answerStart?: number;
+  distractors: string[];
+  question?: string;
+  /** More gold questions. */
+  references?: string[];
+  /** More gold answers. */
+  answers?: string[];
+  /** Further named parts of the model's input. */
+  components?: Record<string, string>;
+  source?: Source;
+  split?: Split;
+  origin?: 'model' | 'edited' | 'human';
+}
+
+/** A stretch of prose to ask about. */
+export interface Passage {
+  text: string;
+  source?: Source;
+}
+
+/** Something wrong with one row of a dataset. */
+export interface Problem {
+  file: string;
+  line?: number;
+  /** `skipped`: the row was left out. `mended`: it was repaired and kept. */
+  outcome: 'skipped' | 'mended';
+  /** The cause and the remedy. */
+  message: string;
+}

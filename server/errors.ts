@@ -1,0 +1,14 @@
+/** A failure that we foresaw. Its message says what went wrong, where, and what to do about it. */
+export class ExpectedError extends Error {}
+
+/** An expected failure that the author's own input or usage caused: `uqg` exits with 2. */
+export class InputError extends ExpectedError {}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** Whether `error` is a system error with one of these codes, such as `ENOENT`. */
+export function hasCode(error: unknown, ...codes: string[]): boolean {
+  return error instanceof Error && codes.includes((error as NodeJS.ErrnoException).code ?? '');
+}

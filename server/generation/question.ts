@@ -1,0 +1,22 @@
+import type { Example, Format, Passage } from '../datasets/example';
+
+/** A record whose question the model wrote. */
+export interface Question extends Example {
+  question: string;
+  /** The question's mean log-probability per token: closer to 0 is likelier. */
+  score: number;
+  /** Whether the model saw only a window of the passage. */
+  truncated: boolean;
+}
+
+/** Questions wanted about some prose. */
+export interface ProseRequest {
+  passages: Passage[];
+  /** Ask about this answer alone. `start` is its offset in the passage, when there is just one. */
+  answer?: { text: string; start?: number };
+  /** The formats to take turns. Default: extractive. */
+  formats?: Format[];
+  /** The total number of questions. */
+  count?: number;
+  beams?: number;
+}

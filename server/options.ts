@@ -1,0 +1,21 @@
+export const DEVICES = ['auto', 'cpu', 'webgpu', 'tensorflow'] as const;
+export type DeviceChoice = (typeof DEVICES)[number];
+
+export const PRESETS = ['default', 'paper'] as const;
+export type PresetName = (typeof PRESETS)[number];
+
+export const DEFAULT_MODEL = 'google/flan-t5-base';
+/** Offered beside the default model before the first task, for slower or smaller machines. */
+export const SMALL_MODEL = 'google/flan-t5-small';
+
+/** What every job that runs a model is told. */
+export interface ModelOptions {
+  /** The folder that holds, or will hold, the project's state. */
+  project: string;
+  /** A hub name or a folder. Absent: the project's own model, or else the preset's. */
+  model?: string;
+  preset?: PresetName;
+  device?: DeviceChoice;
+  threads?: number;
+  seed?: number;
+}

@@ -1,0 +1,24 @@
+import type { Problem } from './datasets/example';
+
+export interface Progress {
+  /** What is being done, as a short phrase: "Downloading google/flan-t5-base". */
+  activity: string;
+  done: number;
+  total: number;
+  unit: 'bytes' | 'rows' | 'steps';
+}
+
+/** How a long job speaks while it runs. The command line and the editor each supply one. */
+export interface Reporter {
+  progress(progress: Progress): void;
+  /** Something the author should know that does not stop the job. */
+  warn(message: string): void;
+  /** A dataset row that was mended or left out. */
+  problem(problem: Problem): void;
+}
+
+export const silent: Reporter = {
+  progress: () => undefined,
+  warn: () => undefined,
+  problem: () => undefined,
+};
