@@ -1,0 +1,29 @@
+import { mkdir, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { hasCode } from '../errors';
+
+export interface Layout {
+  /** The authors' work, meant for git. */
+  root: string;
+  /** Tasks, weights and kept rows. Git ignores it: it is large, and holds other people's data. */
+  learned: string;
+  /** What belongs to this clone alone. Git ignores it. */
+  local: string;
+}
+
+export function layoutOf(project: string): Layout {
+  const root = join(project, '.uqg');
+  return { root, learned: join(root, 'learned'), local: join(root, 'local') };
+}
+
+/** Creates the project's folders, if they are not there yet. */
+export async function prepareProject(project: string): Promise<void> {
+  const { root, learned, local } = layoutOf(project);
+  await mkdir(learned, { recursive: true });
+  await mkdir(local, { recursive: true });
+  try {
+    await writeFile(join(root, '.gitignore'), '/learned/\n/local/\n', { flag: 'wx' });
+  } catch (error) {
+    if (!hasCode(error, 'EEXIST')) throw error;
+  }
+}
