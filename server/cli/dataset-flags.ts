@@ -1,0 +1,50 @@
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import {
+  type ColumnMap,
+  KEY_STYLES,
+  LAYOUTS,
+  MAPPABLE,
+  type ReadOptions,
+} from '../datasets/reading';
+import type { Reporter } from '../reporter';
+
+export type DatasetFlags = Pick<ReadOptions, 'layout' | 'map' | 'key' | 'strict' | 'format'>;
+
+/** Adds the flags of commands that read a dataset. `--format` is each command's own. */
+export function withDatasetFlags(command: Command): Command {
+  return command
+    .addOption(
+      new Option('--layout <name>', "the file's layout (default: from its content)").choices(
+        LAYOUTS,
+      ),
+    )
+    .option('--map <part=column>', 'the column that holds a part; may be repeated', addMapping)
+    .addOption(
+      new Option('--key <style>', 'how an answer key names its option').choices(KEY_STYLES),
+    )
+    .option('--strict', 'stop at the first row that cannot be used');
+}
+
+export function readOptionsOf(flags: DatasetFlags, reporter: Reporter): ReadOptions {
+  const { layout, map, key, strict, format } = flags;
+  return {
+    layout,
+    map,
+    key,
+    strict,
+    format,
+    onProblem: (problem) => reporter.problem(problem),
+    onWarning: (message) => reporter.warn(message),
+  };
+}
+
+function addMapping(text: string, map: ColumnMap = {}): ColumnMap {
+  const [, name, column] = /^([^=]+)=(.+)$/s.exec(text) ?? [];
+  const part = MAPPABLE.find((known) => known.toLowerCase() === name?.trim().toLowerCase());
+  if (!part) {
+    throw new InvalidArgumentError(
+      `Give PART=COLUMN, where PART is one of ${MAPPABLE.join(', ')}.`,
+    );
+  }
+  return { ...map, [part]: column };
+}

@@ -1,0 +1,96 @@
+import { JSONParser, TokenType } from '@streamparser/json';
+import { InputError, messageOf } from '../../errors';
+import { LIMITS } from '../limits';
+import { type Fields, isFields, type Reading, type Row } from '../reading';
+import { splitNamed } from '../splits';
+import { linesOf, rowTooLong, textOf } from './text';
+
+export async function* jsonLinesRows(reading: Reading): AsyncGenerator<Row> {
+  for await (const { text, line } of linesOf(reading)) {
+    // Trimming also drops the byte order marks of files that were joined end to end.
+    const json = text.trim();
+    if (json === '') continue;
+    let value: unknown;
+    try {
+      value = JSON.parse(json);
+    } catch (error) {
+      reading.skip(line, `this line is not valid JSON (${messageOf(error)}). Mend or remove it.`);
+      continue;
+    }
+    if (isFields(value)) yield { fields: value, line };
+    else reading.skip(line, NOT_AN_OBJECT);
+  }
+}
+
+const NOT_AN_OBJECT = 'this is not an object with named fields. Write it as {"passage": …}.';
+
+const openingLines = new WeakMap<Fields, number>();
+
+/** The line on which an object of a JSON document opens, for the questions inside a row. */
+export function openingLineOf(fields: Fields): number | undefined {
+  return openingLines.get(fields);
+}
+
+/** Whether a list under this key only gathers rows, so that each can be let go once it is read. */
+function gathersRows(key: unknown): boolean {
+  if (typeof key !== 'string') return true;
+  return /^(data|paragraphs|rows|records|examples)$/i.test(key) || splitNamed(key) !== undefined;
+}
+
+/** The rows of a JSON document of any size: the members of its outer lists, or else itself. */
+export async function* jsonRows(reading: Reading): AsyncGenerator<Row> {
+  const parser = new JSONParser({ separator: '' });
+  const rows: Row[] = [];
+  const opened: number[] = [];
+  const wrappers = new WeakSet<object>();
+  let [line, held] = [1, 0];
+
+  parser.onToken = ({ token }) => {
+    if (token !== TokenType.LEFT_BRACE && token !== TokenType.LEFT_BRACKET) return;
+    if (opened.push(line) > LIMITS.nesting) {
+      throw reading.error(line, `the JSON nests over ${LIMITS.nesting} deep. Flatten it.`);
+    }
+  };
+  parser.onValue = ({ value, parent, stack }) => {
+    const start = typeof value === 'object' && value !== null ? opened.pop()! : line;
+    if (isFields(value)) openingLines.set(value, start);
+    const listed = Array.isArray(parent) && stack.every(({ key }) => gathersRows(key));
+    if (isFields(value) && (listed || stack.length === 0)) {
+      const split = stack.map(({ key }) => splitNamed(String(key))).find(Boolean);
+      if (split) value.split ??= split;
+      if (!wrappers.has(value)) rows.push({ fields: value, line: start });
+      for (const outer of stack) if (outer.value) wrappers.add(outer.value);
+      if (listed) parent.pop();
+      held = 0;
+    } else if (listed && stack.length === 1) {
+      if (!Array.isArray(value)) reading.skip(start, NOT_AN_OBJECT);
+      parent.pop();
+    }
+  };
+
+  const parse = (step: () => void): void => {
+    try {
+      step();
+    } catch (error) {
+      if (error instanceof InputError) throw error;
+      const cause = messageOf(error).replace(/ (at position|in state) .*/s, '');
+      throw reading.error(line, `the JSON breaks here (${cause}). Mend it, or save it again.`);
+    }
+  };
+  for await (const piece of textOf(reading)) {
+    // The parser knows no lines, so it is fed one at a time.
+    parse(() => {
+      for (const part of piece.split(/(?<=\n)/)) {
+        parser.write(part);
+        if (part.endsWith('\n')) line++;
+      }
+    });
+    held += piece.length;
+    if (held > LIMITS.rowLength) throw rowTooLong(reading, opened.at(-1) ?? line);
+    yield* rows.splice(0);
+  }
+  if (opened.length > 0) {
+    throw reading.error(line, 'the JSON ends before it is closed. Save or download it again.');
+  }
+  parse(() => parser.end());
+}

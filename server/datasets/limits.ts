@@ -1,0 +1,20 @@
+/** Far above real use, so that only a wrong or damaged file meets them. See docs/datasets.md. */
+export const LIMITS = {
+  /** Characters in one line, table row or JSON record. */
+  rowLength: 16_000_000,
+  rows: 10_000_000,
+  columns: 2_000,
+  /** Levels of JSON, of a list in a cell, or of folders. */
+  nesting: 64,
+  /** Bytes of a streamed file, once unpacked. */
+  streamedBytes: 20e9,
+  /** Bytes, once unpacked, of what must be held whole: xlsx, docx, PDF, a Parquet row group. */
+  heldBytes: 1e9,
+  /** Characters in one plain text file. */
+  proseLength: 50_000_000,
+  markdownLength: 5_000_000,
+} as const;
+
+export function megabytes(size: number): string {
+  return `${(size / 1e6).toLocaleString('en')} MB`;
+}

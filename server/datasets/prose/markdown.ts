@@ -1,0 +1,64 @@
+import type { Nodes, Table } from 'mdast';
+import { fromMarkdown } from 'mdast-util-from-markdown';
+import { frontmatterFromMarkdown } from 'mdast-util-frontmatter';
+import { gfmFromMarkdown } from 'mdast-util-gfm';
+import { frontmatter } from 'micromark-extension-frontmatter';
+import { gfm } from 'micromark-extension-gfm';
+import { joinedItems, type Paragraph, unwrapped } from './paragraphs';
+
+export function markdownParagraphs(text: string): Paragraph[] {
+  const tree = fromMarkdown(text, {
+    extensions: [frontmatter(['yaml', 'toml']), gfm()],
+    mdastExtensions: [frontmatterFromMarkdown(['yaml', 'toml']), gfmFromMarkdown()],
+  });
+  // The parser counts from after a byte order mark.
+  const shift = text.startsWith('\ufeff') ? 1 : 0;
+  return blocksOf(tree).map((block) => ({
+    text: unwrapped(wordsOf(block)),
+    start: block.position!.start.offset! + shift,
+    end: block.position!.end.offset! + shift,
+  }));
+}
+
+function blocksOf(node: Nodes): Nodes[] {
+  if (['paragraph', 'list', 'table', 'html'].includes(node.type)) return [node];
+  return 'children' in node && node.type !== 'heading' ? node.children.flatMap(blocksOf) : [];
+}
+
+function wordsOf(node: Nodes): string {
+  switch (node.type) {
+    case 'text':
+    case 'inlineCode':
+      return node.value;
+    case 'break':
+      return ' ';
+    case 'html':
+      return node.value
+        .replace(/<!--.*?(-->|$)|<(script|style|pre)\b.*?(<\/\2>|$)/gis, '')
+        .replace(/<(br|\/p|\/div|\/li|\/t[dh])\b[^<>]*>/gi, ' ')
+        .replace(/<[^<>]*>/g, '');
+    case 'link': {
+      // A bare address is its own target.
+      const words = node.children.map(wordsOf).join('');
+      return node.url.replace(/^http:\/\/(?=www\.)/, '') === words || node.url === words
+        ? ''
+        : words;
+    }
+    case 'list':
+    case 'listItem':
+    case 'blockquote':
+      return joinedItems(node.children.map(wordsOf));
+    case 'table':
+      return tableAsText(node);
+    default:
+      return 'children' in node ? node.children.map(wordsOf).join('') : '';
+  }
+}
+
+/** Each row as a sentence, with its cells under their headings: "Port: Leith, Depth: 9 m." */
+function tableAsText(table: Table): string {
+  const [headings = [], ...rows] = table.children.map((row) => row.children.map(wordsOf));
+  const labelled = (cell: string, at: number): string[] =>
+    cell ? [headings[at] ? `${headings[at]}: ${cell}` : cell] : [];
+  return joinedItems(rows.map((cells) => cells.flatMap(labelled).join(', ')));
+}

@@ -1,0 +1,61 @@
+/** A passage's clean text, and the range of the original that it came from. */
+export interface Paragraph {
+  text: string;
+  start: number;
+  end: number;
+}
+
+export const SENTENCE_END = /[.!?:;…。！？]["'”’»)\]]*$/u;
+
+/** Text on one line. Chinese and Japanese wrap between any two characters, with no space. */
+export function unwrapped(text: string): string {
+  return text
+    .replace(
+      /(?<=[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}，。、])\r?\n(?=[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}])/gu,
+      '',
+    )
+    .replace(/\s+/g, ' ')
+    .trim();
+}
+
+/** A list as running text. Items get full stops, or they would read as one sentence. */
+export function joinedItems(items: string[]): string {
+  return items
+    .map(unwrapped)
+    .filter(Boolean)
+    .map((item) => (SENTENCE_END.test(item) || item.endsWith(',') ? item : `${item}.`))
+    .join(' ');
+}
+
+const BULLET = /^[ \t]*(?:[-*•◦▪]|\d{1,2}[.)])[ \t]+/m;
+
+/** No editor wraps this late, so a longer line that ends a sentence ends a paragraph. */
+const LONGEST_WRAP = 160;
+
+export function plainParagraphs(text: string): Paragraph[] {
+  const blocks: Paragraph[] = [];
+  let open: Paragraph | undefined;
+  for (const { 0: line, index } of text.matchAll(/[^\r\n]*(?:\r\n?|\n|$)/g)) {
+    const words = line.trim();
+    if (words) {
+      const start = index + line.length - line.trimStart().length;
+      if (!open) blocks.push((open = { text: '', start, end: start }));
+      open.end = start + words.length;
+    }
+    if (!words || (words.length > LONGEST_WRAP && SENTENCE_END.test(words.slice(-8))))
+      open = undefined;
+  }
+  for (const block of blocks) {
+    const original = text.slice(block.start, block.end);
+    const items = original.split(BULLET);
+    block.text = items.length > 2 || items[0] === '' ? joinedItems(items) : unwrapped(original);
+  }
+  return withoutHeadings(blocks);
+}
+
+/** Where nothing marks a heading, it is a few words with no full stop, just before a sentence. */
+export function withoutHeadings<Block extends { text: string }>(blocks: Block[]): Block[] {
+  const ends = (block?: Block): boolean => SENTENCE_END.test(block?.text.slice(-8) ?? '');
+  const isShort = ({ text }: Block): boolean => text.length < 80 && text.split(' ').length <= 8;
+  return blocks.filter((block, at) => ends(block) || !isShort(block) || !ends(blocks[at + 1]));
+}

@@ -1,0 +1,135 @@
+import { InputError } from '../errors';
+import type { Format, Problem } from './example';
+
+export const LAYOUTS = [
+  'jsonl',
+  'json',
+  'table',
+  'parquet',
+  'mctest',
+  'narrativeqa',
+  'fairytaleqa',
+  'unifiedqa',
+  'mmlu',
+  'gift',
+  'text',
+  'markdown',
+  'docx',
+  'pdf',
+] as const;
+export type Layout = (typeof LAYOUTS)[number];
+
+/** The parts of a record that an author can point at a column. */
+export const MAPPABLE = [
+  'passage',
+  'question',
+  'answer',
+  'answerStart',
+  'options',
+  'distractors',
+  'components',
+  'id',
+  'format',
+  'split',
+] as const;
+
+/** A column's name for each part. `options`, `distractors` and `components` take `A,B,C`. */
+export type ColumnMap = Partial<Record<(typeof MAPPABLE)[number], string>>;
+
+/** How an answer key names its option. */
+export const KEY_STYLES = ['text', 'letter', 'from-0', 'from-1'] as const;
+export type KeyStyle = (typeof KEY_STYLES)[number];
+
+export interface ReadOptions {
+  /** Overrides what the content suggests. */
+  layout?: Layout;
+  map?: ColumnMap;
+  /** Overrides every row's inferred format. */
+  format?: Format;
+  /** Settles keys that could name more than one option. */
+  key?: KeyStyle;
+  /** Whether a row that cannot be used ends the reading. */
+  strict?: boolean;
+  onProblem?: (problem: Problem) => void;
+  /** Hears what concerns a whole file, such as a guess at its encoding or at a column. */
+  onWarning?: (message: string) => void;
+}
+
+/** A file whose columns we cannot match to a record. `map` settles it. */
+export class UnknownColumnsError extends InputError {
+  constructor(
+    readonly file: string,
+    readonly columns: string[],
+  ) {
+    const shown = columns.slice(0, 30).map(quoted).join(', ');
+    super(
+      `${file}: cannot tell which columns hold the passage, the question and the answer. ` +
+        `It has ${shown || 'none'}. Name them with --map passage=COLUMN --map question=COLUMN ` +
+        '--map answer=COLUMN; in a table without a header, give their numbers.',
+    );
+  }
+}
+
+/** A file whose answer keys can be read in more than one way. `key` settles it. */
+export class AmbiguousKeyError extends InputError {
+  constructor(
+    message: string,
+    readonly styles: KeyStyle[],
+  ) {
+    super(message);
+  }
+}
+
+/** Thrown while a row is being understood, to leave it out. The message is the cause and remedy. */
+export class UnusableRow extends Error {}
+
+export type Fields = Record<string, unknown>;
+
+/** One row as its file holds it, before its columns mean anything. */
+export interface Row {
+  fields: Fields;
+  line: number;
+}
+
+export function isFields(value: unknown): value is Fields {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+/** A piece of an author's text, short enough for a message. */
+export function quoted(text: string): string {
+  return JSON.stringify(text.length > 60 ? `${text.slice(0, 57)}…` : text);
+}
+
+/** One pass over one file: its options, and the way to speak about its lines. */
+export class Reading {
+  private readonly warned = new Set<string>();
+
+  constructor(
+    readonly file: string,
+    readonly options: ReadOptions = {},
+  ) {}
+
+  /** A look ahead in the same file, which leaves the reporting to this pass. */
+  quietly(): Reading {
+    const { layout, map } = this.options;
+    return new Reading(this.file, { layout, map });
+  }
+
+  skip(line: number | undefined, message: string): void {
+    if (this.options.strict) throw this.error(line, message);
+    this.options.onProblem?.({ file: this.file, line, outcome: 'skipped', message });
+  }
+
+  mend(line: number, message: string): void {
+    this.options.onProblem?.({ file: this.file, line, outcome: 'mended', message });
+  }
+
+  warn(message: string): void {
+    if (!this.warned.has(message)) this.options.onWarning?.(`${this.file}: ${message}`);
+    this.warned.add(message);
+  }
+
+  error(line: number | undefined, message: string): InputError {
+    return new InputError(`${this.file}${line === undefined ? '' : `:${line}`}: ${message}`);
+  }
+}

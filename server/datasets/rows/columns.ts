@@ -1,0 +1,124 @@
+import { distance } from 'fastest-levenshtein';
+import { type ColumnMap, MAPPABLE } from '../reading';
+
+/** The usual names of each part, the likeliest first, as `plainName` leaves them. */
+const NAMES = {
+  id: 'id qid questionid exampleid uid idx',
+  passage:
+    'passage context article paragraph story storysection support fact1 fact para passagetext ' +
+    'contexttext readingpassage reading sourcetext summary document background text content ' +
+    'passages contexts paragraphs body',
+  question: 'question questionstem stem questiontext query prompt questions q',
+  answer:
+    'answer answerkey correctanswer goldanswer rightanswer answertext correctoption ' +
+    'correctchoice correct key correctindex answerindex answeridx solution groundtruth gold ' +
+    'ans label response target a',
+  answers: 'answers goldanswers correctanswers',
+  answerStart: 'answerstart answersanswerstart startposition answeroffset',
+  options: 'options choices answerchoices answeroptions alternatives candidates endings',
+  distractors: 'distractors wronganswers incorrectanswers',
+  references: 'references',
+  components: 'components',
+  format: 'format',
+  split: 'split set',
+  source: 'source',
+  origin: 'origin',
+  impossible: 'isimpossible',
+};
+export type Part = keyof typeof NAMES;
+
+/** Parts that may spread over columns: "Option A", "Option B" and so on. */
+const SERIES: [Part, RegExp][] = [
+  ['options', /^(?:option|opt|op|choice|alternative|ending|answer(?:option|choice))(\d\d?|[a-j])$/],
+  ['options', /^(?:answer|ans)?([a-j])$/],
+  ['distractors', /^(?:distract[oe]r|(?:wrong|incorrect)(?:answer|option)?)(\d\d?|[a-j]|)$/],
+  ['answers', /^answer(\d\d?)$/],
+];
+
+/** Which columns hold each part of a record. */
+export interface Columns {
+  parts: Partial<Record<Part, string[]>>;
+  /** Columns that were taken for a part by a near spelling. */
+  guessed: [column: string, part: Part][];
+  unused: string[];
+}
+
+/** A column's name without case, punctuation, or a remark in brackets. */
+export function plainName(name: string): string {
+  return name
+    .toLowerCase()
+    .replace(/(?<=\S)\s*\([^()]{2,}\)\s*$/, '')
+    .replace(/[^\p{L}\p{N}]/gu, '');
+}
+
+const USUAL = Object.entries(NAMES).map(
+  ([part, names]) => [part as Part, names.split(' ')] as const,
+);
+const KNOWN = new Set(USUAL.flatMap(([, names]) => names));
+
+function isNear(name: string, usual: string): boolean {
+  if (usual.length < 6 || KNOWN.has(name) || Math.abs(name.length - usual.length) > 1) return false;
+  const slips = distance(name, usual);
+  const letters = (word: string): string => word.split('').sort().join('');
+  return slips === 1 || (slips === 2 && letters(name) === letters(usual));
+}
+
+/** The columns that one entry of a map names, or nothing unless all are there. */
+export function mappedColumns(names: string[], wanted: string): string[] | undefined {
+  const find = (name: string): string | undefined =>
+    names.find((other) => other === name) ??
+    names.find((other) => plainName(other) === plainName(name)) ??
+    (/^\s*\d+\s*$/.test(name) ? names[Number(name) - 1] : undefined);
+  const whole = names.find((name) => name === wanted);
+  const found = whole === undefined ? wanted.split(',').map(find) : [whole];
+  return found.every((name) => name !== undefined) ? found : undefined;
+}
+
+export function columnsOf(names: string[], map: ColumnMap = {}): Columns {
+  const parts: Columns['parts'] = {};
+  const guessed: Columns['guessed'] = [];
+  const free = new Map(names.map((name) => [name, plainName(name)]));
+  const assign = (part: Part, columns: string[]): void => {
+    parts[part] = columns;
+    for (const column of columns) free.delete(column);
+  };
+  const first = (usual: string[], matches: typeof isNear): string | undefined =>
+    usual.flatMap((name) => [...free].find(([, plain]) => matches(plain, name)) ?? [])[0];
+
+  for (const part of MAPPABLE) {
+    const columns = map[part] === undefined ? undefined : mappedColumns(names, map[part]);
+    if (columns) assign(part, columns);
+  }
+  for (const [part, pattern] of SERIES) {
+    const series = [...free]
+      .flatMap(
+        ([name, plain]) =>
+          pattern
+            .exec(plain)
+            ?.slice(1)
+            .map((mark) => ({ name, mark })) ?? [],
+      )
+      .sort((one, other) => one.mark.padStart(2).localeCompare(other.mark.padStart(2)))
+      .map(({ name }) => name);
+    // A lone "A" is an answer, not a choice.
+    if (!parts[part] && series.length > (part === 'options' ? 1 : 0)) assign(part, series);
+  }
+  for (const [part, usual] of USUAL) {
+    const column = parts[part] ? undefined : first(usual, (name, other) => name === other);
+    if (column !== undefined) assign(part, [column]);
+  }
+  for (const [part, usual] of USUAL) {
+    if (parts[part] || !['passage', 'question', 'answer', 'options'].includes(part)) continue;
+    const column = part === 'answer' && parts.answers ? undefined : first(usual, isNear);
+    if (column === undefined) continue;
+    assign(part, [column]);
+    guessed.push([column, part]);
+  }
+  // "Answer 1" to "Answer 4" beside a key are the options that it picks from.
+  if (parts.answer && !parts.options && !parts.distractors && (parts.answers?.length ?? 0) > 1) {
+    const key = plainName(parts.answer[0]!);
+    if (key !== 'answer' || !parts.format)
+      [parts.options, parts.answers] = [parts.answers, undefined];
+  }
+  return { parts, guessed, unused: [...free.keys()] };
+}

@@ -1,0 +1,81 @@
+import type { Example, Format } from '../example';
+import { quoted, UnusableRow } from '../reading';
+import type { Draft } from './draft';
+import { findSpan } from './span';
+
+type Settled = Pick<Example, 'format' | 'answer' | 'answerStart' | 'distractors'>;
+
+const ASKS_YES_OR_NO =
+  /^(is|are|was|were|am|do|does|did|can|could|will|would|shall|should|has|have|had|may|might|must)(n['’]?t)?\b/i;
+const ASKS_FOR_WORDS = /^(what|which|who|whom|whose|where|why|how)\b/i;
+
+function yesOrNo(text: string, sure: boolean): 'yes' | 'no' | undefined {
+  const word = text.trim().toLowerCase().replace(/\.$/, '');
+  if (['yes', 'true'].includes(word) || (sure && ['y', 't', '1'].includes(word))) return 'yes';
+  if (['no', 'false'].includes(word) || (sure && ['n', 'f', '0'].includes(word))) return 'no';
+  return undefined;
+}
+
+/** The format that a row's shape shows, short of looking for its answer in its passage. */
+function evidentFormat({
+  passage,
+  answer,
+  answerStart,
+  distractors,
+  question = '',
+}: Draft): Format | undefined {
+  const closed = ASKS_YES_OR_NO.test(question);
+  if (distractors.length > 0) {
+    const sides = [answer ?? '', ...distractors].map((text) => yesOrNo(text, false));
+    return passage && sides.sort().join() === 'no,yes' ? 'boolean' : 'multichoice';
+  }
+  if (answer === undefined) return closed ? 'boolean' : 'extractive';
+  if (answerStart !== undefined || ASKS_FOR_WORDS.test(question)) return undefined;
+  // SuperGLUE's labels are 0 and 1, but so is the answer to "Is the remainder 0 or 1?".
+  return yesOrNo(answer, closed && !/\bor \d/.test(question)) && 'boolean';
+}
+
+/** Gives a row its format, and the answer and span that go with it. `mend` hears of each repair. */
+export function settled(
+  draft: Draft,
+  forced: Format | undefined,
+  mend: (note: string) => void,
+): Settled {
+  const { passage, answer, answerStart } = draft;
+  const format = forced ?? draft.format ?? evidentFormat(draft);
+  if (passage.trim() === '' && format !== 'multichoice') {
+    throw new UnusableRow('the row has no passage. Only a multi-choice row can do without one.');
+  }
+  const distractors = format === 'multichoice' || format === draft.format ? draft.distractors : [];
+  if (answer === undefined) return { format: format ?? 'extractive', distractors };
+
+  if (format === 'boolean') {
+    const side = yesOrNo(answer, true);
+    if (!side)
+      throw new UnusableRow(`a boolean answer is yes or no, and this is ${quoted(answer)}.`);
+    return { format, answer: side, distractors };
+  }
+  if (answerStart !== undefined && answerStart >= 0 && passage.startsWith(answer, answerStart)) {
+    return { format: format ?? 'extractive', answer, answerStart, distractors };
+  }
+  if (format !== undefined && format !== 'extractive') {
+    if (answerStart !== undefined)
+      mend(`${quoted(answer)} is not at ${answerStart}, so the offset was dropped.`);
+    return { format, answer, distractors };
+  }
+
+  const claimsSpan = format === 'extractive' || answerStart !== undefined;
+  const span = findSpan(passage, answer, { near: answerStart, insideWords: claimsSpan });
+  if (!span) {
+    const missing = `the answer ${quoted(answer)} is not in the passage`;
+    if (forced) throw new UnusableRow(`${missing}, so it cannot be extractive.`);
+    if (claimsSpan) mend(`${missing}, so the row is abstractive.`);
+    return { format: 'abstractive', answer, distractors };
+  }
+  if (span.text !== answer) {
+    mend(`the answer ${quoted(answer)} is now ${quoted(span.text)}, as the passage spells it.`);
+  } else if (answerStart !== undefined) {
+    mend(`the answer ${quoted(answer)} is at ${span.start}, not at ${answerStart}.`);
+  }
+  return { format: 'extractive', answer: span.text, answerStart: span.start, distractors };
+}

@@ -1,0 +1,98 @@
+import { openingLineOf } from '../files/json';
+import { LIMITS } from '../limits';
+import { type Fields, isFields, type Reading, type Row } from '../reading';
+import { listIn, unpacked } from './cell';
+
+/** Lists of smaller rows, each of which shares the fields around the list. */
+const INNER_ROWS = /^(data|paragraphs|qas|questions|qa_?pairs|qa|items)$/i;
+
+/** One row a question, with its parts side by side, however the file nests them. */
+export function* questionRows(row: Row, reading: Reading, depth = 0): Generator<Row> {
+  const { fields, line } = row;
+  // MRQA files open with a line about themselves.
+  if (isFields(fields.header) && Object.keys(fields).length === 1) return;
+  const inner = innerRows(fields);
+  if (!inner) {
+    yield { fields: flattened(fields), line };
+    return;
+  }
+  if (depth > LIMITS.nesting) {
+    throw reading.error(line, `the JSON nests over ${LIMITS.nesting} deep. Flatten it.`);
+  }
+  const { id, ...shared } = inner.shared;
+  // A passage that has no questions yet is still worth asking about.
+  if (inner.members.length === 0) yield { fields: inner.shared, line };
+  for (const [at, member] of inner.members.entries()) {
+    if (!isFields(member)) {
+      reading.skip(line, `question ${at + 1} is not an object. Write it as {"question": …}.`);
+      continue;
+    }
+    const numbered = typeof id === 'string' && !('qid' in member) ? { id: `${id}-${at + 1}` } : {};
+    const merged = { ...shared, ...numbered, ...member };
+    yield* questionRows(
+      { fields: merged, line: openingLineOf(member) ?? line },
+      reading,
+      depth + 1,
+    );
+  }
+}
+
+function innerRows(fields: Fields): { shared: Fields; members: unknown[] } | undefined {
+  const entries = Object.entries(fields);
+  const without = (names: string[]): Fields =>
+    Object.fromEntries(entries.filter(([name]) => !names.includes(name)));
+
+  // The Hugging Face viewer wraps each row.
+  if (isFields(fields.row) && 'row_idx' in fields) return { shared: {}, members: [fields.row] };
+  for (const [name, cell] of entries) {
+    const members = INNER_ROWS.test(name) && unpacked(cell);
+    if (Array.isArray(members) && (members.length === 0 || members.some(isFields))) {
+      return { shared: without([name]), members };
+    }
+  }
+
+  // RACE keeps lists that run in step, and pandas keeps a whole table so, by row number.
+  const questions = entries.find(([name]) => /^questions?$/i.test(name))?.[1];
+  const places = isSeries(questions) ? Object.keys(questions) : [];
+  if (places.length === 0) return undefined;
+  const series = entries.filter((entry): entry is [string, Fields] => isSeries(entry[1]));
+  return {
+    shared: without(series.map(([name]) => name)),
+    members: places.map((at) =>
+      Object.fromEntries(series.map(([name, cells]) => [name, cells[at]])),
+    ),
+  };
+}
+
+function isSeries(value: unknown): value is Fields {
+  return Array.isArray(value) || (isFields(value) && '0' in value);
+}
+
+/** Lifts the parts that public datasets keep inside other fields. */
+function flattened(fields: Fields): Fields {
+  const question = unpacked(fields.question);
+  if (isFields(question) && 'stem' in question) {
+    // ARC and OpenBookQA.
+    return { para: question.para, ...fields, question: question.stem, choices: question.choices };
+  }
+  const document = unpacked(fields.document);
+  if (isFields(question) && isFields(document) && isFields(document.summary)) {
+    // NarrativeQA on Hugging Face.
+    const passage = document.summary.text;
+    return { ...fields, passage, question: question.text, format: 'abstractive' };
+  }
+  // FairytaleQA on Hugging Face.
+  if ('story_section' in fields) return { format: 'abstractive', ...fields };
+  return 'detected_answers' in fields ? { ...fields, answers: mrqaAnswers(fields) } : fields;
+}
+
+/** MRQA's answers with their spans first, whether as a list or in Hugging Face's columns. */
+function mrqaAnswers(fields: Fields): unknown[] {
+  const detected = unpacked(fields.detected_answers);
+  const first: unknown = Array.isArray(detected) ? detected[0] : detected;
+  const accepted = listIn(unpacked(fields.answers));
+  if (!isFields(first)) return accepted;
+  const span = listIn(first.char_spans)[0];
+  const start = listIn(isFields(span) ? span.start : span)[0];
+  return [{ text: listIn(first.text)[0], answer_start: start }, ...accepted];
+}

@@ -1,0 +1,80 @@
+import { isFields } from '../reading';
+import { listIn, textIn, unpacked } from './cell';
+
+/** One option of a multi-choice row. A blank one keeps its place, so that keys still count right. */
+export interface Choice {
+  text: string;
+  label?: string;
+  correct?: boolean;
+  /** The text that was retrieved for this option, in ARC. */
+  support?: string;
+}
+
+/** The options in one cell or in several, however they are written. */
+export function choicesIn(cells: unknown[]): Choice[] {
+  const choices = cells.length === 1 ? choicesInOne(unpacked(cells[0])) : cells.map(choiceIn);
+  return withoutLabels(choices.slice(0, choices.findLastIndex(({ text }) => text !== '') + 1));
+}
+
+function choicesInOne(value: unknown): Choice[] {
+  if (typeof value === 'string') {
+    const inline = inlineChoices(value);
+    if (inline?.before === '') return inline.choices;
+    const separator = ['\n', '|', ';', ','].find((mark) => value.trim().includes(mark));
+    return (separator ? value.trim().split(separator) : [value]).map(choiceIn);
+  }
+  if (!isFields(value)) return listIn(value).map(choiceIn);
+  if (Array.isArray(value.text)) {
+    const labels = listIn(value.label);
+    return value.text.map((text: unknown, at) => choiceIn({ text, label: labels[at] }));
+  }
+  return Object.entries(value).map(([label, text]) => choiceIn({ text, label }));
+}
+
+function choiceIn(value: unknown): Choice {
+  const fields = isFields(value) && 'text' in value ? value : { text: value };
+  return {
+    text: textIn(fields.text, 'option')?.trim() ?? '',
+    label: textIn(fields.label, "option's label")?.trim(),
+    correct: [fields.correct, fields.is_correct, fields.isCorrect].includes(true),
+    support: textIn(fields.para, "option's para")?.trim(),
+  };
+}
+
+export function letterOf(index: number): string {
+  return String.fromCharCode(65 + index);
+}
+
+/** Takes "A. " off the options, if each starts with its own letter. */
+function withoutLabels(choices: Choice[]): Choice[] {
+  const marks = choices.map(({ text }) => /^\(?([a-z])[.):]\s+/i.exec(text));
+  if (choices.length < 2 || marks.some((mark, at) => mark?.[1]?.toUpperCase() !== letterOf(at))) {
+    return choices;
+  }
+  return choices.map((choice, at) => ({
+    ...choice,
+    text: choice.text.slice(marks[at]![0].length),
+  }));
+}
+
+const LABELLINGS: ((index: number) => string)[] = [
+  letterOf,
+  (index) => letterOf(index).toLowerCase(),
+  (index) => String(index + 1),
+];
+
+/** Cuts "Stem (A) one (B) two" at its labels, which must run in order. */
+export function inlineChoices(text: string): { before: string; choices: Choice[] } | undefined {
+  const marks = [...text.matchAll(/(?<=^|\s)\(?([a-z]|\d)\)(?=\s|$)/gi)];
+  for (const labelOf of LABELLINGS) {
+    const run: RegExpExecArray[] = [];
+    for (const mark of marks) if (mark[1] === labelOf(run.length)) run.push(mark);
+    if (run.length < 2) continue;
+    const choices = run.map((mark, at) => ({
+      label: mark[1],
+      text: text.slice(mark.index + mark[0].length, run[at + 1]?.index).trim(),
+    }));
+    return { before: text.slice(0, run[0]!.index).trim(), choices };
+  }
+  return undefined;
+}
