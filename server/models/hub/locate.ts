@@ -2,7 +2,7 @@ import { existsSync, statSync } from 'node:fs';
 import { ExpectedError, hasCode, InputError, messageOf } from '../../errors';
 import type { Reporter } from '../../reporter';
 import { ModelCache } from './cache';
-import type { HubClient } from './client';
+import { HubClient } from './client';
 import { contentsOf, folderShelf } from './contents';
 import { download } from './download';
 import { resumableBytes } from './partial';
@@ -110,8 +110,7 @@ async function withPlan<T>(
         'downloading it. Unset HF_HUB_OFFLINE once, or give a folder that holds the model.',
     );
   }
-  // Loaded late: most runs find their model cached, and need no HTTP client.
-  const hub = new (await import('./client')).HubClient(name, signal);
+  const hub = new HubClient(name, signal);
   const cache = new ModelCache(name);
   try {
     return await use(await planDownload(hub, cache, revision, weights), hub, cache);
