@@ -6,8 +6,9 @@ interface Step extends Range {
   tokens: number;
 }
 
-/** A longer run with no space in it (Chinese, an address) may be cut between its tokens. */
-const LONGEST_WORD = 40;
+/** A run with no space in it (Chinese, an address) may be cut if it takes more of the room. */
+const LARGEST_WORD_SHARE = 0.1;
+const WORD = /[\p{L}\p{N}]+/gu;
 
 /**
  * The part of a passage that fits in `room` tokens, centred on the answer. The question plays no
@@ -15,7 +16,7 @@ const LONGEST_WORD = 40;
  */
 export function windowAround(example: Example, tokenizer: Tokenizer, room: number): Range {
   const { passage } = example;
-  const steps = stepsOf(passage, tokenizer);
+  const steps = stepsOf(passage, tokenizer, room);
   const focus = answerSpan(example) ?? bestOverlap(example, steps, room);
   // The halves of a cut word may encode differently from the whole, so count again.
   for (let budget = room; ;) {
@@ -26,11 +27,12 @@ export function windowAround(example: Example, tokenizer: Tokenizer, room: numbe
   }
 }
 
-function stepsOf(passage: string, tokenizer: Tokenizer): Step[] {
+function stepsOf(passage: string, tokenizer: Tokenizer, room: number): Step[] {
   const steps: Step[] = [];
   for (const { 0: word, index } of passage.matchAll(/\S+/g)) {
-    if (word.length <= LONGEST_WORD) {
-      steps.push({ start: index, end: index + word.length, tokens: tokenizer.encode(word).length });
+    const tokens = tokenizer.encode(word).length;
+    if (tokens <= Math.ceil(LARGEST_WORD_SHARE * room)) {
+      steps.push({ start: index, end: index + word.length, tokens });
       continue;
     }
     for (const { start, end } of tokenizer.tokens(word)) {
@@ -52,17 +54,21 @@ function answerSpan({ passage, answer, answerStart, format }: Example): Range | 
  * for less the more often the passage uses it. With none of them, the passage's start.
  */
 function bestOverlap({ passage, answer, format }: Example, steps: Step[], room: number): Range {
-  const wanted = new Set(format === 'boolean' ? [] : wordsOf(answer ?? ''));
+  const wanted = new Set(format === 'boolean' ? [] : answer?.toLowerCase().match(WORD));
   const hits: (Range & { word: string; from: number; to: number })[] = [];
   const uses = new Map<string, number>();
-  let position = 0;
-  for (const { start, end, tokens } of steps) {
-    for (const word of wordsOf(passage.slice(start, end))) {
-      if (!wanted.has(word)) continue;
-      hits.push({ start, end, word, from: position, to: position + tokens });
-      uses.set(word, (uses.get(word) ?? 0) + 1);
-    }
-    position += tokens;
+  let passed = 0;
+  let tokens = 0;
+  const tokensUpTo = (offset: number): number => {
+    while (steps[passed] && steps[passed]!.end <= offset) tokens += steps[passed++]!.tokens;
+    return tokens;
+  };
+  for (const { 0: written, index: start } of passage.matchAll(WORD)) {
+    const word = written.toLowerCase();
+    if (!wanted.has(word)) continue;
+    const end = start + written.length;
+    hits.push({ start, end, word, from: tokensUpTo(start), to: tokensUpTo(end) });
+    uses.set(word, (uses.get(word) ?? 0) + 1);
   }
 
   let best = { start: 0, end: 0, weight: 0 };
@@ -82,10 +88,6 @@ function bestOverlap({ passage, answer, format }: Example, steps: Step[], room: 
     }
   });
   return best;
-}
-
-function wordsOf(text: string): string[] {
-  return text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
 }
 
 /** Takes the focus, then widens on whichever side has had less, until the budget is spent. */
