@@ -1,0 +1,44 @@
+import { type Network, type Ops, type Stream, targetLosses } from './ops';
+
+export interface Cost {
+  /** The floating-point operations of the forward pass. The backward pass takes twice as many. */
+  operations: number;
+  /** The activations that wait for the backward pass. */
+  bytes: number;
+}
+
+interface Extent {
+  tokens: number;
+  width: number;
+}
+
+/** What one row costs, found by running the model on `Ops` that only count. */
+export function costOf(network: Network, tokens: Record<Stream, number>): Cost {
+  const cost: Cost = { operations: 0, bytes: 0 };
+  const keep = (x: Extent, copies = 1): Extent => {
+    cost.bytes += 4 * copies * x.tokens * x.width;
+    return x;
+  };
+  const counting: Ops<Extent> = {
+    embed: (stream, table) => ({ tokens: tokens[stream], width: network.shapes.get(table)![1]! }),
+    rmsNorm: (x) => keep(x, 2),
+    linear: (x, weight) => {
+      const width = network.shapes.get(weight)![0]!;
+      cost.operations += 2 * x.tokens * x.width * width;
+      return keep({ tokens: x.tokens, width });
+    },
+    attention: (queries, keys, _values, { heads }) => {
+      cost.operations += 4 * queries.tokens * keys.tokens * queries.width;
+      keep({ tokens: queries.tokens, width: heads * keys.tokens }, 2);
+      return keep(queries, 2);
+    },
+    activate: (x) => keep(x),
+    dropout: (x) => keep(x),
+    add: (a) => a,
+    multiply: (a) => keep(a),
+    scale: (x) => x,
+    crossEntropy: (logits) => keep(logits, 2),
+  };
+  targetLosses(network, counting);
+  return cost;
+}

@@ -1,0 +1,141 @@
+import {
+  type Attributes,
+  type Constant,
+  type ElementType,
+  encodeModel,
+  type Node,
+} from './protobuf';
+
+export type Provider = 'cpu' | 'webgpu';
+
+/** An ONNX graph under construction. A tensor is known by its name. */
+export class Graph {
+  private readonly nodes: Node[] = [];
+  private readonly constants = new Map<string, Constant>();
+  private readonly inputs = new Map<string, ElementType>();
+  private readonly shared = new Map<string, string>();
+  private names = 0;
+
+  constructor(readonly provider: Provider) {}
+
+  input(name: string, type: ElementType = 'float32'): string {
+    this.inputs.set(name, type);
+    return name;
+  }
+
+  op(operator: string, inputs: string[], attributes: Attributes = {}): string {
+    return this.opWithOutputs(1, operator, inputs, attributes)[0]!;
+  }
+
+  opWithOutputs(
+    count: number,
+    operator: string,
+    inputs: string[],
+    attributes: Attributes,
+  ): string[] {
+    const outputs = Array.from({ length: count }, () => `${operator}#${this.names++}`);
+    this.nodes.push({ operator, inputs, outputs, attributes });
+    return outputs;
+  }
+
+  /** Builds a tensor the first time that `key` is asked for, and reuses it after that. */
+  once(key: string, build: () => string): string {
+    const name = this.shared.get(key) ?? build();
+    this.shared.set(key, name);
+    return name;
+  }
+
+  constant(data: Float32Array | Int32Array | BigInt64Array, dims = [data.length]): string {
+    const name = `constant#${this.names++}`;
+    const type =
+      data instanceof Float32Array ? 'float32' : data instanceof Int32Array ? 'int32' : 'int64';
+    this.constants.set(name, { type, dims, data });
+    return name;
+  }
+
+  /** A constant whose numbers are handed to the runtime beside the graph, under its name. */
+  external(name: string, dims: readonly number[]): string {
+    this.constants.set(name, { type: 'float32', dims });
+    return name;
+  }
+
+  scalar(value: number): string {
+    return this.once(`scalar ${value}`, () => this.constant(Float32Array.of(value), []));
+  }
+
+  /** A list of axes or lengths. */
+  integers(...values: number[]): string {
+    return this.once(`integers ${values.join()}`, () =>
+      this.constant(BigInt64Array.from(values, BigInt)),
+    );
+  }
+
+  add(a: string, b: string): string {
+    return this.op('Add', [a, b]);
+  }
+
+  subtract(a: string, b: string): string {
+    return this.op('Sub', [a, b]);
+  }
+
+  multiply(a: string, b: string): string {
+    return this.op('Mul', [a, b]);
+  }
+
+  reshape(x: string, ...shape: number[]): string {
+    return this.op('Reshape', [x, this.integers(...shape)]);
+  }
+
+  /** Rows of `x`, by index. */
+  gather(x: string, indices: string): string {
+    return this.op('Gather', [x, indices]);
+  }
+
+  /** Keeps the reduced axes, at length 1. */
+  reduce(how: 'Sum' | 'SumSquare' | 'Max', x: string, ...axes: number[]): string {
+    return this.op(`Reduce${how}`, [x, this.integers(...axes)]);
+  }
+
+  /** A matrix product, plus `onto` if it is given. `t` marks an operand that is transposed. */
+  gemm(form: 'ab' | 'abt' | 'atb' | 'atbt', a: string, b: string, onto?: string): string {
+    const attributes = {
+      transA: Number(form.startsWith('at')),
+      transB: Number(form.endsWith('t')),
+    };
+    return this.op('Gemm', onto === undefined ? [a, b] : [a, b, onto], attributes);
+  }
+
+  /** The same for each row and head of two tensors of rank 4. */
+  product(form: 'ab' | 'abt' | 'atb', a: string, b: string): string {
+    if (form === 'ab') return this.op('MatMul', [a, b]);
+    // FusedMatMul saves a copy of the largest tensors there are, but WebGPU does not have it.
+    if (this.provider === 'cpu') {
+      const attributes = { transA: Number(form === 'atb'), transB: Number(form === 'abt') };
+      return this.op('com.microsoft.FusedMatMul', [a, b], attributes);
+    }
+    const flip = (x: string): string => this.op('Transpose', [x], { perm: [0, 1, 3, 2] });
+    return this.op('MatMul', form === 'atb' ? [flip(a), b] : [a, flip(b)]);
+  }
+
+  /** The file that computes `outputs`, with the names of the external constants that it needs. */
+  compile(outputs: string[]): { model: Uint8Array; externals: string[] } {
+    const needed = new Set(outputs);
+    const consumed = new Set<string>();
+    const inner: Node[] = [];
+    const last: Node[] = [];
+    for (const node of this.nodes.toReversed()) {
+      if (!node.outputs.some((name) => needed.has(name))) continue;
+      (node.outputs.some((name) => consumed.has(name)) ? inner : last).push(node);
+      for (const name of node.inputs) [needed, consumed].forEach((set) => set.add(name));
+    }
+    // The runtime works back from the final nodes, the last listed first. Listing them in reverse
+    // has each weight's gradient computed as soon as it can be, which frees that layer's activations.
+    const nodes = [...inner.reverse(), ...last];
+    const constants = new Map([...this.constants].filter(([name]) => needed.has(name)));
+    const inputs = new Map([...this.inputs].filter(([name]) => needed.has(name)));
+    return {
+      model: encodeModel({ nodes, constants, inputs, outputs }),
+      externals: [...constants].filter(([, { data }]) => !data).map(([name]) => name),
+    };
+  }
+}

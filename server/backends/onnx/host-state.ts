@@ -1,0 +1,147 @@
+import { messageOf } from '../../errors';
+import type { AdamStep } from '../adamw';
+import { type Slot, SLOTS } from '../backend';
+import { type Shapes, sizeOf } from '../ops';
+import { type Kernels, kernelsFor } from './kernels';
+import { type Feeds, inputsOf, type Runtime, type Session, type Tensor } from './runtime';
+import {
+  banksOf,
+  type GradientGraph,
+  type GradientPass,
+  type Sums,
+  type TrainingState,
+} from './state';
+import { gradientInput } from './tape';
+
+/** A WebAssembly memory holds 4 GiB, and every weight takes six slots of four bytes. */
+const BANK_NUMBERS = 2 ** 26;
+const PAGE_BYTES = 2 ** 16;
+/** Sums are taken in stretches this long, as 32-bit totals lose their small terms. */
+const STRETCH_BYTES = 2 ** 16;
+
+interface Bank {
+  kernels: Kernels;
+  /** The bytes of one slot. */
+  stride: number;
+}
+
+/**
+ * Training state in WebAssembly memory, where the runtime reads the weights and adds to the
+ * gradients with no copy. A slot that is never written is never backed by real memory.
+ */
+export class HostState implements TrainingState {
+  private banks: Bank[] = [];
+  private readonly tensors = new Map<string, Record<Slot, Tensor>>();
+
+  private constructor(private readonly runtime: Runtime) {}
+
+  static async create(runtime: Runtime, shapes: Shapes): Promise<HostState> {
+    const state = new HostState(runtime);
+    for (const names of banksOf(shapes, BANK_NUMBERS)) {
+      const sizes = names.map((name) => 64 * Math.ceil(sizeOf(shapes.get(name)!) / 16));
+      const stride = sizes.reduce((sum, size) => sum + size);
+      const pages = Math.ceil((stride * SLOTS.length) / PAGE_BYTES);
+      const memory = new WebAssembly.Memory({ initial: pages, maximum: pages });
+      state.banks.push({ kernels: await kernelsFor(memory, stride), stride });
+
+      let offset = 0;
+      for (const [index, name] of names.entries()) {
+        const shape = shapes.get(name)!;
+        const views = SLOTS.map((slot, at) => {
+          const view = new Float32Array(memory.buffer, at * stride + offset, sizeOf(shape));
+          return [slot, runtime.floats(view, shape)];
+        });
+        state.tensors.set(name, Object.fromEntries(views) as Record<Slot, Tensor>);
+        offset += sizes[index]!;
+      }
+    }
+    return state;
+  }
+
+  weights(): Feeds {
+    return Object.fromEntries([...this.tensors].map(([name, { weight }]) => [name, weight]));
+  }
+
+  async gradientPass({ graph, losses, gradients }: GradientGraph): Promise<GradientPass> {
+    const stop = graph.op('SequenceEmpty', []);
+    const outputs = [stop, losses, ...gradients.values()];
+    const session = await this.runtime.session(graph, { outputs });
+    return {
+      session,
+      run: async (feeds, targetTokens) => {
+        const result = new Float32Array(targetTokens);
+        const inputs = { ...feeds, ...this.weights() };
+        const into: Feeds = { [losses]: this.runtime.floats(result, [targetTokens, 1]) };
+        // Only the node that writes a gradient's sum reads the old one, so they can share memory.
+        for (const [name, output] of gradients) {
+          inputs[gradientInput(name)] = into[output] = this.tensors.get(name)!.gradient;
+        }
+        await runInPlace(session, inputs, stop, into);
+        return result;
+      },
+    };
+  }
+
+  penalise(pull: number): Promise<Sums> {
+    const sums: Sums = { squares: 0, drift: 0 };
+    this.sweep((kernels, at, end) => {
+      const [squares, drift] =
+        pull === 0 ? [kernels.squares(at, end), 0] : kernels.penalise(at, end, pull);
+      sums.squares += squares;
+      sums.drift += drift;
+    });
+    return Promise.resolve(sums);
+  }
+
+  adamw({ gradientFactor, shrink, stepSize, epsilon }: AdamStep): Promise<void> {
+    this.sweep((kernels, at, end) =>
+      kernels.adamw(at, end, gradientFactor, shrink, stepSize, epsilon),
+    );
+    return Promise.resolve();
+  }
+
+  addToFisher(factor: number): Promise<void> {
+    this.sweep((kernels, at, end) => kernels.addToFisher(at, end, factor));
+    return Promise.resolve();
+  }
+
+  read(slot: Slot, name: string): Promise<Float32Array> {
+    return Promise.resolve(this.tensors.get(name)![slot].data as Float32Array);
+  }
+
+  async write(slot: Slot, name: string, data: Float32Array): Promise<void> {
+    (await this.read(slot, name)).set(data);
+  }
+
+  dispose(): Promise<void> {
+    this.banks = [];
+    this.tensors.clear();
+    return Promise.resolve();
+  }
+
+  private sweep(visit: (kernels: Kernels, at: number, end: number) => void): void {
+    for (const { kernels, stride } of this.banks) {
+      for (let at = 0; at < stride; at += STRETCH_BYTES) {
+        visit(kernels, at, Math.min(at + STRETCH_BYTES, stride));
+      }
+    }
+  }
+}
+
+/**
+ * Runs a session for what it writes `into` tensors of ours. The Node binding fills them and then
+ * returns a copy of each as well: a model's worth of memory and time for every micro-batch. It
+ * cannot return a sequence, so with one (`stop`) as the first output, it gives up before any copy.
+ */
+async function runInPlace(
+  session: Session,
+  feeds: Feeds,
+  stop: string,
+  into: Feeds,
+): Promise<void> {
+  try {
+    await session.run(inputsOf(session, feeds), { [stop]: null, ...into });
+  } catch (error) {
+    if (!messageOf(error).startsWith('Non tensor type')) throw error;
+  }
+}

@@ -1,0 +1,29 @@
+import { readFile } from 'node:fs/promises';
+import type { z } from 'zod';
+import { hasCode, InputError, messageOf } from './errors';
+
+/** Reads a JSON file of a known shape. Any failure names the file, the place and `remedy`. */
+export async function readJson<T>(path: string, shape: z.ZodType<T>, remedy: string): Promise<T> {
+  let text: string;
+  try {
+    text = await readFile(path, 'utf8');
+  } catch (error) {
+    const cause = hasCode(error, 'ENOENT') ? 'is missing' : `cannot be read (${messageOf(error)})`;
+    throw new InputError(`${path} ${cause}. ${remedy}`);
+  }
+  return parseJson(text, shape, path, remedy);
+}
+
+export function parseJson<T>(text: string, shape: z.ZodType<T>, place: string, remedy: string): T {
+  let value: unknown;
+  try {
+    value = JSON.parse(text);
+  } catch (error) {
+    throw new InputError(`${place} is not valid JSON (${messageOf(error)}). ${remedy}`);
+  }
+  const result = shape.safeParse(value);
+  if (result.success) return result.data;
+  const { path, message } = result.error.issues[0]!;
+  const field = path.length > 0 ? `, at "${path.join('.')}"` : '';
+  throw new InputError(`${place}${field}: ${message}. ${remedy}`);
+}
