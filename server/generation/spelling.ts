@@ -1,0 +1,41 @@
+import type { Tokenizer } from '../encoding/tokenizer';
+import { STOP_WORDS } from '../learning/stop-words';
+
+const WORD = /[\p{L}\p{M}\p{N}]+/gu;
+
+/**
+ * Gives words that lost letters to the unknown token their spelling from the passage: "Dvoák"
+ * becomes "Dvořák". A word is left alone if the passage has it as it stands, or if two of the
+ * passage's words could be meant.
+ */
+export function restoreSpelling(question: string, passage: string, tokenizer: Tokenizer): string {
+  const unseen = tokenizer.unknown(passage);
+  if (unseen.length === 0) return question;
+
+  const words = new Set(passage.match(WORD));
+  const meanings = new Map<string, Set<string>>();
+  for (const word of words) {
+    for (const form of formsOf(word, unseen)) {
+      meanings.set(form, (meanings.get(form) ?? new Set<string>()).add(word));
+    }
+  }
+  return question.replace(WORD, (written, at: number) => {
+    // What is left of a word may be a common one. Its capital tells "So Paulo" from "so".
+    if (written.length < 2 || STOP_WORDS.has(at === 0 ? written.toLowerCase() : written))
+      return written;
+    const [meant, ...rivals] = meanings.get(written) ?? [];
+    return meant === undefined || rivals.length > 0 || words.has(written) ? written : meant;
+  });
+}
+
+/** How a model may write a word: without the letters it cannot see, or with plain ones for them. */
+function formsOf(word: string, unseen: string[]): string[] {
+  const lost = unseen.filter((character) => word.includes(character));
+  if (lost.length === 0) return [];
+  const respell = (letter: (character: string) => string): string =>
+    lost
+      .reduce((form, character) => form.replaceAll(character, letter(character)), word)
+      .normalize('NFKC');
+  const plain = (text: string): string => text.normalize('NFKD').replace(/\p{M}/gu, '');
+  return [respell(() => ''), respell(plain), plain(word)];
+}
