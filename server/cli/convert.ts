@@ -1,15 +1,107 @@
-import type { Command } from 'commander';
+import { realpath } from 'node:fs/promises';
+import { resolve, sep } from 'node:path';
+import { pipeline } from 'node:stream/promises';
+import { type Command, Option } from 'commander';
+import { FORMATS } from '../datasets/example';
 import { readDataset } from '../datasets/read';
+import type { ReadOptions } from '../datasets/reading';
+import {
+  describeLoss,
+  type Examples,
+  OUTPUT_LAYOUTS,
+  type OutputLayout,
+  outputLayoutOf,
+  writeDataset,
+  writeSplits,
+  writeTo,
+  type Written,
+} from '../datasets/write';
+import { InputError } from '../errors';
 import { type DatasetFlags, readOptionsOf, withDatasetFlags } from './dataset-flags';
-import { command, type CommonFlags } from './options';
+import { command, type CommonFlags, wholeNumber } from './options';
 import { Terminal } from './terminal';
 
+interface ConvertFlags extends CommonFlags, DatasetFlags {
+  to?: OutputLayout;
+  output?: string;
+  splits?: boolean;
+  seed?: number;
+}
+
 export function addConvert(program: Command): void {
-  withDatasetFlags(
-    command(program, 'convert <path>', 'read a dataset and print its records'),
-  ).action(async (path: string, flags: CommonFlags & DatasetFlags) => {
-    const terminal = new Terminal({ json: true });
-    for await (const example of readDataset(path, readOptionsOf(flags, terminal)))
-      await terminal.print(example);
-  });
+  withDatasetFlags(command(program, 'convert <path>', 'write a dataset in another layout'))
+    .addOption(
+      new Option('--format <name>', "every row's format (default: inferred)").choices(FORMATS),
+    )
+    .addOption(
+      new Option(
+        '--to <layout>',
+        "the layout to write (default: by the output's name, or jsonl)",
+      ).choices(OUTPUT_LAYOUTS),
+    )
+    .option(
+      '-o, --output <path>',
+      'the file to write, or with --splits the folder (default: stdout)',
+    )
+    .option('--splits', 'write train, dev and test files and a dataset card')
+    .option('--seed <n>', 'the seed that shuffles options', wholeNumber(0))
+    .action(convert);
+}
+
+async function convert(path: string, flags: ConvertFlags): Promise<void> {
+  const terminal = new Terminal(flags);
+  const problems = { skipped: 0, mended: 0 };
+  const options: ReadOptions = {
+    ...readOptionsOf(flags, terminal),
+    onProblem(problem) {
+      problems[problem.outcome]++;
+      terminal.problem(problem);
+    },
+  };
+  // A writer may read the rows more than once. Their problems are told the first time.
+  const again = { ...options, onProblem: undefined, onWarning: undefined };
+  let passes = 0;
+  const written = await write(path, () => readDataset(path, passes++ ? again : options), flags);
+
+  for (const loss of written.losses) terminal.warn(describeLoss(loss));
+  const summary = `${written.rows} written, ${problems.skipped} skipped, ${problems.mended} mended.`;
+  if (flags.output === undefined) terminal.note(`Rows: ${summary}`);
+  else
+    await terminal.print(
+      { output: flags.output, ...written, ...problems },
+      `${flags.output}: ${summary}`,
+    );
+}
+
+async function write(path: string, examples: Examples, flags: ConvertFlags): Promise<Written> {
+  const { output, splits, seed, json } = flags;
+  if (output === undefined) {
+    const { to = 'jsonl' } = flags;
+    if (splits) throw new InputError('--splits writes several files. Name a folder with -o.');
+    if (json && to !== 'jsonl')
+      throw new InputError(`--json prints JSON Lines. Write ${to} with -o.`);
+    return writeTo((bytes) => pipeline(bytes, process.stdout, { end: false }), examples, {
+      to,
+      seed,
+    });
+  }
+  await checkApart(path, output, splits);
+  const to = flags.to ?? (splits ? 'jsonl' : outputLayoutOf(output));
+  if (!to)
+    throw new InputError(
+      `${output}: its name shows no layout. Add --to ${OUTPUT_LAYOUTS.join('|')}.`,
+    );
+  return (splits ? writeSplits : writeDataset)(output, examples, { to, seed });
+}
+
+/** Output that lands on the input would destroy it, or be read back as more rows. */
+async function checkApart(input: string, output: string, splits?: boolean): Promise<void> {
+  const real = async (path: string): Promise<string> =>
+    (await realpath(path).catch(() => resolve(path))) + sep;
+  const [from, to] = [await real(input), await real(output)];
+  if (to.startsWith(from) || (splits && resolve(from, '..') === resolve(to))) {
+    throw new InputError(
+      `${output}: it would be written over or among the input. Choose another place.`,
+    );
+  }
 }

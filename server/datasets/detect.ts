@@ -1,13 +1,110 @@
-import { extensionOf } from './files/folder';
-import { headOf } from './files/text';
+import { basename } from 'node:path';
+import { sampleOf } from './files/delimited';
+import { extensionOf, filesAt } from './files/folder';
+import { headOf, isZip, signatureOf } from './files/text';
+import { looksLikeGift } from './layouts/gift';
+import { delimiterOf, headerIn } from './layouts/header';
 import { looksLikeMcTest } from './layouts/mctest';
-import type { Layout, Reading } from './reading';
+import { looksLikeMmlu } from './layouts/table';
+import { looksLikeUnifiedQa } from './layouts/unifiedqa';
+import type { Split } from './example';
+import { type Layout, Reading, type ReadOptions } from './reading';
+import { plainName } from './rows/columns';
 
-export async function layoutOf(reading: Reading): Promise<Layout | undefined> {
+/** A file with its layout, or with the reason why it has none. */
+export type Recognised = { reading: Reading; split?: Split; named: boolean } & Verdict;
+type Verdict = { layout: Layout } | { layout?: undefined; refusal: string };
+
+/** Files that another file's reader opens: MCTest's keys, and the two datasets of stories. */
+const COMPANION = /(\.ans|-story\.csv|^summaries\.csv|^documents\.csv)(\.gz)?$/i;
+
+/** The extensions that a folder's plain text may have. Code and logs are not prose. */
+const PLAIN_TEXT = ['txt', 'text', 'rst', ''];
+
+/** What each file at `path` is. */
+export async function* recognisedAt(
+  path: string,
+  options: ReadOptions,
+): AsyncGenerator<Recognised> {
+  for await (const { file, split, named } of filesAt(path)) {
+    if (!named && COMPANION.test(basename(file))) continue;
+    const reading = new Reading(file, options);
+    const verdict = options.layout ? { layout: options.layout } : await verdictOn(reading, named);
+    yield { reading, split, named, ...verdict };
+  }
+}
+
+async function verdictOn(reading: Reading, named: boolean): Promise<Verdict> {
+  const signature = await signatureOf(reading.file);
+  if (signature.startsWith('PAR1')) return { layout: 'parquet' };
+  if (signature.startsWith('%PDF-')) return { layout: 'pdf' };
+  if (signature.startsWith('\xd0\xcf\x11\xe0') || signature.startsWith('{\\rtf')) {
+    return {
+      refusal: 'it is an old or password-protected Office file. Save it as .xlsx or .docx.',
+    };
+  }
+  if (await isZip(reading.file)) {
+    const office = await (await import('./files/office')).OfficeFile.open(reading);
+    if (office.has('xl/workbook.xml')) return { layout: 'table' };
+    if (office.has('word/document.xml')) return { layout: 'docx' };
+    return {
+      refusal: 'it is an archive. Unpack it, or if it is a document save it as .xlsx or .docx.',
+    };
+  }
   const head = await headOf(reading);
-  if (['md', 'markdown'].includes(extensionOf(reading.file))) return 'markdown';
-  if (extensionOf(reading.file) === 'ans') return undefined;
-  if (/^\s*\{.*\}\s*\n\s*\{/.test(head) || extensionOf(reading.file) === 'jsonl') return 'jsonl';
-  if (/^\s*(\{\s*["}]|\[\s*[{\]])/.test(head)) return 'json';
-  return looksLikeMcTest(head) ? 'mctest' : 'text';
+  const extension = extensionOf(reading.file);
+  if (head.trim() === '') return { refusal: 'it is empty.' };
+  if (/[\0-\b]/.test(head.slice(0, 2000))) {
+    return { refusal: 'it is not text. Save it as CSV, JSON Lines, Parquet, xlsx, docx or PDF.' };
+  }
+  if (/^\s*<(!doctype|html|\?xml)/i.test(head)) {
+    return {
+      refusal: 'it is a web page or XML. Save it as text, or check that its download worked.',
+    };
+  }
+  if (head.startsWith('version https://git-lfs')) {
+    return { refusal: 'it is only a Git LFS pointer. Fetch the data with "git lfs pull".' };
+  }
+  if (extension === 'ans') return { refusal: "it holds MCTest's keys. Open the .tsv beside it." };
+  const layout = textLayout(head, extension, reading.options);
+  return layout !== 'text' || named || PLAIN_TEXT.includes(extension)
+    ? { layout }
+    : { refusal: 'it is neither a dataset nor a document.' };
+}
+
+function textLayout(head: string, extension: string, { map }: ReadOptions): Layout {
+  if (['md', 'markdown', 'mdx'].includes(extension)) return 'markdown';
+  const linesByName = ['jsonl', 'ndjson'].includes(extension);
+  if (/^\s*(\{\s*["}]|\[\s*[{\]])/.test(head) || linesByName || extension === 'json') {
+    // A document leaves its first line open. So does a broken first row, but then whole rows follow.
+    const [first = '', ...rest] = head.trim().split(/\s*\n/, 5);
+    const isRow = (line: string): boolean => /^\{.*\}$/s.test(line);
+    if (
+      /^\[|[{[,]$/.test(first) &&
+      !rest.slice(0, 1).some((line) => isRow(line) && first.endsWith(','))
+    )
+      return 'json';
+    return rest.some(isRow) || (linesByName && rest.length > 0) || (linesByName && !isRow(first))
+      ? 'jsonl'
+      : 'json';
+  }
+  if (looksLikeMcTest(head)) return 'mctest';
+  if (extension === 'gift') return 'gift';
+
+  const tableByName = ['csv', 'tsv', 'tab'].includes(extension) || map !== undefined;
+  const sample = sampleOf(head, delimiterOf(head, map));
+  const header = headerIn(sample, map);
+  const body = sample.slice(header ? header.at + 1 : 0);
+  // Prose may have a line "Question, answer", but the lines below it do not fall into columns.
+  const even =
+    body.filter((cells) => cells.length === header?.names.length).length > body.length / 2;
+  if (header && (tableByName || (even && header.parts > 1))) {
+    const names = header.names.map(plainName);
+    if (names.includes('corsection')) return 'fairytaleqa';
+    const narrative = ['documentid', 'question', 'answer1'].every((name) => names.includes(name));
+    return narrative && !names.includes('summary') && !map?.passage ? 'narrativeqa' : 'table';
+  }
+  if (looksLikeUnifiedQa(head)) return 'unifiedqa';
+  if (tableByName || looksLikeMmlu(sample)) return 'table';
+  return looksLikeGift(head) ? 'gift' : 'text';
 }

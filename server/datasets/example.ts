@@ -23,6 +23,8 @@ export interface Example {
   /** The answer's offset in the passage, in UTF-16 units. Absent where there is no span. */
   answerStart?: number;
   distractors: string[];
+  /** The answer's index among the options. Kept only where one option refers to the others. */
+  answerPlace?: number;
   question?: string;
   /** More gold questions. */
   references?: string[];

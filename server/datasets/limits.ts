@@ -2,7 +2,7 @@
 export const LIMITS = {
   /** Characters in one line, table row or JSON record. */
   rowLength: 16_000_000,
-  rows: 10_000_000,
+  rows: 5_000_000,
   columns: 2_000,
   /** Levels of JSON, of a list in a cell, or of folders. */
   nesting: 64,

@@ -1,12 +1,11 @@
 import { InputError } from '../errors';
-import { layoutOf } from './detect';
+import { recognisedAt } from './detect';
 import type { Passage } from './example';
-import { filesAt } from './files/folder';
 import { originalTextOf } from './files/text';
 import { LIMITS, megabytes } from './limits';
 import { markdownParagraphs } from './prose/markdown';
 import { type Paragraph, plainParagraphs } from './prose/paragraphs';
-import { type Layout, Reading, type ReadOptions } from './reading';
+import { isProseLayout, type ProseLayout, type Reading, type ReadOptions } from './reading';
 
 export interface ProseOptions {
   markdown: boolean;
@@ -23,7 +22,7 @@ export function passagesOf(
 ): Passage[] {
   let [line, counted] = [1, 0];
   return paragraphsOf(text, markdown, file)
-    .filter((paragraph) => /[\p{L}\p{N}]/u.test(paragraph.text))
+    .filter((paragraph) => hasWords(paragraph.text))
     .map(({ text: words, start, end }) => {
       line += text.slice(counted, start).match(/\r\n?|\n/g)?.length ?? 0;
       counted = start;
@@ -45,32 +44,42 @@ function paragraphsOf(text: string, markdown: boolean, file: string): Paragraph[
   }
 }
 
-async function textPassages(reading: Reading, markdown: boolean): Promise<Passage[]> {
+/** The passages of one document. Only text has offsets: Word and PDF passages name their file. */
+export async function passagesIn(reading: Reading, layout: ProseLayout): Promise<Passage[]> {
+  const { file } = reading;
+  if (layout === 'docx' || layout === 'pdf') {
+    const read =
+      layout === 'pdf'
+        ? (await import('./prose/pdf')).pdfParagraphs
+        : (await import('./prose/word')).wordParagraphs;
+    return (await read(reading)).filter(hasWords).map((text) => ({ text, source: { file } }));
+  }
   let text = '';
   for await (const piece of originalTextOf(reading)) {
     text += piece;
     if (text.length > LIMITS.proseLength) break;
   }
-  return passagesOf(text, { markdown, file: reading.file });
+  return passagesOf(text, { markdown: layout === 'markdown', file });
 }
-
-export const PROSE_READERS: Partial<Record<Layout, (reading: Reading) => Promise<Passage[]>>> = {
-  text: (reading) => textPassages(reading, false),
-  markdown: (reading) => textPassages(reading, true),
-};
 
 /** The passages of a document, or of all those in a folder. */
 export async function readProse(path: string, options: ReadOptions = {}): Promise<Passage[]> {
   const documents: Passage[][] = [];
-  for await (const { file } of filesAt(path)) {
-    const reading = new Reading(file, options);
-    const layout = options.layout ?? (await layoutOf(reading));
-    const read = layout && PROSE_READERS[layout];
-    if (read) documents.push(await read(reading));
-    else reading.warn('it is not prose, and was left out.');
+  for await (const found of recognisedAt(path, options)) {
+    if (found.layout && isProseLayout(found.layout)) {
+      documents.push(await passagesIn(found.reading, found.layout));
+      continue;
+    }
+    const cause = found.layout ? 'it is a dataset, not prose.' : found.refusal;
+    if (found.named) throw found.reading.error(undefined, cause);
+    found.reading.warn(`left out: ${cause}`);
   }
   if (documents.length === 0) {
-    throw new InputError(`${path}: found no plain text, Markdown, Word (.docx) or PDF to read.`);
+    throw new InputError(`${path}: it holds no plain text, Markdown, Word (.docx) or PDF file.`);
   }
   return documents.flat();
+}
+
+function hasWords(text: string): boolean {
+  return /[\p{L}\p{N}]/u.test(text);
 }

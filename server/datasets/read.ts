@@ -1,12 +1,21 @@
 import { createHash } from 'node:crypto';
 import { InputError } from '../errors';
-import { layoutOf } from './detect';
+import { type Recognised, recognisedAt } from './detect';
 import type { Example } from './example';
-import { filesAt } from './files/folder';
 import { jsonLinesRows, jsonRows } from './files/json';
+import { giftRows } from './layouts/gift';
 import { mcTestRows } from './layouts/mctest';
-import { PROSE_READERS } from './prose';
-import { type Layout, Reading, type ReadOptions } from './reading';
+import { fairytaleQaRows, narrativeQaRows } from './layouts/stories';
+import { tableRows } from './layouts/table';
+import { unifiedQaRows } from './layouts/unifiedqa';
+import { LIMITS } from './limits';
+import {
+  isProseLayout,
+  type Layout,
+  type ProseLayout,
+  type ReadOptions,
+  UnknownColumnsError,
+} from './reading';
 import { examplesOf, type RowReader, type Unnumbered } from './rows/examples';
 
 export {
@@ -16,19 +25,29 @@ export {
   UnknownColumnsError,
 } from './reading';
 
-const ROW_READERS: Partial<Record<Layout, RowReader>> = {
+const ROW_READERS: Record<Exclude<Layout, ProseLayout>, RowReader> = {
   jsonl: jsonLinesRows,
   json: jsonRows,
+  table: tableRows,
+  mmlu: tableRows,
   mctest: mcTestRows,
+  narrativeqa: narrativeQaRows,
+  fairytaleqa: fairytaleQaRows,
+  unifiedqa: unifiedQaRows,
+  gift: giftRows,
+  async *parquet(reading) {
+    yield* (await import('./files/parquet')).parquetRows(reading);
+  },
 };
 
 /** A record, and the line that holds it. Its own `source` may name the prose that it came from. */
 export interface PlacedExample {
   example: Example;
   file: string;
-  line: number;
+  line?: number;
 }
 
+/** The records of a file, or of all the files in a folder. Prose gives a record a passage. */
 export async function* readDataset(
   path: string,
   options: ReadOptions = {},
@@ -41,51 +60,87 @@ export async function* readPlaced(
   options: ReadOptions = {},
 ): AsyncGenerator<PlacedExample> {
   const prose = await isProse(path, options);
-  const ids = new Set<string>();
-  for await (const { file, split } of filesAt(path)) {
-    const reading = new Reading(file, options);
-    const layout = options.layout ?? (await layoutOf(reading));
-    const rows = layout && ROW_READERS[layout];
-    const passages = prose && layout ? await PROSE_READERS[layout]?.(reading) : [];
-    const all: AsyncIterable<Unnumbered> | Unnumbered[] = rows
-      ? examplesOf(reading, rows)
-      : (passages ?? []).map(({ text, source }) => ({
-          example: {
-            format: options.format ?? 'extractive',
-            passage: text,
-            distractors: [],
-            source,
-          },
-          line: source?.line ?? 1,
-        }));
-    for await (const { example, line } of all) {
-      const base =
-        example.id ??
-        createHash('sha256')
-          .update(JSON.stringify([example.passage, example.question, example.answer]))
-          .digest('hex')
-          .slice(0, 12);
-      let id = base;
-      for (let copy = 2; ids.has(id); copy++) id = `${base}~${copy}`;
-      ids.add(id);
-      const whole = {
-        ...example,
-        id,
-        source: example.source ?? { file, line },
-        split: example.split ?? split,
-      };
-      yield { example: JSON.parse(JSON.stringify(whole)) as Example, file, line };
+  const ids = new Ids(path);
+  let unknown: UnknownColumnsError | undefined;
+  for await (const found of recognisedAt(path, options)) {
+    const { file } = found.reading;
+    try {
+      for await (const { example, line } of examplesIn(found, prose)) {
+        const source = example.source ?? { file, line };
+        const placed = { id: '', ...example, source, split: example.split ?? found.split };
+        yield { example: withoutAbsent({ ...placed, id: ids.next(example) }), file, line };
+      }
+    } catch (error) {
+      // One stray table should not keep a whole folder shut.
+      if (found.named || options.strict || !(error instanceof UnknownColumnsError)) throw error;
+      unknown ??= error;
+      found.reading.skip(undefined, 'its columns are unknown. Open it alone to name them.');
     }
   }
-  if (ids.size === 0) throw new InputError(`${path}: found no usable rows.`);
+  if (ids.count === 0) throw unknown ?? new InputError(`${path}: it has no usable rows.`);
 }
 
+/** Whether `path` is a document, or a folder with documents and no dataset. */
 export async function isProse(path: string, options: ReadOptions = {}): Promise<boolean> {
   let found = false;
-  for await (const { file } of filesAt(path)) {
-    const layout = options.layout ?? (await layoutOf(new Reading(file, options)));
-    if (layout && !PROSE_READERS[layout]) return false;
+  for await (const { layout } of recognisedAt(path, options)) {
+    if (layout && !isProseLayout(layout)) return false;
     found ||= layout !== undefined;
   }
   return found;
+}
+
+async function* examplesIn(found: Recognised, prose: boolean): AsyncGenerator<Unnumbered> {
+  const { reading, layout } = found;
+  if (found.layout === undefined) {
+    if (found.named) throw reading.error(undefined, found.refusal);
+    reading.warn(`left out: ${found.refusal}`);
+  } else if (!isProseLayout(found.layout)) {
+    yield* examplesOf(reading, ROW_READERS[found.layout]);
+  } else if (prose) {
+    const format = reading.options.format ?? 'extractive';
+    for (const { text, source } of await (
+      await import('./prose')
+    ).passagesIn(reading, found.layout)) {
+      yield { example: { format, passage: text, distractors: [], source }, line: source?.line };
+    }
+  } else {
+    reading.warn(`left out: it is prose (${layout}) in a folder of datasets.`);
+  }
+}
+
+function withoutAbsent(example: Example): Example {
+  const present = Object.entries(example).filter(([, value]) => value !== undefined);
+  return Object.fromEntries(present) as unknown as Example;
+}
+
+/** Gives a row its own id, or one from its content, which survives edits to other rows. */
+class Ids {
+  private readonly copies = new Map<string, number>();
+
+  constructor(private readonly path: string) {}
+
+  get count(): number {
+    return this.copies.size;
+  }
+
+  next({ id: given, passage, question, answer }: Unnumbered['example']): string {
+    if (this.count >= LIMITS.rows) {
+      throw new InputError(
+        `${this.path}: it has over ${LIMITS.rows.toLocaleString('en')} rows. Split it.`,
+      );
+    }
+    // A slice of a line would keep that whole stretch of the file in memory; a copy does not.
+    const base =
+      given === undefined
+        ? createHash('sha256')
+            .update([passage, question, answer].join('\0'))
+            .digest()
+            .toString('hex', 0, 6)
+        : structuredClone(given);
+    let [id, copy] = [base, this.copies.get(base) ?? 1];
+    while (this.copies.has(id)) id = `${base}~${++copy}`;
+    this.copies.set(id, 1).set(base, copy);
+    return id;
+  }
 }

@@ -1,6 +1,9 @@
 import { InputError } from '../errors';
 import type { Format, Problem } from './example';
 
+const PROSE_LAYOUTS = ['text', 'markdown', 'docx', 'pdf'] as const;
+export type ProseLayout = (typeof PROSE_LAYOUTS)[number];
+
 export const LAYOUTS = [
   'jsonl',
   'json',
@@ -12,12 +15,13 @@ export const LAYOUTS = [
   'unifiedqa',
   'mmlu',
   'gift',
-  'text',
-  'markdown',
-  'docx',
-  'pdf',
+  ...PROSE_LAYOUTS,
 ] as const;
 export type Layout = (typeof LAYOUTS)[number];
+
+export function isProseLayout(layout: Layout): layout is ProseLayout {
+  return PROSE_LAYOUTS.some((prose) => prose === layout);
+}
 
 /** The parts of a record that an author can point at a column. */
 export const MAPPABLE = [
@@ -102,6 +106,8 @@ export function quoted(text: string): string {
 
 /** One pass over one file: its options, and the way to speak about its lines. */
 export class Reading {
+  /** The sheet being read, where a workbook has several. */
+  sheet?: string;
   private readonly warned = new Set<string>();
 
   constructor(
@@ -117,11 +123,11 @@ export class Reading {
 
   skip(line: number | undefined, message: string): void {
     if (this.options.strict) throw this.error(line, message);
-    this.options.onProblem?.({ file: this.file, line, outcome: 'skipped', message });
+    this.report(line, 'skipped', message);
   }
 
   mend(line: number, message: string): void {
-    this.options.onProblem?.({ file: this.file, line, outcome: 'mended', message });
+    this.report(line, 'mended', message);
   }
 
   warn(message: string): void {
@@ -130,6 +136,16 @@ export class Reading {
   }
 
   error(line: number | undefined, message: string): InputError {
-    return new InputError(`${this.file}${line === undefined ? '' : `:${line}`}: ${message}`);
+    return new InputError(
+      `${this.file}${line === undefined ? '' : `:${line}`}: ${this.placed(message)}`,
+    );
+  }
+
+  private report(line: number | undefined, outcome: Problem['outcome'], message: string): void {
+    this.options.onProblem?.({ file: this.file, line, outcome, message: this.placed(message) });
+  }
+
+  private placed(message: string): string {
+    return this.sheet === undefined ? message : `in the sheet ${quoted(this.sheet)}, ${message}`;
   }
 }

@@ -1,6 +1,6 @@
 import { type Options, parse } from 'csv-parse';
 import { parse as parseAll } from 'csv-parse/sync';
-import { hasCode } from '../../errors';
+import { hasCode, type InputError } from '../../errors';
 import { LIMITS } from '../limits';
 import type { Reading } from '../reading';
 import { unguarded } from './spreadsheet-guard';
@@ -24,10 +24,19 @@ export function isFilled(cells: string[]): boolean {
   return cells.some((cell) => cell.trim() !== '');
 }
 
+export function tooManyColumns(reading: Reading, line: number): InputError {
+  return reading.error(line, `this row has over ${LIMITS.columns} columns. Remove some.`);
+}
+
+/** How many rows are searched for a header. */
+export const SAMPLED_ROWS = 30;
+
 /** The first rows of `head`, as this delimiter would cut them. */
 export function sampleOf(head: string, delimiter: string): string[][] {
-  const options = { skip_records_with_error: true, skip_records_with_empty_values: true, to: 30 };
-  return parseAll(head, { ...dialect(delimiter), ...options });
+  const options = { skip_records_with_error: true, skip_records_with_empty_values: true };
+  return parseAll(head, { ...dialect(delimiter), ...options, to: SAMPLED_ROWS }).map((cells) =>
+    cells.slice(0, LIMITS.columns),
+  );
 }
 
 /** The rows of a CSV or TSV file that have something in them. */
@@ -45,9 +54,7 @@ export async function* delimitedCells(reading: Reading, delimiter: string): Asyn
   function* take(): Generator<Cells> {
     for (const { record, raw } of parsed.splice(0)) {
       const last = line + lineBreaksIn(raw.trimEnd());
-      if (record.length > LIMITS.columns) {
-        throw reading.error(line, `this row has over ${LIMITS.columns} columns. Remove some.`);
-      }
+      if (record.length > LIMITS.columns) throw tooManyColumns(reading, line);
       if (last > line && !isWellQuoted(raw, delimiter)) {
         reading.skip(line, `a stray quote runs lines ${line} to ${last} together. ${QUOTING}`);
       } else if (isFilled(record)) {

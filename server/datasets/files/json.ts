@@ -59,7 +59,7 @@ export async function* jsonRows(reading: Reading): AsyncGenerator<Row> {
       const split = stack.map(({ key }) => splitNamed(String(key))).find(Boolean);
       if (split) value.split ??= split;
       if (!wrappers.has(value)) rows.push({ fields: value, line: start });
-      for (const outer of stack) if (outer.value) wrappers.add(outer.value);
+      for (const outer of stack) if (isFields(outer.value)) wrappers.add(outer.value);
       if (listed) parent.pop();
       held = 0;
     } else if (listed && stack.length === 1) {

@@ -37,6 +37,10 @@ export async function signatureOf(file: string): Promise<string> {
   }
 }
 
+export async function isZip(file: string): Promise<boolean> {
+  return (await signatureOf(file)).startsWith('PK\x03\x04');
+}
+
 async function* bytesOf(reading: Reading): AsyncGenerator<Buffer> {
   const zipped = (await signatureOf(reading.file)).startsWith('\x1f\x8b');
   const stored = createReadStream(reading.file);

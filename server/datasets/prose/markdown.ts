@@ -4,6 +4,7 @@ import { frontmatterFromMarkdown } from 'mdast-util-frontmatter';
 import { gfmFromMarkdown } from 'mdast-util-gfm';
 import { frontmatter } from 'micromark-extension-frontmatter';
 import { gfm } from 'micromark-extension-gfm';
+import { withoutHtml } from './html';
 import { joinedItems, type Paragraph, unwrapped } from './paragraphs';
 
 export function markdownParagraphs(text: string): Paragraph[] {
@@ -33,16 +34,11 @@ function wordsOf(node: Nodes): string {
     case 'break':
       return ' ';
     case 'html':
-      return node.value
-        .replace(/<!--.*?(-->|$)|<(script|style|pre)\b.*?(<\/\2>|$)/gis, '')
-        .replace(/<(br|\/p|\/div|\/li|\/t[dh])\b[^<>]*>/gi, ' ')
-        .replace(/<[^<>]*>/g, '');
+      return withoutHtml(node.value);
     case 'link': {
       // A bare address is its own target.
       const words = node.children.map(wordsOf).join('');
-      return node.url.replace(/^http:\/\/(?=www\.)/, '') === words || node.url === words
-        ? ''
-        : words;
+      return [words, `http://${words}`].includes(node.url) ? '' : words;
     }
     case 'list':
     case 'listItem':

@@ -61,7 +61,7 @@ function paired(members: unknown[]): object {
     members.flatMap((key, at) =>
       at % 2 || typeof key !== 'string' ? [] : [[key, members[at + 1]]],
     ),
-  ) as object;
+  );
 }
 
 function unescaped(text: string): string {

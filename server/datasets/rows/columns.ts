@@ -17,6 +17,7 @@ const NAMES = {
   answerStart: 'answerstart answersanswerstart startposition answeroffset',
   options: 'options choices answerchoices answeroptions alternatives candidates endings',
   distractors: 'distractors wronganswers incorrectanswers',
+  answerPlace: 'answerplace',
   references: 'references',
   components: 'components',
   format: 'format',
@@ -115,10 +116,10 @@ export function columnsOf(names: string[], map: ColumnMap = {}): Columns {
     guessed.push([column, part]);
   }
   // "Answer 1" to "Answer 4" beside a key are the options that it picks from.
-  if (parts.answer && !parts.options && !parts.distractors && (parts.answers?.length ?? 0) > 1) {
-    const key = plainName(parts.answer[0]!);
-    if (key !== 'answer' || !parts.format)
-      [parts.options, parts.answers] = [parts.answers, undefined];
+  const numbered = parts.answers?.[1] !== undefined && plainName(parts.answers[0]!) === 'answer1';
+  if (numbered && parts.answer && !parts.options && !parts.distractors) {
+    parts.options = parts.answers;
+    delete parts.answers;
   }
   return { parts, guessed, unused: [...free.keys()] };
 }

@@ -77,6 +77,7 @@ export function draftOf(fields: Fields, { parts }: Columns): Draft {
       /^distractors$/i.test(parts.distractors?.join() ?? '') && typeof distractors[0] === 'string'
         ? choicesIn(distractors).flatMap(({ text }) => text || [])
         : texts('distractors'),
+    answerPlace: offsetIn(cell('answerPlace')),
     choices,
     question,
     references: texts('references'),

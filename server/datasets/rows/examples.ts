@@ -12,7 +12,7 @@ import { type Columns, columnsOf, mappedColumns } from './columns';
 import { type Draft, draftOf } from './draft';
 import { settled } from './format';
 import { questionRows } from './nesting';
-import { inlineChoices } from './options';
+import { inlineChoices, refersToOthers } from './options';
 
 /** A layout's reader. It may be called again, to look ahead. */
 export type RowReader = (reading: Reading) => AsyncIterable<Row>;
@@ -20,7 +20,7 @@ export type RowReader = (reading: Reading) => AsyncIterable<Row>;
 /** A record whose id, if it has one, may still clash with another's. */
 export interface Unnumbered {
   example: Omit<Example, 'id'> & { id?: string };
-  line: number;
+  line?: number;
 }
 
 /** The rows whose columns stand for the whole file's. */
@@ -54,6 +54,7 @@ export async function* examplesOf(reading: Reading, rowsOf: RowReader): AsyncGen
           answer,
           answerStart,
           distractors,
+          answerPlace: format === 'multichoice' ? picked.answerPlace : undefined,
           question,
           references,
           answers,
@@ -101,13 +102,19 @@ async function withKeyApplied(draft: Draft, keys: AnswerKeys, line: number): Pro
   const { answer: key, choices } = draft;
   const marked = choices.filter(({ correct }) => correct);
   if (marked.length > 1) throw new UnusableRow('several options are marked correct. Mark one.');
+  const texts = choices.map(({ text }) => text).filter(Boolean);
+  const spelled = key !== undefined && texts.includes(key);
+  let answer = marked[0]?.text;
+  // A row that states its format is one that we wrote, with the answer in full.
+  if (spelled && draft.format && !choices[0]!.label) answer = key;
   // Hugging Face labels the rows of a hidden test set -1.
-  const hidden = key === undefined || (key === '-1' && !choices.some(({ text }) => text === key));
-  const answer = (
-    marked[0] ?? (hidden ? undefined : choices[await keys.indexOf({ key, choices }, line)])
-  )?.text;
-  const distractors = choices.map(({ text }) => text).filter((text) => text && text !== answer);
-  return { ...draft, answer, distractors };
+  if (key !== undefined && (key !== '-1' || spelled)) {
+    answer ??= choices[await keys.indexOf({ key, choices }, line)]!.text;
+  }
+  const distractors = texts.filter((text) => text !== answer);
+  const place =
+    answer !== undefined && texts.some(refersToOthers) ? texts.indexOf(answer) : undefined;
+  return { ...draft, answer, distractors, answerPlace: place };
 }
 
 /** Refuses a file whose columns make no record, and tells of those that were guessed or missed. */

@@ -41,6 +41,19 @@ function choiceIn(value: unknown): Choice {
   };
 }
 
+/** Whether an option is like "All of the above" or "Both A and C", which fixes their order. */
+export function refersToOthers(option: string): boolean {
+  return (
+    /\b(all|none|both|neither|either|any) (of )?(the )?(above|below|these|them|those|preceding|others|options|choices|answers)\b/i.test(
+      option,
+    ) ||
+    /^(all|none|both|neither)\.?$|\b(mentioned|listed) above\b|\babove (are|is)\b/i.test(option) ||
+    /(?<![\w-])\(?[A-E]\)?(,| and| or| nor| &) \(?[A-E]\)?(?![\w-])|^(both |neither )?\(?[a-e]\)?(,| and| or| nor) \(?[a-e]\)?(?![\w ])/.test(
+      option,
+    )
+  );
+}
+
 export function letterOf(index: number): string {
   return String.fromCharCode(65 + index);
 }

@@ -1,0 +1,19 @@
+// What the GIFT reader and writer must agree on.
+
+/** The labels in a question's general feedback. */
+export const FEEDBACK = { answer: 'Answer: ', passage: 'Passage: ' };
+
+export function escaped(text: string): string {
+  return text.replace(/[\\~=#{}:]/g, '\\$&').replace(/\r\n?|\n/g, '\\n');
+}
+
+export function unescaped(text: string): string {
+  return text.replace(/\\([\\~=#{}:n])/g, (_, mark: string) => (mark === 'n' ? '\n' : mark));
+}
+
+/** A typed answer without the article and closing punctuation that a student may leave out. */
+export function bare(answer: string): string {
+  const words = answer.trim().replace(/(?<=[^.,;:!?\s])[.,;:!?]$/, '');
+  // A capital A is often a name: "A major", "A Coruña".
+  return words.replace(/^([Tt]he|[Aa]n|a)\s+(?=\S)|^A\s+(?=\p{Ll})(?!major|minor)/u, '');
+}

@@ -1,0 +1,64 @@
+import { DELIMITERS, sampleOf } from '../files/delimited';
+import type { ColumnMap } from '../reading';
+import { columnsOf, mappedColumns } from '../rows/columns';
+
+export interface Header {
+  /** Its place among the sampled rows. Those above it are a title. */
+  at: number;
+  names: string[];
+  /** How many parts of a record its names stand for. */
+  parts: number;
+}
+
+/** The cells of a row up to its last filled one. */
+export function widthOf(cells: string[]): number {
+  return cells.findLastIndex((cell) => cell.trim() !== '') + 1;
+}
+
+/** Column names that are all different. A column without one goes by its number. */
+export function namesOf(cells: string[]): string[] {
+  const names = new Set<string>();
+  for (const [at, cell] of cells.entries()) {
+    const name = cell.trim() || String(at + 1);
+    names.add(names.has(name) ? `${name} [column ${at + 1}]` : name);
+  }
+  return [...names];
+}
+
+/** The row, among a table's first, that names most parts of a record. */
+export function headerIn(sample: string[][], map: ColumnMap = {}): Header | undefined {
+  const byName = Object.values(map).filter((wanted) => !/^[\d\s,]+$/.test(wanted));
+  let best: Header | undefined;
+  for (const [at, cells] of sample.entries()) {
+    const names = namesOf(cells);
+    if (!byName.every((wanted) => mappedColumns(names, wanted))) continue;
+    // A row of data may hold the key "A" or the answer "text", but not two such words and a passage.
+    const brief = names.filter((name) => name.length < 60);
+    const { parts: found } = columnsOf(brief);
+    const parts = Object.keys(found).length + 2 * byName.length;
+    const alone = at === 0 && found.passage && sample.every((row) => widthOf(row) === 1);
+    if ((parts >= 2 || alone) && parts > (best?.parts ?? 0)) best = { at, names, parts };
+  }
+  return best;
+}
+
+/** The first row as wide as most, where no row has names that we know. */
+export function firstFullRow(sample: string[][]): number {
+  const widths = sample.map(widthOf);
+  const rowsOf = (width: number): number => widths.filter((other) => other === width).length;
+  const [usual = 0] = widths.toSorted((a, b) => rowsOf(b) - rowsOf(a) || b - a);
+  return widths.findIndex((width) => width >= usual);
+}
+
+/** The delimiter that shows a header, or failing that cuts the most rows to one width. */
+export function delimiterOf(head: string, map?: ColumnMap): string {
+  const merits = DELIMITERS.map((delimiter) => {
+    const sample = sampleOf(head, delimiter);
+    const width = sample[firstFullRow(sample)]?.length ?? 0;
+    const even = width > 1 ? sample.filter((cells) => cells.length === width).length : 0;
+    const header = headerIn(sample, map);
+    // Sentences have commas, so a lone "Passage" header rules out the delimiters that cut them.
+    return (header?.parts ?? 0) * 1e6 + even * 1e3 + Math.min(width, 999);
+  });
+  return DELIMITERS[merits.indexOf(Math.max(...merits))]!;
+}

@@ -1,0 +1,59 @@
+import { stringify } from 'csv-stringify/sync';
+import type { Example } from '../example';
+import { guarded } from '../files/spreadsheet-guard';
+import { orderedOptions } from './option-order';
+import type { Examples, Writing } from './writer';
+
+const ALWAYS = ['id', 'format', 'passage', 'question', 'answer'] as const;
+const WHERE_USED = [
+  'answerStart',
+  'answers',
+  'references',
+  'components',
+  'split',
+  'origin',
+  'source',
+] as const;
+
+/** The most characters that Excel keeps in a cell. */
+const LONGEST_CELL = 32_767;
+
+/** A table with one option a column. Lists and objects are JSON in their cells. */
+export async function* csvText(examples: Examples, writing: Writing): AsyncGenerator<string> {
+  const used = new Set<string>();
+  let width = 0;
+  for await (const example of examples()) {
+    for (const field of WHERE_USED) if (example[field] !== undefined) used.add(field);
+    if (hasOptions(example)) width = Math.max(width, example.distractors.length + 1);
+  }
+  const later = WHERE_USED.filter((field) => used.has(field));
+  const places = Array.from({ length: width }, (_, at) => at);
+
+  // Excel takes a file without a byte order mark for Windows-1252.
+  yield `\ufeff${lineOf([...ALWAYS, ...places.map((at) => `option ${at + 1}`), ...later])}`;
+  for await (const example of examples()) {
+    const options = hasOptions(example) ? orderedOptions(example, writing.seed) : [];
+    const cells = [
+      ...ALWAYS.map((field) => example[field]),
+      ...places.map((at) => options[at]),
+      ...later.map((field) => example[field]),
+    ].map((value) => (typeof value === 'object' ? JSON.stringify(value) : String(value ?? '')));
+    if (cells.some((cell) => cell.length > LONGEST_CELL)) {
+      writing.lose(example, 'a cell is whole in the file, but longer than Excel will show');
+    }
+    writing.wrote(example, hasOptions(example) ? [] : ['distractors']);
+    yield lineOf(cells);
+  }
+}
+
+function hasOptions({ format, distractors }: Example): boolean {
+  return format === 'multichoice' && distractors.length > 0;
+}
+
+function lineOf(cells: string[]): string {
+  // Some countries' spreadsheets cut at semicolons, which would start a new, unguarded cell.
+  return stringify([cells.map(guarded)], {
+    record_delimiter: 'windows',
+    quoted_match: /[;\t\n\r|]/,
+  });
+}
