@@ -5,6 +5,8 @@ export default defineConfig({
     include: ['test/**/*.test.ts'],
     env: { ORT_DISABLE_TELEMETRY: '1' },
     pool: 'forks',
+    // Its gradients come only as modules with bare import paths, which Node cannot load.
+    server: { deps: { inline: [/tfjs-core\/dist\/(?!tf-core)/] } },
     testTimeout: 180_000,
     hookTimeout: 600_000,
   },

@@ -1,5 +1,7 @@
 import { resolve } from 'node:path';
 import { type Command, InvalidArgumentError, Option } from 'commander';
+import { FORMATS } from '../datasets/example';
+import { DEFAULTS } from '../learning/settings';
 import { DEVICES, type ModelOptions, PRESETS } from '../options';
 
 export interface CommonFlags {
@@ -30,15 +32,29 @@ export function modelCommand(program: Command, usage: string, description: strin
     .option('--model <id|dir>', "a hub name or a folder (default: the project's model)")
     .addOption(new Option('--preset <name>', 'the encoding and settings').choices(PRESETS))
     .addOption(new Option('--device <name>', 'where to compute (default: auto)').choices(DEVICES))
-    .option('--threads <n>', 'CPU threads', wholeNumber(1))
+    .addOption(threadsOption())
     .option('--seed <n>', 'the seed of every random choice', wholeNumber(0))
     .option('--limit <n>', 'take at most this many rows', wholeNumber(1));
 }
 
-export function wholeNumber(least: number): (text: string) => number {
+export function threadsOption(): Option {
+  return new Option('--threads <n>', 'CPU threads (default: all)').argParser(wholeNumber(1, 1024));
+}
+
+export function beamsOption(): Option {
+  const description = `the width of the search; 1 is greedy (default: ${DEFAULTS.beams})`;
+  return new Option('--beams <k>', description).argParser(wholeNumber(1, 32));
+}
+
+export function formatOption(): Option {
+  return new Option('--format <name>', "every row's format (default: inferred)").choices(FORMATS);
+}
+
+export function wholeNumber(least: number, most = Infinity): (text: string) => number {
   return (text) => {
-    if (!/^\d+$/.test(text) || Number(text) < least) {
-      throw new InvalidArgumentError(`Give a whole number, ${least} or more.`);
+    if (!/^\d+$/.test(text) || Number(text) < least || Number(text) > most) {
+      const range = most === Infinity ? `${least} or more` : `from ${least} to ${most}`;
+      throw new InvalidArgumentError(`Give a whole number, ${range}.`);
     }
     return Number(text);
   };

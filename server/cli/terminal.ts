@@ -20,6 +20,13 @@ export class Terminal implements Reporter {
     if (!process.stdout.write(`${line}\n`)) await once(process.stdout, 'drain');
   }
 
+  /** Prints results a line each under `--json`, else one `text` for them all. */
+  async printAll(results: readonly object[], text: string): Promise<void> {
+    for (const [index, result] of results.entries()) {
+      await this.print(result, index === 0 ? text : undefined);
+    }
+  }
+
   progress({ activity, done, total, unit }: Progress): void {
     const live = process.stderr.isTTY;
     const due = Date.now() - this.shown.at >= PROGRESS_INTERVAL[live ? 'terminal' : 'log'];

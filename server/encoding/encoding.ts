@@ -1,18 +1,23 @@
-import type { Format } from '../datasets/example';
+import { z } from 'zod';
+import { FORMATS } from '../datasets/example';
 
-/** The words that stand before and after the unified encoding. Either may be empty. */
-export interface Instruction {
-  before: string;
-  after: string;
-}
+const Instruction = z.object({
+  /** The words that stand before and after the unified encoding. Either may be empty. */
+  before: z.string(),
+  after: z.string(),
+  /** The words that a question may begin with. Absent: any. */
+  openings: z.array(z.string()).optional(),
+});
+export type Instruction = z.infer<typeof Instruction>;
 
 /** Everything that decides a record's model input. A project's first task fixes it. */
-export interface Encoding {
-  instructions: Record<Format, Instruction>;
+export const Encoding = z.object({
+  instructions: z.record(z.enum(FORMATS), Instruction),
   /** Whether a row whose question has a blank carries `Style: cloze`. */
-  markCloze: boolean;
+  markCloze: z.boolean(),
   /** The most tokens in an input, with its end token. Only the passage is cut to fit. */
-  maxInputTokens: number;
+  maxInputTokens: z.int().positive(),
   /** The most tokens in a target, with its end token. */
-  maxTargetTokens: number;
-}
+  maxTargetTokens: z.int().positive(),
+});
+export type Encoding = z.infer<typeof Encoding>;

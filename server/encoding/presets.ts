@@ -10,10 +10,27 @@ export const PAPER_ENCODING: Encoding = {
   maxTargetTokens: 128,
 };
 
-const ASK: Instruction = { before: 'Write a question with this answer.', after: 'Question:' };
+const GENERATE: Instruction = {
+  before: 'Generate a question that has the following answer.',
+  after: '',
+};
 
+const AUXILIARIES = 'Is Are Was Were Do Does Did Can Could Has Have Had Will Would'.split(' ');
+
+/** Told to write a yes/no question, FLAN-T5 answers one instead, unless it must begin like one. */
+export const YES_NO_OPENINGS = [...AUXILIARIES, ...AUXILIARIES.map((word) => word.toLowerCase())];
+
+/** The instructions are the winners of bench/instructions.ts. */
 export const DEFAULT_ENCODING: Encoding = {
   ...PAPER_ENCODING,
-  instructions: { extractive: ASK, abstractive: ASK, multichoice: ASK, boolean: ASK },
+  instructions: {
+    extractive: {
+      before: 'Write a question about the passage that has the given answer.',
+      after: 'Question:',
+    },
+    abstractive: { before: '', after: 'What is the question that has this answer?' },
+    multichoice: GENERATE,
+    boolean: { ...GENERATE, openings: YES_NO_OPENINGS },
+  },
   markCloze: true,
 };

@@ -1,4 +1,5 @@
 import type { Example } from '../datasets/example';
+import type { ReadOptions } from '../datasets/read';
 import type { ModelOptions } from '../options';
 import type { StrategyName } from './strategies';
 
@@ -8,6 +9,7 @@ export interface TrainRequest extends ModelOptions {
   data: string | Example[];
   dev?: string;
   test?: string;
+  read?: Omit<ReadOptions, 'onProblem' | 'onWarning'>;
   strategy?: StrategyName;
   /** The most epochs to run. */
   epochs?: number;
@@ -70,13 +72,23 @@ export type TrainEvent =
       lambda: number;
     }
   | { event: 'step'; epoch: number; step: number; loss: number; penalty: number; replayed: number }
-  | { event: 'epoch'; epoch: number; loss: number; devLoss?: number; best: boolean }
+  | {
+      event: 'epoch';
+      epoch: number;
+      loss: number;
+      penalty: number;
+      devLoss?: number;
+      best: boolean;
+    }
   | ({ event: 'summary' } & TaskSummary);
 
 /** A kept example, with its difficulty (Eq. 3). */
-export interface ReplayRow extends Example {
-  task: string;
+export interface KeptRow extends Example {
   difficulty: number;
+}
+
+export interface ReplayRow extends KeptRow {
+  task: string;
 }
 
 /** What a training run would cost on one model. */

@@ -11,6 +11,13 @@ import { readT5Config } from './t5-config';
 
 export const CONFIG_FILE = 'config.json';
 export const WEIGHTS_FILE = 'model.safetensors';
+/** What a model folder may hold beside its weights, and a trained model inherits. */
+export const DESCRIPTION_FILES = [
+  CONFIG_FILE,
+  'tokenizer.json',
+  'tokenizer_config.json',
+  'special_tokens_map.json',
+];
 const INDEX_FILE = `${WEIGHTS_FILE}.index.json`;
 
 /** The embedding table has several names, and a checkpoint may keep it under any one. */

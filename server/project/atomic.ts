@@ -4,7 +4,7 @@ import { open, rename, rm, writeFile } from 'node:fs/promises';
 /** Replaces a file so that a reader, or a crash, sees the old content or the new and never a mix. */
 export async function replaceFile(
   path: string,
-  content: string | AsyncIterable<Uint8Array>,
+  content: string | Uint8Array | AsyncIterable<Uint8Array>,
 ): Promise<void> {
   const draft = `${path}.${randomUUID()}.tmp`;
   try {

@@ -62,13 +62,13 @@ export class GraphOps implements Ops<Value> {
   rmsNorm(x: Value, weight: string, epsilon: number): Value {
     const { graph, tape } = this;
     const gain = this.workspace.weight(weight);
-    const [name, inverseRms] = graph.opWithOutputs(
-      2,
-      'SimplifiedLayerNormalization',
-      [x.name, gain],
-      { axis: -1, epsilon: { real: epsilon } },
-    ) as [string, string];
+    const attributes = { axis: -1, epsilon: { real: epsilon } };
+    const name = graph.op('SimplifiedLayerNormalization', [x.name, gain], attributes);
     tape.record(name, (dy) => {
+      // The node's second output would give this on the CPU, but on WebGPU it is the mean.
+      const mean = graph.multiply(graph.reduce('SumSquare', x.name, 1), graph.scalar(1 / x.width));
+      const rms = graph.op('Sqrt', [graph.add(mean, graph.scalar(epsilon))]);
+      const inverseRms = graph.op('Reciprocal', [rms]);
       // With n = x / rms:  dgain = Σ dy·n,  dx = (dy·gain − n · mean(dy·gain·n)) / rms
       const normed = graph.multiply(x.name, inverseRms);
       const product = graph.multiply(dy, normed);

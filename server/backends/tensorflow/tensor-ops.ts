@@ -1,4 +1,6 @@
 import * as tf from '@tensorflow/tfjs-core';
+// tfjs-core leaves its gradients out unless they are asked for.
+import '@tensorflow/tfjs-core/dist/register_all_gradients.js';
 import type { Pair, Weights } from '../backend';
 import {
   type Activation,
@@ -47,15 +49,13 @@ class TensorOps implements Ops<Value> {
   }
 
   attention(queries: Value, keys: Value, values: Value, attention: Attention): Value {
-    const byRow = ({ tensor, stream }: Value): tf.Tensor[] =>
-      tf
-        .split(
-          tensor,
-          this.rows[stream].map((row) => row.length),
-        )
-        .map((row) =>
-          tf.transpose(tf.reshape(row, [row.shape[0]!, attention.heads, -1]), [1, 0, 2]),
-        );
+    const byRow = ({ tensor, stream }: Value): tf.Tensor[] => {
+      let end = 0;
+      return this.rows[stream].map(({ length }) => {
+        const row = tf.slice(tensor, (end += length) - length, length);
+        return tf.transpose(tf.reshape(row, [length, attention.heads, -1]), [1, 0, 2]);
+      });
+    };
     const [k, v] = [byRow(keys), byRow(values)]; // each row: [heads, tokens, head size]
     const rows = byRow(queries).map((q, row) => {
       const scores = this.withPositions(tf.matMul(q, k[row]!, false, true), attention);

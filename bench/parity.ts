@@ -1,0 +1,136 @@
+// Compares the product with transformers on real weights, and exits with 1 if a bound is broken.
+// Usage: tsx bench/parity.ts [MODEL...]
+import { join } from 'node:path';
+import { openBackend } from '../server/backends/devices';
+import { encodeExample, type EncodedExample } from '../server/encoding/unified';
+import { QuestionWriter } from '../server/generation/question-writer';
+import { learnTask } from '../server/learning/learn-task';
+import { exportModel } from '../server/models/export';
+import { openModel } from '../server/project/current-model';
+import { Random } from '../server/random';
+import { silent } from '../server/reporter';
+import { relativeError } from '../test/support/numbers';
+import { sample } from './data';
+import { jsonFile, python, temporaryFolder } from './python';
+import { type Job, observeProduct, observeTransformers } from './references/observation';
+
+function check(what: string, value: number, holds: boolean): void {
+  const figure = Number.isInteger(value) ? value : value.toExponential(1);
+  console.log(`  ${holds ? 'ok  ' : 'FAIL'} ${what}: ${figure}`);
+  if (!holds) process.exitCode = 1;
+}
+
+const atMost = (bound: number, what: string, value: number): void =>
+  check(`${what} (at most ${bound})`, value, value <= bound);
+
+function atLeastSame(bound: number, what: string, ours: unknown[], theirs: unknown[]): void {
+  const same = ours.filter((value, at) => String(value) === String(theirs[at])).length;
+  check(`${what}, the same of ${ours.length} (at least ${bound})`, same, same >= bound);
+}
+
+function transformersTexts(action: string, folder: string, texts: string[]): unknown[] {
+  return JSON.parse(python('references/texts.py', action, folder, jsonFile(texts))) as unknown[];
+}
+
+async function compareModel(name: string): Promise<void> {
+  const { folder, tokenizer, encoding } = await openModel(
+    { project: temporaryFolder(), model: name },
+    silent,
+  );
+  const examples = [
+    ...(await sample('squad/train.json', 400)),
+    ...(await sample('boolq/train.jsonl', 300)),
+    ...(await sample('mctest/mc500.train.tsv', 200)),
+    ...(await sample('narrativeqa/valid-repacked.json', 100)),
+  ];
+  const rows = new Random(1)
+    .shuffled(examples)
+    .map((row) => encodeExample(row, tokenizer, encoding));
+  const ids = transformersTexts(
+    'tokenize',
+    folder,
+    rows.flatMap((row) => [row.input, row.target]),
+  );
+  atLeastSame(
+    1000,
+    'token ids',
+    rows.map((row) => [row.inputIds, row.targetIds]),
+    rows.map((_, at) => ids.slice(2 * at, 2 * at + 2)),
+  );
+
+  const take = (count: number): EncodedExample[] => rows.splice(0, count);
+  const job: Job = {
+    model: folder,
+    prompts: take(100).map((row) => row.inputIds),
+    maxTokens: 32,
+    pairs: take(6),
+    kept: take(4),
+    steps: Array.from({ length: 23 }, (_, step) => ({
+      pairs: take(4),
+      penaltyWeight: step < 20 ? 0 : 1000,
+    })),
+    learningRate: 3e-4,
+  };
+  const theirs = await observeTransformers(job);
+  const ours = await observeProduct(job, await openBackend({ device: 'cpu' }));
+
+  for (const kind of ['logits', 'gradient', 'fisher']) {
+    const errors = [...theirs.tensors]
+      .filter(([tensor]) => tensor.startsWith(kind))
+      .map(([tensor, values]) => relativeError(ours.tensors.get(tensor) ?? [], values));
+    atMost(1e-3, `${kind}, worst relative error of ${errors.length}`, Math.max(...errors));
+  }
+  const worst = (key: 'losses' | 'penalties' | 'difficulties', from: number, to?: number): number =>
+    Math.max(
+      ...theirs[key]
+        .slice(from, to)
+        .map((value, at) => Math.abs(ours[key][from + at]! / value - 1)),
+    );
+  atMost(1e-3, 'difficulties', worst('difficulties', 0));
+  atMost(0.01, 'loss over 20 steps', worst('losses', 0, 20));
+  atMost(0.01, 'loss over 3 more with EWC', worst('losses', 20));
+  atMost(0.01, 'their penalty', worst('penalties', 20));
+  atLeastSame(98, 'greedy outputs', ours.greedy, theirs.greedy);
+  atLeastSame(95, '4-beam outputs', ours.beam, theirs.beam);
+}
+
+/** Trains a little, exports, and has transformers generate from the folder with its own defaults. */
+async function compareExport(name: string): Promise<void> {
+  const options = { project: temporaryFolder(), model: name, device: 'cpu' as const };
+  const rows = await sample('squad/train.json', 68);
+  const data = rows.slice(20).map((row) => ({ ...row, origin: 'model' as const }));
+  await learnTask({ ...options, name: 'squad', data, epochs: 1 }, silent, () => undefined);
+  const { folder } = await exportModel(options, join(temporaryFolder(), 'model'), silent);
+
+  const writer = await QuestionWriter.open(options, silent);
+  const { tokenizer, encoding } = writer.model;
+  // Where a passage has letters that the model cannot see, the product puts them back.
+  const plain = rows.slice(0, 20).map((row) => {
+    const unseen = tokenizer.unknown(row.passage);
+    return {
+      ...row,
+      passage: unseen.reduce((text, letter) => text.replaceAll(letter, ''), row.passage),
+      answerStart: undefined,
+    };
+  });
+  const ours: string[] = [];
+  for await (const { question } of writer.fromDataset(plain, {}, silent)) ours.push(question);
+  await writer.close();
+  const inputs = plain.map((row) => encodeExample(row, tokenizer, encoding).input);
+  atLeastSame(
+    20,
+    'texts of the exported model',
+    ours,
+    transformersTexts('generate', folder, inputs),
+  );
+}
+
+async function main(models: string[]): Promise<void> {
+  for (const name of models.length > 0 ? models : ['google-t5/t5-small', 'google/flan-t5-small']) {
+    console.log(name);
+    await compareModel(name);
+    await compareExport(name);
+  }
+}
+
+void main(process.argv.slice(2));

@@ -1,0 +1,28 @@
+import { execFileSync } from 'node:child_process';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+
+/** Runs a script under bench/ and returns its stdout. `UQG_PYTHON` has bench/requirements.txt. */
+export function python(script: string, ...parameters: string[]): string {
+  const interpreter = process.env.UQG_PYTHON ?? 'python3';
+  return execFileSync(interpreter, [join(__dirname, script), ...parameters], {
+    encoding: 'utf8',
+    maxBuffer: Infinity,
+    stdio: ['ignore', 'pipe', 'inherit'],
+    env: { ...process.env, HF_HUB_DISABLE_PROGRESS_BARS: '1' },
+  });
+}
+
+/** A folder that is removed when the process ends. */
+export function temporaryFolder(): string {
+  const folder = mkdtempSync(join(tmpdir(), 'uqg-bench-'));
+  process.on('exit', () => rmSync(folder, { recursive: true, force: true }));
+  return folder;
+}
+
+export function jsonFile(value: unknown): string {
+  const path = join(temporaryFolder(), 'input.json');
+  writeFileSync(path, JSON.stringify(value));
+  return path;
+}

@@ -1,0 +1,113 @@
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { Backend, Pair } from '../../server/backends/backend';
+import { GraphOps, type Workspace } from '../../server/backends/onnx/graph-ops';
+import { packedAttention } from '../../server/backends/onnx/packed-attention';
+import { pairFeeds } from '../../server/backends/onnx/packing';
+import { run, Runtime } from '../../server/backends/onnx/runtime';
+import { Tape } from '../../server/backends/onnx/tape';
+import { beamSearch } from '../../server/generation/beam-search';
+import { estimateFisher } from '../../server/learning/ewc';
+import { trainStep } from '../../server/learning/loop';
+import { difficulties } from '../../server/learning/replay';
+import { type Checkpoint, openCheckpoint } from '../../server/models/checkpoint';
+import { readHeader, readTensor } from '../../server/models/safetensors';
+import { silent } from '../../server/reporter';
+import { jsonFile, python, temporaryFolder } from '../python';
+
+/** Work that the product and t5.py both do, dropout off, so that their results can be compared. */
+export interface Job {
+  model: string;
+  /** Generated from, greedily and with four beams. */
+  prompts: (readonly number[])[];
+  maxTokens: number;
+  /** The batch whose logits and gradients are taken. */
+  pairs: Pair[];
+  /** The rows whose difficulties and Fisher are taken. */
+  kept: Pair[];
+  /** Training steps, with the penalty anchored at the first weights. */
+  steps: { pairs: Pair[]; penaltyWeight: number }[];
+  learningRate: number;
+}
+
+export interface Numbers {
+  greedy: number[][];
+  beam: number[][];
+  difficulties: number[];
+  losses: number[];
+  penalties: number[];
+}
+
+export interface Observation extends Numbers {
+  /** `logits`, and `gradient/NAME` and `fisher/NAME` for each weight. */
+  tensors: Map<string, Float32Array>;
+}
+
+export async function observeTransformers(job: Job): Promise<Observation> {
+  const folder = temporaryFolder();
+  python('references/t5.py', jsonFile(job), folder);
+  const tensors = new Map<string, Float32Array>();
+  for (const [name, stored] of (await readHeader(join(folder, 'tensors.safetensors'))).tensors) {
+    tensors.set(name, await readTensor(name, stored));
+  }
+  const numbers = JSON.parse(await readFile(join(folder, 'numbers.json'), 'utf8')) as Numbers;
+  return { ...numbers, tensors };
+}
+
+export async function observeProduct(job: Job, backend: Backend): Promise<Observation> {
+  const checkpoint = await openCheckpoint(job.model);
+  const { network, weights } = checkpoint;
+  const tensors = new Map([['logits', await logitsOf(checkpoint, job.pairs, backend)]]);
+
+  const decoder = await backend.decoder(network, weights);
+  const generate = async (beams: number): Promise<number[][]> => {
+    const prompts = job.prompts.map((inputIds) => ({ inputIds }));
+    const outputs = await beamSearch(decoder, prompts, { beams, maxTokens: job.maxTokens });
+    return outputs.map(([best]) => best!.tokens);
+  };
+  const [greedy, beam] = [await generate(1), await generate(4)];
+  await decoder.dispose();
+
+  const learner = await backend.learner(network, weights, { longest: 512 });
+  const keep = async (slot: 'gradient' | 'fisher'): Promise<void> => {
+    for (const name of network.shapes.keys()) {
+      tensors.set(`${slot}/${name}`, (await learner.read(slot).read(name)).slice());
+    }
+  };
+  const scores = await difficulties(learner, job.kept, silent);
+  await learner.accumulate(job.pairs);
+  await keep('gradient');
+  await learner.addToFisher(0);
+  await estimateFisher(learner, job.kept, silent);
+  await keep('fisher');
+  await learner.write('anchor', learner.read('weight'));
+
+  const settings = { learningRate: job.learningRate, weightDecay: 0.01, maxNorm: 1 };
+  const [losses, penalties]: [number[], number[]] = [[], []];
+  for (const { pairs, penaltyWeight } of job.steps) {
+    const { loss, penalty } = await trainStep(learner, pairs, settings, penaltyWeight);
+    losses.push(loss);
+    penalties.push(penalty);
+  }
+  await learner.dispose();
+  return { greedy, beam, difficulties: scores, losses, penalties, tensors };
+}
+
+/** The product never brings logits to the host, so this ends its forward graph early. */
+async function logitsOf(
+  { network, weights }: Checkpoint,
+  pairs: Pair[],
+  { device }: Backend,
+): Promise<Float32Array> {
+  const runtime = await Runtime.load({ provider: device === 'cpu' ? 'cpu' : 'webgpu', threads: 1 });
+  const graph = runtime.graph();
+  const { shapes } = network;
+  const weight = (name: string): string => graph.external(name, shapes.get(name)!);
+  const workspace: Workspace = { graph, tape: new Tape(graph), shapes, weight };
+  const ops = new GraphOps(workspace, packedAttention(workspace));
+  const { name } = network.decode(ops, network.encode(ops));
+  const session = await runtime.session(graph, { outputs: [name], weights });
+  const results = await run(session, pairFeeds(runtime, network, pairs));
+  await runtime.release(session);
+  return results[name]!.data as Float32Array;
+}

@@ -1,0 +1,90 @@
+"""What transformers and PyTorch make of a job (see observation.ts).
+
+Usage: t5.py JOB.json OUT_FOLDER. Writes numbers.json and tensors.safetensors there.
+"""
+
+import json
+import sys
+from pathlib import Path
+
+import torch
+from safetensors.torch import save_file
+from torch.nn.functional import cross_entropy
+from torch.nn.utils.rnn import pad_sequence
+from transformers import T5ForConditionalGeneration
+
+
+def padded(rows, filler):
+    return pad_sequence([torch.tensor(row) for row in rows], True, filler)
+
+
+def forward(model, pairs):
+    inputs = padded([pair["inputIds"] for pair in pairs], -1)
+    labels = padded([pair["targetIds"] for pair in pairs], -100)
+    output = model(input_ids=inputs.clamp(min=0), attention_mask=inputs >= 0, labels=labels)
+    return output, labels
+
+
+def generate(model, prompts, beams, max_tokens):
+    outputs = []
+    for start in range(0, len(prompts), 10):
+        inputs = padded(prompts[start : start + 10], -1)
+        batch = model.generate(
+            input_ids=inputs.clamp(min=0),
+            attention_mask=inputs >= 0,
+            num_beams=beams,
+            max_new_tokens=max_tokens,
+            eos_token_id=1,
+        )
+        for row in batch[:, 1:].tolist():
+            outputs.append(row[: row.index(1) + 1] if 1 in row else row)
+    return outputs
+
+
+def observe(job):
+    model = T5ForConditionalGeneration.from_pretrained(job["model"], dtype=torch.float32).eval()
+    weights = dict(model.named_parameters())
+    numbers = {
+        "greedy": generate(model, job["prompts"], 1, job["maxTokens"]),
+        "beam": generate(model, job["prompts"], 4, job["maxTokens"]),
+    }
+
+    output, labels = forward(model, job["pairs"])
+    real = labels != -100
+    cross_entropy(output.logits[real], labels[real], reduction="sum").backward()
+    tensors = {f"gradient/{name}": weight.grad.clone() for name, weight in weights.items()}
+    tensors["logits"] = output.logits[real].detach()
+
+    fisher = {name: torch.zeros_like(weight) for name, weight in weights.items()}
+    numbers["difficulties"] = []
+    for pair in job["kept"]:
+        model.zero_grad()
+        loss = forward(model, [pair])[0].loss
+        loss.backward()
+        numbers["difficulties"].append(loss.item())
+        for name, weight in weights.items():
+            fisher[name] += weight.grad**2 / len(job["kept"])
+    tensors |= {f"fisher/{name}": values for name, values in fisher.items()}
+
+    anchor = {name: weight.detach().clone() for name, weight in weights.items()}
+    optimiser = torch.optim.AdamW(weights.values(), lr=job["learningRate"], weight_decay=0.01)
+    numbers["losses"], numbers["penalties"] = [], []
+    for step in job["steps"]:
+        optimiser.zero_grad()
+        loss = forward(model, step["pairs"])[0].loss
+        penalty = torch.tensor(0.0)
+        if step["penaltyWeight"]:
+            drift = [(fisher[name] * (weights[name] - anchor[name]) ** 2).sum() for name in weights]
+            penalty = step["penaltyWeight"] * sum(drift)
+        (loss + penalty).backward()
+        torch.nn.utils.clip_grad_norm_(weights.values(), 1.0)
+        optimiser.step()
+        numbers["losses"].append(loss.item())
+        numbers["penalties"].append(penalty.item())
+    return numbers, tensors
+
+
+if __name__ == "__main__":
+    numbers, tensors = observe(json.loads(Path(sys.argv[1]).read_text()))
+    Path(sys.argv[2], "numbers.json").write_text(json.dumps(numbers))
+    save_file(tensors, Path(sys.argv[2], "tensors.safetensors"))

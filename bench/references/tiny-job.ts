@@ -1,0 +1,31 @@
+import { Random } from '../../server/random';
+import { randomPairs } from '../../test/support/tiny-model';
+import type { Job } from './observation';
+
+/** The job whose results test/references holds for each tiny model. */
+export function tinyJob(model: string): Job {
+  return {
+    model,
+    prompts: randomPairs(20, 1).map((pair) => pair.inputIds),
+    maxTokens: 12,
+    pairs: randomPairs(6, 2),
+    kept: randomPairs(5, 3),
+    steps: Array.from({ length: 8 }, (_, step) => ({
+      pairs: randomPairs(4, 10 + step),
+      penaltyWeight: step < 3 ? 0 : 200,
+    })),
+    learningRate: 3e-3,
+  };
+}
+
+/**
+ * Four projections of a tensor on seeded random signs, after its norm. Each is about as large as
+ * the norm, and an error in any entry moves them all, so five numbers can stand for the tensor.
+ */
+export function fingerprint(values: Float32Array): number[] {
+  const random = new Random(values.length);
+  const projection = (): number =>
+    values.reduce((sum, value) => sum + (random.below(2) ? value : -value), 0);
+  const norm = Math.sqrt(values.reduce((sum, value) => sum + value * value, 0));
+  return [norm, ...Array.from({ length: 4 }, projection)];
+}

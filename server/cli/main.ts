@@ -1,0 +1,53 @@
+import { Command, CommanderError } from 'commander';
+import { version } from '../../package.json';
+import { ExpectedError, hasCode, InputError } from '../errors';
+import { addConvert } from './convert';
+import { addDevices } from './devices';
+import { addEncode } from './encode';
+import { addEvaluate } from './evaluate';
+import { addExportModel } from './export-model';
+import { addGenerate } from './generate';
+import { addScore } from './score';
+import { addReplay, addTasks } from './tasks';
+import { Terminal } from './terminal';
+import { addTrain } from './train';
+
+const COMMANDS = [
+  addConvert,
+  addEncode,
+  addGenerate,
+  addTrain,
+  addTasks,
+  addReplay,
+  addEvaluate,
+  addScore,
+  addExportModel,
+  addDevices,
+];
+
+/** Returns the exit code: 2 for bad usage or input, 1 for any other failure. */
+async function main(): Promise<number> {
+  const program = new Command('uqg')
+    .description('Generate questions from passages with a local model that keeps learning.')
+    .version(version)
+    .exitOverride();
+  for (const add of COMMANDS) add(program);
+
+  try {
+    await program.parseAsync();
+    return 0;
+  } catch (error) {
+    if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
+    const unforeseen = error instanceof Error ? (error.stack ?? error.message) : String(error);
+    new Terminal({}).note(`error: ${error instanceof ExpectedError ? error.message : unforeseen}`);
+    return error instanceof InputError ? 2 : 1;
+  }
+}
+
+// A reader that has seen enough, such as `head`, is no failure.
+process.stdout.on('error', (error) => {
+  if (!hasCode(error, 'EPIPE')) throw error;
+  process.exit(0);
+});
+
+void main().then((code) => (process.exitCode = code));

@@ -1,0 +1,37 @@
+import type { TaskScores } from '../learning/task';
+
+export type Cell = string | number | undefined;
+
+/** Columns aligned with spaces. A missing value shows as a dash. */
+export function table(header: string[], rows: Cell[][]): string {
+  const lines = [header, ...rows.map((row) => row.map((cell) => String(cell ?? '-')))];
+  const widths = header.map((_, at) =>
+    lines.reduce((width, line) => Math.max(width, line[at]!.length), 0),
+  );
+  return lines
+    .map((line) =>
+      line
+        .map((cell, at) => cell.padEnd(widths[at]!))
+        .join('  ')
+        .trimEnd(),
+    )
+    .join('\n');
+}
+
+/** Each task's scores, and samples where there are too few rows for BLEU. */
+export function scoreTable(scores: readonly TaskScores[]): string {
+  const rows = scores.map(({ task, rows: count, loss, bleu1, bleu2, bleu3, bleu4, rougeL }) => [
+    task,
+    count,
+    loss?.toFixed(3),
+    ...[bleu1, bleu2, bleu3, bleu4, rougeL].map((score) => score?.toFixed(2)),
+  ]);
+  const samples = scores
+    .filter(({ bleu4 }) => bleu4 === undefined)
+    .flatMap(({ task, samples: some }) => [
+      `\n${task} has ${some.length > 0 ? 'too few test rows for BLEU. Samples:' : 'no test rows.'}`,
+      ...some.map(({ reference, generated }) => `  wanted: ${reference}\n  wrote:  ${generated}`),
+    ]);
+  const header = ['task', 'test rows', 'loss', 'BLEU-1', 'BLEU-2', 'BLEU-3', 'BLEU-4', 'ROUGE-L'];
+  return [table(header, rows), ...samples].join('\n');
+}

@@ -1,0 +1,96 @@
+import type { Learner, Pair } from '../backends/backend';
+import { ExpectedError } from '../errors';
+import type { Random } from '../random';
+import type { Reporter } from '../reporter';
+import { meanLoss, targetTokens } from './losses';
+import type { Settings } from './settings';
+import type { TrainEvent } from './task';
+
+export interface Lesson {
+  train: readonly Pair[];
+  /** Kept examples of earlier tasks, mixed in with the rest (Eq. 5). */
+  replay: readonly Pair[];
+  dev: readonly Pair[];
+  /** λ, in the units of the learner's Fisher. */
+  penaltyWeight: number;
+}
+
+export interface Observer {
+  reporter: Reporter;
+  onEvent: (event: TrainEvent) => void;
+  /** Called when the learner holds the best weights so far. */
+  saveBest: () => Promise<void>;
+}
+
+export interface Fit {
+  epochs: number;
+  bestEpoch: number;
+  devLoss?: number;
+}
+
+export type StepSettings = Pick<Settings, 'learningRate' | 'weightDecay' | 'maxNorm'>;
+
+/** The one training loop. Every strategy is a choice of its lesson. */
+export async function fit(
+  learner: Learner,
+  { train, replay, dev, penaltyWeight }: Lesson,
+  settings: Settings,
+  random: Random,
+  { reporter, onEvent, saveBest }: Observer,
+): Promise<Fit> {
+  const { epochs, patience, batchSize } = settings;
+  const replayed = new Set(replay);
+  const total = Math.ceil((train.length + replay.length) / batchSize);
+  let best: Omit<Fit, 'epochs'> = { bestEpoch: 0 };
+
+  for (let epoch = 1; ; epoch++) {
+    const rows = random.shuffled([...train, ...replay]);
+    const activity = `Training, epoch ${epoch} of ${patience ? 'at most ' : ''}${epochs}`;
+    let [summedLoss, lastPenalty] = [0, 0];
+    for (let done = 0; done < total; done++) {
+      reporter.progress({ activity, done, total, unit: 'steps' });
+      const batch = rows.slice(done * batchSize, (done + 1) * batchSize);
+      const { loss, penalty } = await trainStep(learner, batch, settings, penaltyWeight, random);
+      summedLoss += loss * targetTokens(batch);
+      lastPenalty = penalty;
+      const step = (epoch - 1) * total + done + 1;
+      const fromReplay = batch.filter((pair) => replayed.has(pair)).length;
+      onEvent({ event: 'step', epoch, step, loss, penalty, replayed: fromReplay });
+    }
+
+    const devLoss = await meanLoss(learner, dev, reporter, 'Checking the dev rows');
+    requireFinite(devLoss ?? 0);
+    const isBest = patience ? devLoss! < (best.devLoss ?? Infinity) : epoch === epochs;
+    if (isBest) {
+      best = { bestEpoch: epoch, devLoss };
+      await saveBest();
+    }
+    const loss = summedLoss / targetTokens(rows);
+    onEvent({ event: 'epoch', epoch, loss, penalty: lastPenalty, devLoss, best: isBest });
+    if (epoch === epochs || epoch - best.bestEpoch === patience) return { epochs: epoch, ...best };
+  }
+}
+
+/** One update. Its loss is per target token of the whole batch, however that was cut up. */
+export async function trainStep(
+  learner: Learner,
+  batch: readonly Pair[],
+  { learningRate, weightDecay, maxNorm }: StepSettings,
+  penaltyWeight: number,
+  dropout?: Random,
+): Promise<{ loss: number; penalty: number }> {
+  const gradientScale = 1 / targetTokens(batch);
+  const loss = gradientScale * (await learner.accumulate(batch, dropout));
+  const update = { gradientScale, penaltyWeight, learningRate, weightDecay, maxNorm };
+  const { norm, penalty } = await learner.update(update);
+  requireFinite(loss + norm);
+  return { loss, penalty };
+}
+
+export function requireFinite(loss: number): void {
+  if (Number.isFinite(loss)) return;
+  throw new ExpectedError(
+    'The loss turned into NaN or infinity, so training stopped. The last good model is still in ' +
+      'place. Try a lower learning rate or λ, and check that the weights are sound.',
+  );
+}

@@ -1,0 +1,59 @@
+import type { Example } from '../datasets/example';
+import { InputError } from '../errors';
+import { PRESET_SETTINGS } from '../presets';
+import { type CurrentModel, findModel } from '../project/current-model';
+import { readHistory } from '../project/history';
+import { type LearnedTask, openTasks } from '../project/learned';
+import type { Reporter } from '../reporter';
+import { encodeRows, type Row } from './rows';
+import { type Settings, settingsOf } from './settings';
+import { similarity } from './similarity';
+import type { TrainRequest } from './task';
+import { loadTask, type TaskRows } from './task-data';
+
+/** All that is known of a training run before any weight is read. */
+export interface Plan {
+  model: CurrentModel;
+  earlier: LearnedTask[];
+  rows: TaskRows;
+  /** The kept examples of every earlier task. */
+  kept: Row[];
+  settings: Settings;
+  similarity: number;
+  /** The weight of the EWC penalty (Eq. 7). */
+  lambda: number;
+}
+
+export async function planTask(request: TrainRequest, reporter: Reporter): Promise<Plan> {
+  const earlier = await openTasks(request.project);
+  const model = await findModel(request, reporter, { weights: false });
+  if (earlier.length > 0 && model.learned === undefined) {
+    const { base, preset } = (await readHistory(request.project))!;
+    throw new InputError(
+      `The first task fixed this project's model as ${base.name}, with the ${preset} preset. ` +
+        'Leave the model and the preset out, or train in another project.',
+    );
+  }
+
+  const rows = await loadTask(request, earlier, model, reporter);
+  const stored = await Promise.all(earlier.map(({ folder }) => folder.readRows('replay')));
+  const kept = encodeRows(stored.flat(), model, reporter, { label: 'replay' });
+  const settings = settingsOf(request, model.preset, rows.dev.length);
+
+  const examples = (some: Row[]): Example[] => some.map(({ example }) => example);
+  const { dropStopWords } = PRESET_SETTINGS[model.preset];
+  const cosine =
+    kept.length === 0 ? 0 : similarity(examples(rows.train), examples(kept), { dropStopWords });
+  const share = { similarity: cosine, fixed: kept.length === 0 ? 0 : 1, none: 0 };
+  const lambda = settings.lambda * share[settings.strategy.penalty];
+  return { model, earlier, rows, kept, settings, similarity: cosine, lambda };
+}
+
+export function checkTaskName(name: string, earlier: readonly LearnedTask[]): void {
+  if (name.trim() === '' || /\p{Cc}/u.test(name)) {
+    throw new InputError('A task needs a name, on one line.');
+  }
+  if (earlier.some(({ summary }) => summary.name === name)) {
+    throw new InputError(`This project has already learned "${name}". Give the task another name.`);
+  }
+}

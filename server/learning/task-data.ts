@@ -1,0 +1,112 @@
+import { statSync } from 'node:fs';
+import { type Example, type Split, SPLITS } from '../datasets/example';
+import { readDataset } from '../datasets/read';
+import { passageKey } from '../datasets/splits';
+import { InputError } from '../errors';
+import type { LearnedTask } from '../project/learned';
+import type { Reporter } from '../reporter';
+import { carve, type Splits } from './carving';
+import { type Encoder, encodeRows, leaveOut, type Row } from './rows';
+import type { TrainRequest } from './task';
+
+export type TaskRows = Record<Split, Row[]>;
+
+/** Reads a task's rows, splits them and encodes them. */
+export async function loadTask(
+  request: TrainRequest,
+  earlier: readonly LearnedTask[],
+  encoder: Encoder,
+  reporter: Reporter,
+): Promise<TaskRows> {
+  const splits = carve(await readSplits(request, reporter), await usesOf(earlier), reporter);
+  const encode = (label: Split): Row[] =>
+    encodeRows(splits[label].slice(0, request.limit), encoder, reporter, {
+      label,
+      strict: request.read?.strict,
+    });
+  const rows = { train: encode('train'), dev: encode('dev'), test: encode('test') };
+  if (rows.train.length === 0) {
+    const place = typeof request.data === 'string' ? request.data : 'The accepted questions';
+    throw new InputError(
+      `${place}: no row can be trained on. A row needs a question and an answer, in the train ` +
+        'split, on a passage that no earlier task holds out. Nothing was changed.',
+    );
+  }
+  return rows;
+}
+
+export function passagesOf(rows: TaskRows): Record<Split, string[]> {
+  const keys = (split: Split): string[] => [
+    ...new Set(rows[split].map(({ example }) => passageKey(example))),
+  ];
+  return { train: keys('train'), dev: keys('dev'), test: keys('test') };
+}
+
+/** The rows that have both a question and an answer. The others are reported. */
+export async function readComplete(
+  data: string | Example[],
+  read: TrainRequest['read'],
+  reporter: Reporter,
+): Promise<Example[]> {
+  const examples =
+    typeof data !== 'string'
+      ? data
+      : readDataset(data, {
+          ...read,
+          onProblem: (problem) => reporter.problem(problem),
+          onWarning: (message) => reporter.warn(message),
+        });
+  const complete: Example[] = [];
+  for await (const example of examples) {
+    const missing = (['question', 'answer'] as const).find((part) => !example[part]?.trim());
+    if (!missing) complete.push(example);
+    else leaveOut(example, `The row has no ${missing}. Add one.`, reporter, read?.strict);
+  }
+  return complete;
+}
+
+/** The rows of one split, where a dataset has it, or else all of them. */
+export function preferring(split: Split, examples: Example[]): Example[] {
+  const labelled = examples.filter((example) => example.split === split);
+  return labelled.length > 0 ? labelled : examples;
+}
+
+async function readSplits(request: TrainRequest, reporter: Reporter): Promise<Splits> {
+  const { data, read } = request;
+  const examples = await readComplete(data, read, reporter);
+  const named = (split: Split): Example[] =>
+    examples.filter((example) => (example.split ?? 'train') === split);
+  let splits: Splits = { train: named('train'), dev: named('dev'), test: named('test') };
+
+  const only = SPLITS.find((split) => splits[split].length === examples.length);
+  if (only !== 'train' && only && typeof data === 'string' && statSync(data).isFile()) {
+    reporter.warn(`${data} holds a ${only} split. As it is the task's file, it is trained on.`);
+    splits = { train: examples, dev: [], test: [] };
+  }
+  for (const split of ['dev', 'test'] as const) {
+    const path = request[split];
+    if (path === undefined) continue;
+    if (splits[split].length > 0) {
+      reporter.warn(
+        `${path} takes the place of the task's own ${splits[split].length} ${split} rows.`,
+      );
+    }
+    splits[split] = preferring(split, await readComplete(path, read, reporter));
+    if (splits[split].length === 0) {
+      throw new InputError(`${path} has no row with a question and an answer. Give another file.`);
+    }
+  }
+  return splits;
+}
+
+/** What earlier tasks did with each passage. One that a task trained on is no longer held out. */
+async function usesOf(earlier: readonly LearnedTask[]): Promise<Map<string, Split>> {
+  const uses = new Map<string, Split>();
+  for (const { folder } of earlier) {
+    const { passages } = await folder.readProvenance();
+    for (const split of SPLITS) {
+      for (const key of passages[split]) if (!uses.has(key)) uses.set(key, split);
+    }
+  }
+  return uses;
+}

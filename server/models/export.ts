@@ -1,0 +1,85 @@
+import { existsSync } from 'node:fs';
+import { mkdir, readdir, readFile, rename, rm, rmdir, writeFile } from 'node:fs/promises';
+import { join, resolve } from 'node:path';
+import { z } from 'zod';
+import { ExpectedError, hasCode, InputError, messageOf } from '../errors';
+import { readJson } from '../json-file';
+import { DEFAULTS } from '../learning/settings';
+import type { ModelOptions } from '../options';
+import { type OpenModel, openModel } from '../project/current-model';
+import { learnedTasks } from '../project/learned';
+import type { Reporter } from '../reporter';
+import { modelCard } from './card';
+import { CONFIG_FILE, DESCRIPTION_FILES, WEIGHTS_FILE } from './checkpoint';
+import { MANIFEST_FILE, manifestText } from './manifest';
+import { safetensorsBytes } from './safetensors';
+
+export interface ExportedModel {
+  folder: string;
+  base: string;
+  tasks: string[];
+}
+
+/** Writes the project's model as a folder that Hugging Face transformers loads, with its card. */
+export async function exportModel(
+  options: ModelOptions,
+  destination: string,
+  reporter: Reporter,
+): Promise<ExportedModel> {
+  const folder = resolve(destination);
+  const isFree = await readdir(folder).then(
+    (names) => names.length === 0,
+    (error: unknown) => hasCode(error, 'ENOENT'),
+  );
+  if (!isFree) throw new InputError(`${folder} is in use. Give a new or an empty folder.`);
+  if (options.model === undefined && (await learnedTasks(options.project)).length === 0) {
+    throw new InputError(`${options.project} has learned no task yet. Train one, then export.`);
+  }
+  const model = await openModel(options, reporter);
+  const tasks = model.learned === undefined ? [] : await learnedTasks(options.project);
+
+  // The folder appears whole or not at all.
+  const draft = `${folder}.${process.pid}.tmp`;
+  try {
+    await mkdir(draft, { recursive: true });
+    await writeFiles(model, draft);
+    await writeFile(join(draft, 'README.md'), modelCard(model, tasks));
+    if (existsSync(folder)) await rmdir(folder);
+    await rename(draft, folder);
+  } catch (error) {
+    if (existsSync(draft)) await rm(draft, { recursive: true });
+    if (error instanceof ExpectedError) throw error;
+    throw new ExpectedError(`Cannot write ${folder} (${messageOf(error)}). Choose another place.`);
+  }
+  return { folder, base: model.base.name, tasks: tasks.map(({ name }) => name) };
+}
+
+async function writeFiles(model: OpenModel, folder: string): Promise<void> {
+  const { network, weights, encoding } = model;
+  const writeJson = (name: string, value: object): Promise<void> =>
+    writeFile(join(folder, name), `${JSON.stringify(value, null, 2)}\n`);
+
+  for (const name of DESCRIPTION_FILES.filter((file) => existsSync(join(model.folder, file)))) {
+    await writeFile(join(folder, name), await readFile(join(model.folder, name)));
+  }
+  const config = await readJson(join(folder, CONFIG_FILE), z.looseObject({}), 'Replace the file.');
+  await writeJson(CONFIG_FILE, {
+    ...config,
+    architectures: ['T5ForConditionalGeneration'],
+    tie_word_embeddings: network.config.tiedHead,
+    scale_decoder_outputs: network.config.scaleOutput,
+    // The weights are 32-bit whatever the base's were, and its translation prompts are not ours.
+    dtype: 'float32',
+    torch_dtype: undefined,
+    task_specific_params: undefined,
+  });
+  await writeJson('generation_config.json', {
+    decoder_start_token_id: network.startId,
+    pad_token_id: network.startId,
+    eos_token_id: network.endId,
+    num_beams: DEFAULTS.beams,
+    max_new_tokens: encoding.maxTargetTokens,
+  });
+  await writeFile(join(folder, MANIFEST_FILE), manifestText(model));
+  await writeFile(join(folder, WEIGHTS_FILE), safetensorsBytes(network.shapes, weights));
+}

@@ -1,0 +1,30 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { z } from 'zod';
+import { Encoding } from '../encoding/encoding';
+import { readJson } from '../json-file';
+import { PRESETS } from '../options';
+
+export const MANIFEST_FILE = 'unified-qg.json';
+
+/** Where a trained model began, and the input that it learned to read. */
+export const Lineage = z.object({
+  /** A hub name with its commit, or a folder. */
+  base: z.object({ name: z.string(), revision: z.string().optional() }),
+  preset: z.enum(PRESETS),
+  encoding: Encoding,
+});
+export type Lineage = z.infer<typeof Lineage>;
+
+const Manifest = Lineage.extend({ version: z.literal(1) });
+
+export function manifestText({ base, preset, encoding }: Lineage): string {
+  return `${JSON.stringify({ version: 1, base, preset, encoding }, null, 2)}\n`;
+}
+
+/** The lineage of an exported model. Other models have none. */
+export async function readManifest(folder: string): Promise<Lineage | undefined> {
+  const path = join(folder, MANIFEST_FILE);
+  if (!existsSync(path)) return undefined;
+  return readJson(path, Manifest, 'Export the model again, or update Unified QG.');
+}

@@ -1,0 +1,55 @@
+import { readFileSync } from 'node:fs';
+import { beforeAll, describe, expect, test } from 'vitest';
+import { type Observation, observeProduct } from '../../bench/references/observation';
+import { fingerprint, tinyJob } from '../../bench/references/tiny-job';
+import { openBackend } from '../../server/backends/devices';
+import { selectKept } from '../../server/learning/replay';
+import { Random } from '../../server/random';
+import { relativeError } from '../support/numbers';
+import { scratch } from '../support/scratch';
+import { writeTinyModel } from '../support/tiny-model';
+import { hasWebGpu } from '../support/webgpu';
+
+const devices = (await hasWebGpu()) ? (['cpu', 'webgpu'] as const) : (['cpu'] as const);
+const cases = devices.flatMap((device) =>
+  (['t5', 'flan'] as const).map((kind) => ({ device, kind })),
+);
+
+describe.each(cases)('a tiny $kind on $device matches transformers', ({ device, kind }) => {
+  // `tsx bench/references/tiny.ts` writes these files.
+  const expected = JSON.parse(readFileSync(`test/references/tiny-${kind}.json`, 'utf8'));
+  let observed: Observation;
+  beforeAll(async () => {
+    const job = tinyJob(await writeTinyModel(scratch(), kind));
+    observed = await observeProduct(job, await openBackend({ device, threads: 1 }));
+  });
+
+  test.each(['logits', 'gradient', 'fisher'])('in its %s', (prefix) => {
+    const among = (names: Iterable<string>) => [...names].filter((name) => name.startsWith(prefix));
+    const names = among(Object.keys(expected));
+    expect(names).not.toHaveLength(0);
+    expect(among(observed.tensors.keys()).sort()).toEqual(names.sort());
+    for (const name of names) {
+      const print = fingerprint(observed.tensors.get(name)!);
+      expect(relativeError(print, expected[name]), name).toBeLessThan(1e-3);
+    }
+  });
+
+  test('in its loss and its EWC penalty over eight steps', () => {
+    expect(expected.penalties.at(-1)).toBeGreaterThan(0.01);
+    expect(relativeError(observed.losses, expected.losses)).toBeLessThan(1e-4);
+    expect(relativeError(observed.penalties, expected.penalties)).toBeLessThan(1e-3);
+  });
+
+  test('in the examples that it finds difficult', () => {
+    expect(relativeError(observed.difficulties, expected.difficulties)).toBeLessThan(1e-5);
+    const rows = observed.difficulties.map((difficulty, at) => ({ at, difficulty }));
+    const kept = selectKept(rows, 'difficult', 2, new Random(0));
+    const hardest = expected.difficulties.toSorted((a: number, b: number) => b - a).slice(0, 2);
+    expect(kept.map(({ at }) => expected.difficulties[at])).toEqual(hardest);
+  });
+
+  test.each(['greedy', 'beam'] as const)('in its %s outputs', (search) => {
+    expect(observed[search]).toEqual(expected[search]);
+  });
+});

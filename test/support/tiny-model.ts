@@ -1,0 +1,79 @@
+import { writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { sizeOf } from '../../server/backends/ops';
+import { safetensorsBytes } from '../../server/models/safetensors';
+import { readT5Config, t5Shapes } from '../../server/models/t5-config';
+import { Random } from '../../server/random';
+import { writeTinyTokenizer } from './tiny-tokenizer';
+
+const COMMON = {
+  model_type: 't5',
+  vocab_size: 256,
+  d_model: 24,
+  d_kv: 8,
+  d_ff: 40,
+  num_heads: 2,
+  num_layers: 2,
+  relative_attention_num_buckets: 8,
+  relative_attention_max_distance: 20,
+  decoder_start_token_id: 0,
+};
+
+/** The two kinds of T5, a few thousand weights each. */
+export const TINY_CONFIGS = {
+  t5: COMMON,
+  flan: {
+    ...COMMON,
+    num_layers: 3,
+    num_decoder_layers: 2,
+    feed_forward_proj: 'gated-gelu',
+    tie_word_embeddings: false,
+  },
+};
+export type TinyKind = keyof typeof TINY_CONFIGS;
+
+const END_LEAN = { t5: 5.3, flan: 2.4 };
+
+/** Writes a model folder with seeded random weights, the same on every machine. */
+export async function writeTinyModel(
+  folder: string,
+  kind: TinyKind = 'flan',
+  overrides: object = {},
+): Promise<string> {
+  writeTinyTokenizer(folder);
+  const config = JSON.stringify({ ...TINY_CONFIGS[kind], ...overrides });
+  await writeFile(join(folder, 'config.json'), config);
+  const shapes = t5Shapes(await readT5Config(join(folder, 'config.json')));
+
+  const random = new Random(7);
+  const read = (name: string): Promise<Float32Array> => {
+    const shape = shapes.get(name)!;
+    const isGain = shape.length === 1;
+    const spread = isGain ? 0.5 : /shared|relative/.test(name) ? 2 : 3 / Math.sqrt(shape[1]!);
+    const values = new Float32Array(sizeOf(shape));
+    for (const at of values.keys())
+      values[at] = Number(isGain) + spread * (random.fraction() - 0.5);
+    // Every token leans one way and the end token leans further, so that outputs stop, at many lengths.
+    if (name === 'shared.weight')
+      for (let at = 0; at < values.length; at += shape[1]!) values[at] = 2;
+    if (name === (kind === 't5' ? 'shared.weight' : 'lm_head.weight'))
+      values[shape[1]!]! += END_LEAN[kind];
+    return Promise.resolve(values);
+  };
+  await writeFile(join(folder, 'model.safetensors'), safetensorsBytes(shapes, { read }));
+  return folder;
+}
+
+/** Seeded token rows of many lengths, each with its end token. */
+export function randomPairs(
+  count: number,
+  seed: number,
+  longest = 40,
+): { inputIds: number[]; targetIds: number[] }[] {
+  const random = new Random(seed);
+  const row = (most: number): number[] => [
+    ...Array.from({ length: random.below(most) }, () => 2 + random.below(100)),
+    1,
+  ];
+  return Array.from({ length: count }, () => ({ inputIds: row(longest), targetIds: row(12) }));
+}
