@@ -1,0 +1,3 @@
+import { install } from './fresh-clone.mjs';
+
+install();
