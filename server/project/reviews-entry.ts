@@ -1,0 +1,92 @@
+import { z } from 'zod';
+import { FORMATS } from '../datasets/example';
+
+// The lines of a review log, as docs/editor.md describes them. Logs live in people's repositories
+// for ever: add optional fields and new types freely, and raise the version for anything else.
+export const LOG_VERSION = 1;
+
+const offset = z.int().nonnegative();
+
+/** A path from the project's folder that stays inside it, with `/` between its parts. */
+const projectPath = z
+  .string()
+  .refine((path) => !/^\/|^[a-z]:|\\/i.test(path) && !path.split('/').includes('..'));
+
+const wording = z.object({
+  format: z.enum(FORMATS),
+  question: z.string(),
+  answer: z.string().optional(),
+  answerStart: offset.optional(),
+  distractors: z.array(z.string()),
+});
+
+const stamp = z.object({
+  version: z.literal(LOG_VERSION),
+  id: z.string().min(1),
+  at: z.iso.datetime({ offset: true }),
+  by: z.string(),
+});
+
+const questionEntry = stamp.extend({
+  type: z.literal('question'),
+  set: z.string(),
+  origin: z.enum(['model', 'human']),
+  record: wording.extend({
+    passage: z.string(),
+    components: z.record(z.string(), z.string()).optional(),
+    source: z
+      .object({
+        file: projectPath,
+        line: offset.optional(),
+        start: offset.optional(),
+        end: offset.optional(),
+      })
+      .optional()
+      // A link that cannot be followed is no reason to lose the question.
+      .catch(undefined),
+  }),
+  score: z.number().optional(),
+  truncated: z.boolean().optional(),
+});
+
+const decisionEntry = stamp.extend({
+  type: z.literal('decision'),
+  /** The id of the question's entry. */
+  question: z.string(),
+  /** The decisions that stood when this one was made. These order decisions; clocks do not. */
+  replaces: z.array(z.string()),
+  status: z.enum(['pending', 'accepted', 'rejected']),
+  /** The author's whole wording, where it differs from the suggestion. */
+  edit: wording.extend({ passage: z.string().optional() }).optional(),
+});
+
+export type Wording = z.infer<typeof wording>;
+export type QuestionEntry = z.infer<typeof questionEntry>;
+export type DecisionEntry = z.infer<typeof decisionEntry>;
+export type Entry = QuestionEntry | DecisionEntry;
+
+export type Line =
+  | { kind: 'entry'; entry: Entry }
+  /** A type of entry that a later release added, and that is safe to pass over. */
+  | { kind: 'unknown' }
+  | { kind: 'newer'; version: number }
+  | { kind: 'broken'; cause: string };
+
+const header = z.object({ version: z.int(), type: z.string().optional() });
+const entry = z.discriminatedUnion('type', [questionEntry, decisionEntry]);
+
+export function parseLine(text: string): Line {
+  let value: unknown;
+  try {
+    value = JSON.parse(text);
+  } catch {
+    return { kind: 'broken', cause: 'it is not whole JSON, as after an interrupted save' };
+  }
+  const { version, type } = header.safeParse(value).data ?? {};
+  if (version !== undefined && version > LOG_VERSION) return { kind: 'newer', version };
+  if (type !== undefined && type !== 'question' && type !== 'decision') return { kind: 'unknown' };
+  const parsed = entry.safeParse(value);
+  if (parsed.success) return { kind: 'entry', entry: parsed.data };
+  const field = parsed.error.issues[0]?.path.join('.');
+  return { kind: 'broken', cause: field ? `its "${field}" is not valid` : 'it is not an entry' };
+}

@@ -1,0 +1,133 @@
+import { createHash, randomUUID } from 'node:crypto';
+import type { Stats } from 'node:fs';
+import { mkdir, open, readdir, readFile, realpath, stat } from 'node:fs/promises';
+import { hostname } from 'node:os';
+import { join } from 'node:path';
+import type { Problem } from '../datasets/example';
+import { ExpectedError, hasCode, messageOf } from '../errors';
+import { replaceFile } from './atomic';
+import { layoutOf, prepareProject } from './layout';
+import { type Entry, LOG_VERSION, parseLine } from './reviews-entry';
+
+/** Entries do not depend on their order, so two branches of one clone merge by keeping both sides. */
+const GIT_ATTRIBUTES = '*.jsonl text eol=lf merge=union\n';
+
+/** A project's review logs: every clone's are read, and only this clone's is written. */
+export class ReviewLogs {
+  private readonly folder: string;
+  /** Each log as it was when last read or written here. */
+  private known = new Map<string, Stats>();
+
+  constructor(private readonly project: string) {
+    this.folder = join(layoutOf(project).root, 'reviews');
+  }
+
+  /** Every entry, or nothing if no one else has changed a log since the last call. */
+  async readIfChanged(): Promise<{ entries: Entry[]; problems: Problem[] } | undefined> {
+    const found = new Map<string, Stats>();
+    for (const file of await this.files()) found.set(file, await stat(file));
+    const unchanged = [...found].every(([file, stats]) => same(stats, this.known.get(file)));
+    if (unchanged && found.size === this.known.size) return undefined;
+
+    const entries: Entry[] = [];
+    const problems: Problem[] = [];
+    for (const file of found.keys()) {
+      for (const [index, text] of (await readFile(file, 'utf8')).split('\n').entries()) {
+        if (!text.trim()) continue;
+        const line = parseLine(text.trim());
+        if (line.kind === 'entry') entries.push(line.entry);
+        if (line.kind === 'newer') throw tooNew(file, line.version);
+        if (line.kind === 'broken') {
+          const message = `This line was passed over: ${line.cause}. Mend it or delete it.`;
+          problems.push({ file, line: index + 1, outcome: 'skipped', message });
+        }
+      }
+    }
+    this.known = found;
+    return { entries, problems };
+  }
+
+  /** Resolves once the entry is on the disk. */
+  async append(entry: Entry): Promise<void> {
+    try {
+      await this.appendTo(await this.ownLog(), `${JSON.stringify(entry)}\n`);
+    } catch (error) {
+      throw new ExpectedError(
+        `Nothing was saved in ${this.folder}: ${messageOf(error)}. ` +
+          'Check that the folder is writable and the disk is not full, then try again.',
+      );
+    }
+  }
+
+  private async appendTo(file: string, line: string): Promise<void> {
+    const log = await open(file, 'a+');
+    try {
+      const before = await log.stat();
+      const { buffer: last } = await log.read(
+        Buffer.from('\n'),
+        0,
+        1,
+        Math.max(before.size - 1, 0),
+      );
+      // A half-written last line must not swallow this one.
+      const bytes = Buffer.from(last.toString() === '\n' ? line : `\n${line}`);
+      await log.appendFile(bytes);
+      await log.sync();
+      if (before.size === 0) await syncFolder(this.folder);
+
+      // If another window wrote too, the log stays "changed" and is read again.
+      const after = await log.stat();
+      const current = before.size === 0 || same(before, this.known.get(file));
+      if (current && after.size === before.size + bytes.length) this.known.set(file, after);
+    } finally {
+      await log.close();
+    }
+  }
+
+  private async ownLog(): Promise<string> {
+    await prepareProject(this.project);
+    if (await mkdir(this.folder, { recursive: true })) {
+      await replaceFile(join(this.folder, '.gitattributes'), GIT_ATTRIBUTES);
+    }
+    return join(this.folder, `${await cloneId(this.project)}.jsonl`);
+  }
+
+  private async files(): Promise<string[]> {
+    try {
+      const names = (await readdir(this.folder)).filter((name) => name.endsWith('.jsonl'));
+      return names.sort().map((name) => join(this.folder, name));
+    } catch (error) {
+      if (hasCode(error, 'ENOENT')) return [];
+      throw error;
+    }
+  }
+}
+
+/** This clone's random id. It is kept by machine and path, so a copied folder gets its own. */
+async function cloneId(project: string): Promise<string> {
+  const place = createHash('sha256').update(`${hostname()}:${await realpath(project)}`);
+  const file = join(layoutOf(project).local, `clone-${place.digest('hex').slice(0, 16)}`);
+  const kept = await readFile(file, 'utf8').catch(() => '');
+  if (/^[\da-f-]{36}$/.test(kept)) return kept;
+  const id = randomUUID();
+  await replaceFile(file, id);
+  return id;
+}
+
+/** A new file survives a power cut only once its folder is flushed. Windows cannot flush one. */
+async function syncFolder(path: string): Promise<void> {
+  if (process.platform === 'win32') return;
+  const folder = await open(path, 'r');
+  await folder.sync().finally(() => folder.close());
+}
+
+function same(now: Stats, then: Stats | undefined): boolean {
+  return now.ino === then?.ino && now.size === then.size && now.mtimeMs === then.mtimeMs;
+}
+
+function tooNew(file: string, version: number): ExpectedError {
+  return new ExpectedError(
+    `${file} is in review format ${version}, and this release reads format ${LOG_VERSION}. ` +
+      'Update Unified QG to open these reviews. Nothing was changed.',
+  );
+}
