@@ -1,0 +1,77 @@
+import {
+  type CancellationToken,
+  createMessageConnection,
+  ErrorCodes,
+  IPCMessageReader,
+  IPCMessageWriter,
+  ResponseError,
+} from 'vscode-jsonrpc/node';
+import { AmbiguousKeyError, UnknownColumnsError } from '../datasets/reading';
+import { ExpectedError, messageOf } from '../errors';
+import { Failure, type Notice, Notices, type OpenChoice, type Request } from '../protocol';
+import type { Reporter } from '../reporter';
+
+/** A file that is wrong on every line must not flood the editor. */
+const MOST_PROBLEMS = 1000;
+
+/** One open request: how its handler speaks, and how it hears of a cancellation. */
+export class Job implements Reporter {
+  private problems = 0;
+
+  constructor(
+    readonly onNotice: (notice: Notice) => void,
+    readonly token: CancellationToken,
+  ) {}
+
+  progress: Reporter['progress'] = (progress) => this.onNotice({ kind: 'progress', progress });
+
+  warn: Reporter['warn'] = (message) => this.onNotice({ kind: 'warning', message });
+
+  problem: Reporter['problem'] = (problem) => {
+    if (++this.problems <= MOST_PROBLEMS) this.onNotice({ kind: 'problem', problem });
+    if (this.problems === MOST_PROBLEMS + 1) {
+      this.warn(`Only the first ${MOST_PROBLEMS} problems are listed. "uqg convert" lists all.`);
+    }
+  };
+}
+
+/** The process that forked this one, and sends it requests. */
+export class Parent {
+  private readonly connection = createMessageConnection(
+    new IPCMessageReader(process),
+    new IPCMessageWriter(process),
+  );
+
+  answer<P, R>(type: Request<P, R>, handler: (params: P, job: Job) => R | Promise<R>): void {
+    this.connection.onRequest(
+      type.method,
+      async ({ job, params }: { job: string; params: P }, token: CancellationToken) => {
+        const send = (notice: Notice): void =>
+          void this.connection.sendProgress(Notices, job, notice);
+        try {
+          return await handler(params, new Job(send, token));
+        } catch (error) {
+          throw failureOf(error);
+        }
+      },
+    );
+  }
+
+  listen(): void {
+    this.connection.listen();
+  }
+}
+
+function failureOf(error: unknown): Error {
+  if (error instanceof ResponseError) return error;
+  if (error instanceof ExpectedError) {
+    return new ResponseError(Failure.expected, error.message, choiceIn(error));
+  }
+  const stack = error instanceof Error ? error.stack : undefined;
+  return new ResponseError(ErrorCodes.InternalError, messageOf(error), stack);
+}
+
+function choiceIn(error: ExpectedError): OpenChoice | undefined {
+  if (error instanceof UnknownColumnsError) return { columns: error.columns };
+  return error instanceof AmbiguousKeyError ? { keyStyles: error.styles } : undefined;
+}

@@ -1,0 +1,71 @@
+import type { Passage } from '../datasets/example';
+import { passagesOf } from '../datasets/prose';
+import { InputError } from '../errors';
+import type { ProseRequest } from '../generation/question';
+import type { Selection } from '../protocol';
+
+/** A selection of at most this many words is an answer. */
+const MOST_ANSWER_WORDS = 8;
+
+/** What a selection asks for: questions on its passages, or on a few words in their paragraph. */
+export function proseOf(selection: Selection): Pick<ProseRequest, 'passages' | 'answer'> {
+  const { text, start, end, markdown, file } = selection;
+  const located = (passage: Passage): Passage => (file ? passage : { text: passage.text });
+  // The whole document is parsed, since only it tells prose from the inside of a code block.
+  const touched = passagesOf(text, { markdown, file }).filter(
+    ({ source }) => source!.start! < end && source!.end! > start,
+  );
+
+  const paragraph = touched.length === 1 ? touched[0]! : undefined;
+  const answer = paragraph && answerIn(paragraph, selection);
+  if (answer) return { passages: [located(paragraph)], answer };
+
+  const passages = touched.flatMap((passage) => clipped(passage, selection)).map(located);
+  if (passages.length === 0) {
+    throw new InputError(
+      'The selection holds no prose: headings, code and front matter are left out. ' +
+        'Select a passage, or a few words of one as the answer.',
+    );
+  }
+  return { passages };
+}
+
+function answerIn(
+  paragraph: Passage,
+  { text, start, end, markdown }: Selection,
+): ProseRequest['answer'] {
+  const selected = text.slice(start, end).trim().replace(/\s+/g, ' ');
+  if (selected.split(' ').length > MOST_ANSWER_WORDS) return undefined;
+  // As it stands if it can be: alone, "1931." would be read as the start of a list.
+  const words = [
+    selected,
+    passagesOf(selected, { markdown })[0]?.text,
+    selected.replace(/[*_`[\]]/g, ''),
+  ].find((candidate) => candidate && paragraph.text.includes(candidate));
+  if (!words || words === paragraph.text || !/[\p{L}\p{N}]/u.test(words)) return undefined;
+
+  // Markup shifts every offset, but the selected occurrence keeps its rank among the others.
+  const before = text.slice(paragraph.source!.start, Math.max(start, paragraph.source!.start!));
+  const plainBefore = passagesOf(`${before}x`, { markdown })[0]?.text.slice(0, -1) ?? '';
+  const rank = occurrences(words, plainBefore).length;
+  const places = occurrences(words, paragraph.text);
+  return { text: words, start: places[rank] ?? places.at(-1) };
+}
+
+/** The selected part of a paragraph. */
+function clipped(paragraph: Passage, { text, start, end, markdown, file }: Selection): Passage[] {
+  const whole = paragraph.source!;
+  const [from, to] = [Math.max(start, whole.start!), Math.min(end, whole.end!)];
+  if (from === whole.start && to === whole.end) return [paragraph];
+  const line = text.slice(0, from).split(/\r\n?|\n/).length;
+  return passagesOf(text.slice(from, to), { markdown, file, offset: from }).map((part) => ({
+    text: part.text,
+    source: { ...part.source!, line },
+  }));
+}
+
+function occurrences(words: string, text: string): number[] {
+  const places = [];
+  for (let at = text.indexOf(words); at >= 0; at = text.indexOf(words, at + 1)) places.push(at);
+  return places;
+}

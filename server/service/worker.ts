@@ -1,0 +1,115 @@
+import { type ChildProcess, fork } from 'node:child_process';
+import { join } from 'node:path';
+import {
+  createMessageConnection,
+  IPCMessageReader,
+  IPCMessageWriter,
+  type MessageConnection,
+  ResponseError,
+} from 'vscode-jsonrpc/node';
+import { ExpectedError } from '../errors';
+import { ask, Failure, type Listener, type Request } from '../protocol';
+
+/** A warm worker gives its memory back after this many milliseconds without work. */
+const IDLE = 10 * 60_000;
+
+/** A process for work that blocks its thread. It cannot listen then, so cancelling kills it. */
+export class Worker {
+  private readonly child: ChildProcess;
+  private readonly connection: MessageConnection;
+  /** Resolves, with how, once the process is gone. */
+  private readonly ended: Promise<string>;
+  private gone = false;
+
+  constructor() {
+    this.child = fork(join(__dirname, 'worker.js'), [String(process.pid)], {
+      env: { ...process.env, ORT_DISABLE_TELEMETRY: '1' },
+      execArgv: [],
+    });
+    this.ended = new Promise((resolve) => {
+      this.child.on('exit', (code, signal) => resolve(signal ?? `exit code ${String(code)}`));
+      this.child.on('error', (error) => resolve(error.message));
+    });
+    this.connection = createMessageConnection(
+      new IPCMessageReader(this.child),
+      new IPCMessageWriter(this.child),
+    );
+    this.connection.listen();
+    void this.ended.then(() => {
+      this.gone = true;
+      this.connection.dispose();
+    });
+  }
+
+  /** Runs one request in a process of its own, which is gone by the time that this settles. */
+  static async once<P, R>(type: Request<P, R>, params: P, listener: Listener): Promise<R> {
+    const worker = new Worker();
+    try {
+      return await worker.ask(type, params, listener);
+    } finally {
+      await worker.stop();
+    }
+  }
+
+  get alive(): boolean {
+    return !this.gone && this.child.connected && !this.child.killed;
+  }
+
+  async ask<P, R>(type: Request<P, R>, params: P, { onNotice, token }: Listener = {}): Promise<R> {
+    if (token?.isCancellationRequested) throw cancelled();
+    const cancellation = token?.onCancellationRequested(() => void this.stop());
+    try {
+      return await ask(this.connection, type, params, { onNotice });
+    } catch (error) {
+      if (this.alive) throw error;
+      if (this.child.killed) throw cancelled();
+      throw new ExpectedError(
+        `The worker process stopped (${await this.ended}), most likely for lack of memory. ` +
+          'Nothing that was saved is lost. Close other programs, or try a smaller model or file.',
+      );
+    } finally {
+      cancellation?.dispose();
+    }
+  }
+
+  async stop(): Promise<void> {
+    this.child.kill('SIGKILL');
+    await this.ended;
+  }
+}
+
+/** A worker that is kept between requests, with what it has loaded. Requests take turns. */
+export class WarmWorker {
+  private held?: { worker: Worker; stamp: string };
+  private idle?: NodeJS.Timeout;
+  private lastTurn: Promise<unknown> = Promise.resolve();
+
+  /** A new `stamp` means that what the worker has loaded is stale, and it is replaced. */
+  ask<P, R>(stamp: string, type: Request<P, R>, params: P, listener: Listener): Promise<R> {
+    let begun = false;
+    const turn = this.lastTurn.then(async () => {
+      begun = true;
+      if (listener.token?.isCancellationRequested) throw cancelled();
+      clearTimeout(this.idle);
+      if (this.held?.stamp !== stamp || !this.held.worker.alive) {
+        await this.held?.worker.stop();
+        this.held = { worker: new Worker(), stamp };
+      }
+      const { worker } = this.held;
+      return worker.ask(type, params, listener).finally(() => {
+        this.idle = setTimeout(() => void worker.stop(), IDLE);
+      });
+    });
+    this.lastTurn = turn.catch(() => undefined);
+    return new Promise((resolve, reject) => {
+      turn.then(resolve, reject);
+      listener.token?.onCancellationRequested(() => {
+        if (!begun) reject(cancelled());
+      });
+    });
+  }
+}
+
+function cancelled(): Error {
+  return new ResponseError(Failure.cancelled, 'Cancelled.');
+}
