@@ -1,0 +1,111 @@
+import { basename } from 'node:path';
+import * as vscode from 'vscode';
+import { ResponseError } from 'vscode-jsonrpc';
+import {
+  type ColumnMap,
+  Columns,
+  type Dataset,
+  Failure,
+  type KeyStyle,
+  type OpenChoice,
+  type ReadChoices,
+} from '../server/protocol';
+import type { Context } from './context';
+import { answered, inform, plain, Refusal } from './notify';
+import { activeResource, browseForDataset } from './places';
+
+const KEY_STYLES: Record<KeyStyle, string> = {
+  text: "The option's own text",
+  letter: 'A letter: A is the first option',
+  'from-0': 'A number: 0 is the first option',
+  'from-1': 'A number: 1 is the first option',
+};
+
+/** A dataset, with the choices that the author has made about it in this workspace. */
+export function datasetAt(context: Context, path: string): Dataset {
+  return { path, read: context.extension.workspaceState.get<ReadChoices>(`read:${path}`) };
+}
+
+/** Runs a request on a dataset. Where the file leaves something open, asks and tries again. */
+export async function withChoices<R>(
+  context: Context,
+  path: string,
+  request: (dataset: Dataset) => Promise<R>,
+): Promise<R> {
+  for (;;) {
+    const dataset = datasetAt(context, path);
+    try {
+      return await request(dataset);
+    } catch (error) {
+      const expected = error instanceof ResponseError && error.code === Failure.expected;
+      const open = expected ? (error.data as OpenChoice | undefined) : undefined;
+      if (!open || ('columns' in open && open.columns.length === 0)) throw error;
+      const choice =
+        'columns' in open
+          ? { map: await pickColumns(path, open.columns) }
+          : { key: await pickKeyStyle(path, open.keyStyles) };
+      await remember(context, path, { ...dataset.read, ...choice });
+    }
+  }
+}
+
+/** The command, for columns that were guessed or picked wrongly. It starts afresh. */
+export async function chooseColumns(context: Context, resource = activeResource()): Promise<void> {
+  const { fsPath: path } = resource ?? (await browseForDataset('file'));
+  const columns = await context.server.ask(Columns, { path });
+  if (columns.length === 0) throw new Refusal(`${basename(path)} has no columns to choose from.`);
+  await remember(context, path, { map: await pickColumns(path, columns) });
+  void inform(`These columns are remembered for ${basename(path)}.`);
+}
+
+async function remember(context: Context, path: string, read: ReadChoices): Promise<void> {
+  await context.extension.workspaceState.update(`read:${path}`, read);
+}
+
+async function pickColumns(path: string, columns: string[]): Promise<ColumnMap> {
+  const map: ColumnMap = {};
+  let free = columns.map((column) => ({ label: plain(column), column }));
+  const about = (placeHolder: string): vscode.QuickPickOptions => ({
+    title: plain(`Columns of ${basename(path)}`),
+    placeHolder,
+    ignoreFocusOut: true,
+  });
+  for (const part of ['passage', 'question', 'answer'] as const) {
+    const items = [...free, { label: '$(dash) None', column: undefined }];
+    const { column } = await answered(
+      vscode.window.showQuickPick(items, about(`Which column holds the ${part}?`)),
+    );
+    if (column !== undefined) map[part] = column;
+    free = free.filter((item) => item.column !== column);
+  }
+  if (free.length === 0) return map;
+  const options = await answered(
+    vscode.window.showQuickPick(free, {
+      ...about('Which columns hold options, if any? Press Enter for none.'),
+      canPickMany: true,
+    }),
+  );
+  if (options.length === 0) return map;
+  const meanings = [
+    { label: 'All the options, the right one among them', part: 'options' as const },
+    { label: 'Only the wrong options', part: 'distractors' as const },
+  ];
+  const { part } = await answered(
+    vscode.window.showQuickPick(meanings, about('What do they hold?')),
+  );
+  return { ...map, [part]: options.map(({ column }) => column).join(',') };
+}
+
+async function pickKeyStyle(path: string, styles: KeyStyle[]): Promise<KeyStyle> {
+  const { style } = await answered(
+    vscode.window.showQuickPick(
+      styles.map((style) => ({ label: KEY_STYLES[style], style })),
+      {
+        title: plain(`Answer keys of ${basename(path)}`),
+        placeHolder: 'How does an answer name its option?',
+        ignoreFocusOut: true,
+      },
+    ),
+  );
+  return style;
+}

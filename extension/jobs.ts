@@ -1,0 +1,103 @@
+import * as vscode from 'vscode';
+import {
+  DEFAULT_MODEL,
+  DownloadNeeded,
+  type Listener,
+  type ModelOptions,
+  type Notice,
+  type Progress,
+  SMALL_MODEL,
+} from '../server/protocol';
+import type { Context } from './context';
+import { answered, counted, plain, sizeText, warn } from './notify';
+
+/** More warnings than this from one job go to the log alone. */
+const MOST_WARNINGS = 3;
+
+interface JobOptions {
+  title: string;
+  /** The dataset being read, whose problems go to the Problems panel. */
+  reading?: string;
+  /** Hears each notice first. It returns true where it has shown the notice itself. */
+  onNotice?: (notice: Notice) => boolean;
+}
+
+/** Runs a request under a progress notification with a Cancel button. */
+export async function withProgress<R>(
+  context: Context,
+  { title, reading, onNotice }: JobOptions,
+  request: (listener: Listener) => Promise<R>,
+): Promise<R> {
+  const addProblem = reading === undefined ? undefined : context.problems.begin(reading);
+  const warnings = new Set<string>();
+  let [skipped, percent] = [0, 0];
+  const location = vscode.ProgressLocation.Notification;
+  try {
+    return await vscode.window.withProgress(
+      { location, title: plain(title), cancellable: true },
+      (bar, token) =>
+        request({
+          token,
+          onNotice(notice) {
+            if (onNotice?.(notice)) return;
+            if (notice.kind === 'progress') {
+              const reached = (100 * notice.progress.done) / Math.max(notice.progress.total, 1);
+              bar.report({
+                message: plain(progressText(notice.progress)),
+                increment: reached - percent,
+              });
+              percent = reached;
+            } else if (notice.kind === 'warning') {
+              context.log.warn(notice.message);
+              warnings.add(notice.message);
+            } else if (notice.kind === 'problem') {
+              skipped += Number(notice.problem.outcome === 'skipped');
+              if (addProblem) addProblem(notice.problem);
+              else warnings.add(notice.problem.message);
+            }
+          },
+        }),
+    );
+  } finally {
+    const shown = [...warnings].slice(0, MOST_WARNINGS);
+    const more = warnings.size - shown.length;
+    if (more > 0) shown.push(`The Unified QG output has ${counted(more, 'more warning')}.`);
+    if (addProblem && skipped > 0)
+      shown.push('Some rows were left out. The Problems panel says why.');
+    shown.forEach(warn);
+  }
+}
+
+export function progressText({ activity, done, total, unit }: Progress): string {
+  return unit === 'bytes'
+    ? `${activity}, ${sizeText(done)} of ${sizeText(total)}`
+    : `${activity}, ${done} of ${total}`;
+}
+
+/** Asks before anything is downloaded. Returns the options to go on with, or ends the command. */
+export async function agreeToDownload(
+  context: Context,
+  options: ModelOptions,
+  { weights, offerSmall = false }: { weights: boolean; offerSmall?: boolean },
+): Promise<ModelOptions> {
+  const needed = await context.server.ask(DownloadNeeded, { options, weights });
+  if (!needed) return options;
+  const what = weights ? needed.model : `the tokenizer of ${needed.model}`;
+  const small = offerSmall && needed.model === DEFAULT_MODEL ? ['Use the Small Model'] : [];
+  const choice = await answered(
+    vscode.window.showInformationMessage(
+      plain(`Download ${what} (${sizeText(needed.bytes)})?`),
+      {
+        modal: true,
+        detail:
+          'It is fetched once, into the Hugging Face cache. Your text never leaves this machine.',
+      },
+      'Download',
+      ...small,
+    ),
+  );
+  if (choice === 'Download') return options;
+  const settings = vscode.workspace.getConfiguration('unifiedQg', vscode.Uri.file(options.project));
+  await settings.update('model', SMALL_MODEL);
+  return agreeToDownload(context, { ...options, model: SMALL_MODEL }, { weights });
+}

@@ -1,0 +1,35 @@
+import { basename } from 'node:path';
+import * as vscode from 'vscode';
+import { answered, counted, plain } from './notify';
+import { activeResource, browseForDataset, requireSaved } from './places';
+
+const DATASET_NAME = /\.(jsonl?|csv|tsv|xlsx|parquet|gift|gz)$/i;
+
+/** Asks which rows a command should take. Returns a dataset, or nothing for the accepted questions. */
+export async function pickRows(
+  title: string,
+  accepted: { count: number; description?: string },
+  resource?: vscode.Uri,
+): Promise<vscode.Uri | undefined> {
+  const active = activeResource();
+  const items: (vscode.QuickPickItem & {
+    rows: () => Thenable<vscode.Uri> | vscode.Uri | undefined;
+  })[] = [];
+  if (accepted.count > 0) {
+    const label = `$(check) ${counted(accepted.count, 'accepted question')}`;
+    items.push({ label, description: accepted.description, rows: () => undefined });
+  }
+  if (active && DATASET_NAME.test(active.path)) {
+    const label = `$(file) ${plain(basename(active.fsPath))}`;
+    items.push({ label, description: 'the open file', rows: () => active });
+  }
+  items.push(
+    { label: '$(search) A dataset file…', rows: () => browseForDataset('file') },
+    { label: '$(folder) A dataset folder…', rows: () => browseForDataset('folder') },
+  );
+  const options = { title, placeHolder: 'Which questions?' };
+  const dataset =
+    resource ?? (await (await answered(vscode.window.showQuickPick(items, options))).rows());
+  if (dataset) await requireSaved(dataset);
+  return dataset;
+}
