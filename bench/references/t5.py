@@ -26,9 +26,11 @@ def forward(model, pairs):
 
 
 def generate(model, prompts, beams, max_tokens):
-    outputs = []
-    for start in range(0, len(prompts), 10):
-        inputs = padded(prompts[start : start + 10], -1)
+    outputs = [None] * len(prompts)
+    order = sorted(range(len(prompts)), key=lambda at: len(prompts[at]))
+    for start in range(0, len(prompts), 4):
+        places = order[start : start + 4]
+        inputs = padded([prompts[at] for at in places], -1)
         batch = model.generate(
             input_ids=inputs.clamp(min=0),
             attention_mask=inputs >= 0,
@@ -36,8 +38,8 @@ def generate(model, prompts, beams, max_tokens):
             max_new_tokens=max_tokens,
             eos_token_id=1,
         )
-        for row in batch[:, 1:].tolist():
-            outputs.append(row[: row.index(1) + 1] if 1 in row else row)
+        for at, row in zip(places, batch[:, 1:].tolist(), strict=True):
+            outputs[at] = row[: row.index(1) + 1] if 1 in row else row
     return outputs
 
 

@@ -61,8 +61,7 @@ async function open(device: Device, threads = availableParallelism()): Promise<B
   try {
     return await OnnxBackend.open({ provider: device, threads });
   } catch (error) {
-    // The runtime's messages begin with a C++ source location and end with the cause.
-    const cause = messageOf(error).trim().split('\n')[0]!.split('was false. ').at(-1)!;
+    const cause = messageOf(error).split('\n')[0]!;
     throw new ExpectedError(
       device === 'webgpu'
         ? `WebGPU is not available (${cause}). Update the graphics driver, or use the cpu device.`

@@ -23,7 +23,8 @@ export class QuestionWriter {
   ) {}
 
   static async open(options: ModelOptions, reporter: Reporter): Promise<QuestionWriter> {
-    return QuestionWriter.on(await openBackend(options), await openModel(options, reporter));
+    const model = await openModel(options, reporter);
+    return QuestionWriter.on(await openBackend(options), model);
   }
 
   static async on(backend: Backend, model: OpenModel): Promise<QuestionWriter> {

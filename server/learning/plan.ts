@@ -9,7 +9,7 @@ import { encodeRows, type Row } from './rows';
 import { type Settings, settingsOf } from './settings';
 import { similarity } from './similarity';
 import type { TrainRequest } from './task';
-import { loadTask, type TaskRows } from './task-data';
+import { encodeTask, readTask, type TaskRows } from './task-data';
 
 /** All that is known of a training run before any weight is read. */
 export interface Plan {
@@ -26,6 +26,7 @@ export interface Plan {
 
 export async function planTask(request: TrainRequest, reporter: Reporter): Promise<Plan> {
   const earlier = await openTasks(request.project);
+  const splits = await readTask(request, earlier, reporter);
   const model = await findModel(request, reporter, { weights: false });
   if (earlier.length > 0 && model.learned === undefined) {
     const { base, preset } = (await readHistory(request.project))!;
@@ -35,7 +36,7 @@ export async function planTask(request: TrainRequest, reporter: Reporter): Promi
     );
   }
 
-  const rows = await loadTask(request, earlier, model, reporter);
+  const rows = encodeTask(splits, request, model, reporter);
   const stored = await Promise.all(earlier.map(({ folder }) => folder.readRows('replay')));
   const kept = encodeRows(stored.flat(), model, reporter, { label: 'replay' });
   const settings = settingsOf(request, model.preset, rows.dev.length);

@@ -11,28 +11,38 @@ import type { TrainRequest } from './task';
 
 export type TaskRows = Record<Split, Row[]>;
 
-/** Reads a task's rows, splits them and encodes them. */
-export async function loadTask(
+/** Reads a task's rows and splits them. It needs no model, so a mistake waits for no download. */
+export async function readTask(
   request: TrainRequest,
   earlier: readonly LearnedTask[],
+  reporter: Reporter,
+): Promise<Splits> {
+  const splits = carve(await readSplits(request, reporter), await usesOf(earlier), reporter);
+  requireRows(splits.train, request);
+  return splits;
+}
+
+export function encodeTask(
+  splits: Splits,
+  request: TrainRequest,
   encoder: Encoder,
   reporter: Reporter,
-): Promise<TaskRows> {
-  const splits = carve(await readSplits(request, reporter), await usesOf(earlier), reporter);
+): TaskRows {
+  const { limit, read: { strict } = {} } = request;
   const encode = (label: Split): Row[] =>
-    encodeRows(splits[label].slice(0, request.limit), encoder, reporter, {
-      label,
-      strict: request.read?.strict,
-    });
+    encodeRows(splits[label].slice(0, limit), encoder, reporter, { label, strict });
   const rows = { train: encode('train'), dev: encode('dev'), test: encode('test') };
-  if (rows.train.length === 0) {
-    const place = typeof request.data === 'string' ? request.data : 'The accepted questions';
-    throw new InputError(
-      `${place}: no row can be trained on. A row needs a question and an answer, in the train ` +
-        'split, on a passage that no earlier task holds out. Nothing was changed.',
-    );
-  }
+  requireRows(rows.train, request);
   return rows;
+}
+
+function requireRows(train: readonly unknown[], { data }: TrainRequest): void {
+  if (train.length > 0) return;
+  throw new InputError(
+    `${typeof data === 'string' ? data : 'The accepted questions'}: no row can be trained on. A ` +
+      'row needs a question and an answer, in the train split, on a passage that no earlier task ' +
+      'holds out. Nothing was changed.',
+  );
 }
 
 export function passagesOf(rows: TaskRows): Record<Split, string[]> {

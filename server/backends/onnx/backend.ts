@@ -1,5 +1,6 @@
 import type { Backend, Decoder, Learner, LearnerOptions, Weights } from '../backend';
 import type { Network } from '../ops';
+import { requireAdapter } from './adapter';
 import { OnnxDecoder } from './decoder';
 import { DeviceState } from './device-state';
 import { HostState } from './host-state';
@@ -16,13 +17,10 @@ export class OnnxBackend implements Backend {
     this.device = runtime.options.provider;
   }
 
-  /** Fails where the device is not there. */
+  /** Fails, with the cause alone as its message, where the device is not there. */
   static async open(options: RuntimeOptions): Promise<OnnxBackend> {
-    const runtime = await Runtime.load(options);
-    const graph = runtime.graph();
-    const outputs = [graph.op('Relu', [graph.input('x')])];
-    await runtime.release(await runtime.session(graph, { outputs }));
-    return new OnnxBackend(runtime);
+    if (options.provider === 'webgpu') await requireAdapter();
+    return new OnnxBackend(await Runtime.load(options));
   }
 
   async learner(network: Network, weights: Weights, options: LearnerOptions): Promise<Learner> {

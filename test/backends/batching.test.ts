@@ -1,0 +1,70 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { MAX_TENSOR_BYTES, microBatches } from '../../server/backends/batching';
+import { costOf } from '../../server/backends/cost';
+import { DropoutMasks, POOL_ROWS } from '../../server/backends/onnx/dropout';
+import { GROUPS, groupsOf } from '../../server/backends/onnx/packing';
+import { run, Runtime } from '../../server/backends/onnx/runtime';
+import { openCheckpoint } from '../../server/models/checkpoint';
+import { T5 } from '../../server/models/t5';
+import { scratch } from '../support/scratch';
+import { writeTinyModel } from '../support/tiny-model';
+
+const { config } = (await openCheckpoint(await writeTinyModel(scratch()))).network;
+const network = new T5({ ...config, vocabulary: 32_128, heads: 12 });
+const row = (most: number) =>
+  fc.integer({ min: 1, max: most }).map((length) => Array(length).fill(1));
+const sum = (values: number[]) => values.reduce((total, value) => total + value, 0);
+
+test('micro-batches hold every row once, within the budget and the size of a buffer', () => {
+  const pairs = fc.array(fc.record({ inputIds: row(512), targetIds: row(128) }), {
+    maxLength: 60,
+    size: 'max',
+  });
+  const property = fc.property(pairs, fc.constantFrom(1e7, 3e8, 1e12), (all, budget) => {
+    const batches = microBatches(network, all, budget);
+    expect(batches.flat().sort((a, b) => a - b)).toEqual([...all.keys()]);
+    for (const batch of batches.filter(({ length }) => length > 1)) {
+      const sizes = batch.map((at) => ({
+        source: all[at]!.inputIds.length,
+        target: all[at]!.targetIds.length,
+      }));
+      const longest = Math.max(...sizes.map(({ source }) => source));
+      expect(sum(sizes.map((size) => costOf(network, size).bytes))).toBeLessThanOrEqual(budget);
+      expect(4 * 32_128 * sum(sizes.map(({ target }) => target))).toBeLessThanOrEqual(
+        MAX_TENSOR_BYTES,
+      );
+      expect(4 * 12 * batch.length * longest ** 2).toBeLessThanOrEqual(MAX_TENSOR_BYTES);
+    }
+  });
+  fc.assert(property, { seed: 1 });
+});
+
+test('attention groups hold every row once, with no padding while lengths are few', () => {
+  const lengths = fc.array(fc.constantFrom(3, 40, 41, 200), { minLength: 1, maxLength: 20 });
+  const property = fc.property(lengths, (all) => {
+    const groups = groupsOf(all.map((length) => Array(length).fill(1)));
+    expect(groups).toHaveLength(GROUPS);
+    expect(groups.flat().sort((a, b) => a - b)).toEqual([...all.keys()]);
+    for (const group of groups) expect(new Set(group.map((at) => all[at])).size).toBeLessThan(2);
+  });
+  fc.assert(property, { seed: 1 });
+});
+
+test('dropout drops its rate of every unit, keeps the mean, and differs from place to place', async () => {
+  const runtime = await Runtime.load({ provider: 'cpu', threads: 1 });
+  const graph = runtime.graph();
+  const masks = new DropoutMasks(graph, 8);
+  const outputs = [0, 1].map(() => masks.site(0.1, graph.input('draws', 'int32'), 50)());
+  const draws = runtime.indices([...Array(POOL_ROWS).keys()]);
+  const results = await run(await runtime.session(graph, { outputs }), { draws });
+  const [a, b] = outputs.map((name) => [...(results[name]!.data as Float32Array)]);
+
+  for (let unit = 0; unit < 50; unit++) {
+    const column = b!.filter((_, at) => at % 50 === unit);
+    expect(column.filter((value) => value === 0)).toHaveLength(0.1 * POOL_ROWS);
+    expect(sum(column) / POOL_ROWS).toBeCloseTo(1, 5);
+  }
+  const droppedByBoth = a!.filter((value, at) => value === 0 && b![at] === 0).length;
+  expect(droppedByBoth / a!.length).toBeCloseTo(0.1 * 0.1, 2);
+});

@@ -1,0 +1,149 @@
+import { spawnSync } from 'node:child_process';
+import { readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { bundle } from '../scripts/bundles';
+import { scratch } from './support/scratch';
+import { jsonLines, rowsAbout, taskAbout } from './support/tasks';
+import { writeTinyModel } from './support/tiny-model';
+
+const [here, built] = [scratch(), scratch()];
+const cli = join(built, 'cli.js');
+symlinkSync(resolve('node_modules'), join(built, 'node_modules'), 'junction');
+await bundle(['cli'], built);
+
+/** Runs `uqg` in the scratch folder. With `--json`, every line of stdout must parse. */
+function uqg(command: string, input = '') {
+  const { status, stdout, stderr } = spawnSync(process.execPath, [cli, ...command.split(' ')], {
+    cwd: here,
+    input,
+    encoding: 'utf8',
+    env: { ...process.env, HF_HUB_OFFLINE: '1', HF_HOME: join(here, 'hf') },
+  });
+  const lines = command.includes('--json') ? stdout.split('\n').filter(Boolean) : [];
+  return { status, stdout, stderr, rows: lines.map((line) => JSON.parse(line)) };
+}
+
+await writeTinyModel(join(here, 'tiny'));
+for (const subject of ['bridge', 'harbour']) {
+  writeFileSync(join(here, `${subject}.jsonl`), jsonLines(taskAbout(subject, 16, 2, 30)));
+}
+writeFileSync(join(here, 'broken.jsonl'), `${jsonLines(rowsAbout('city', 2))}{"passage": \n`);
+writeFileSync(join(here, 'bare.jsonl'), jsonLines(rowsAbout('city', 2, { question: undefined })));
+
+const QUICK =
+  '--device cpu --threads 1 --epochs 4 --learning-rate 0.02 --batch-size 4 --replay-size 5';
+const first = uqg(`train bridge.jsonl --name bridge --model tiny ${QUICK} --json`);
+const second = uqg(`train harbour.jsonl --name harbour ${QUICK}`);
+
+describe('after two tasks', () => {
+  test('train has printed events, ending with the summary', () => {
+    expect(first.status, first.stderr).toBe(0);
+    expect(new Set(first.rows.map(({ event }) => event))).toEqual(
+      new Set(['start', 'step', 'epoch', 'summary']),
+    );
+    expect(first.rows.at(-1)).toMatchObject({ event: 'summary', name: 'bridge' });
+    expect(second.stdout).toMatch(/5 replayed[^]*penalty[^]*Learned "harbour"[^]*bridge +30 /);
+  });
+
+  test('tasks lists them', () => {
+    const { rows } = uqg('tasks --json');
+    expect(rows).toMatchObject([{ name: 'bridge', lambda: 0, similarity: 0 }, { name: 'harbour' }]);
+    expect(rows[1].lambda).toBeGreaterThan(0);
+    expect(uqg('tasks').stdout).toMatch(/^task .*\nbridge .*\nharbour .*\n$/);
+  });
+
+  test('replay shows the kept rows', () => {
+    expect(uqg('replay --json').rows).toHaveLength(10);
+    const kept = { task: 'harbour', difficulty: expect.any(Number), split: 'train' };
+    expect(uqg('replay harbour --json').rows).toMatchObject(Array(5).fill(kept));
+  });
+
+  test('evaluate scores each task, or a file', () => {
+    const { rows } = uqg('evaluate --device cpu --threads 1 --json');
+    expect(rows).toMatchObject([
+      { task: 'bridge', rows: 30 },
+      { task: 'harbour', rows: 30 },
+    ]);
+    expect(rows[1].rougeL).toBeGreaterThan(0);
+    expect(rows).toEqual(uqg('tasks --json').rows[1].scores);
+    expect(uqg('evaluate harbour.jsonl --device cpu --threads 1 --json').rows).toEqual([
+      { ...rows[1], task: 'harbour.jsonl' },
+    ]);
+  });
+
+  test('generate writes one question a row, in order, and keeps the gold one', () => {
+    const { rows } = uqg('generate bridge.jsonl --limit 5 --no-check --device cpu --json');
+    const expected = taskAbout('bridge').slice(0, 5);
+    expect(rows).toMatchObject(
+      expected.map(({ id, question }) => ({
+        id,
+        references: [question],
+        origin: 'model',
+        score: expect.any(Number),
+      })),
+    );
+  });
+
+  test('generate reads prose from stdin', () => {
+    const { rows } = uqg(
+      'generate - --answer 1931 --device cpu --json',
+      'The bridge was built in 1931.',
+    );
+    expect(rows).toMatchObject([{ format: 'extractive', answer: '1931', answerStart: 24 }]);
+  });
+
+  test('export-model writes a folder that brings its input format to another project', () => {
+    expect(
+      uqg(
+        'train bridge.jsonl --name b|c --model tiny --preset paper --project paper --epochs 1 --device cpu',
+      ).status,
+    ).toBe(0);
+    expect(uqg('export-model out --project paper --json').rows).toMatchObject([{ tasks: ['b|c'] }]);
+    expect(readdirSync(join(here, 'out'))).toEqual(
+      expect.arrayContaining(['config.json', 'model.safetensors', 'tokenizer.json']),
+    );
+    expect(readFileSync(join(here, 'out/README.md'), 'utf8')).toMatch(
+      /\| b\\\|c \| strider \| 16 \| 30 [^]*\n {4}Answer: ANSWER Passage: PASSAGE\n/,
+    );
+    const generate = (flags: string) =>
+      uqg(`generate bridge.jsonl --limit 3 --device cpu --json ${flags}`).rows;
+    expect(generate('--model out --project elsewhere')).toEqual(generate('--project paper'));
+    expect(generate('--model out --project elsewhere --preset default')).not.toEqual(
+      generate('--project paper'),
+    );
+  });
+});
+
+test('devices has one that auto takes', () => {
+  const { rows } = uqg('devices --json');
+  expect(rows.map(({ device }) => device)).toEqual(['cpu', 'webgpu', 'tensorflow']);
+  expect(rows.filter(({ auto }) => auto)).toHaveLength(1);
+});
+
+test('a broken row is reported with its line, and the rest are used', () => {
+  const { status, rows, stderr } = uqg('generate broken.jsonl --device cpu --json');
+  expect([status, rows.length]).toEqual([0, 2]);
+  expect(stderr).toContain('broken.jsonl:3: skipped');
+});
+
+test.each([
+  ['generate bridge.jsonl --beams 0', 2, /whole number/],
+  ['generate -', 2, /standard input holds no prose/],
+  ['generate missing.txt', 2, /missing\.txt/],
+  ['generate broken.jsonl --strict', 2, /broken\.jsonl:3/],
+  ['generate bridge.jsonl --model ./nowhere', 2, /no model folder at "\.\/nowhere"/],
+  ['generate bridge.jsonl --model some/model', 1, /HF_HUB_OFFLINE/],
+  ['generate bridge.jsonl --device tensorflow', 1, /cannot run on TensorFlow/],
+  ['train bridge.jsonl', 2, /--name/],
+  ['train bare.jsonl --name bare', 2, /bare\.jsonl:1: skipped[^]*no row can be trained on/],
+  ['train bridge.jsonl --name wild --learning-rate 1e30 --device cpu', 1, /NaN/],
+  ['replay river', 2, /no task named "river"\. It has "bridge", "harbour"/],
+  ['evaluate --project empty', 2, /learned no task yet/],
+  ['export-model tiny', 2, /tiny is in use/],
+])('uqg %s exits with %i and says why', (command, status, message) => {
+  const result = uqg(command);
+  expect(result.stderr).toMatch(message);
+  expect(result.stderr).not.toMatch(/\n +at /);
+  expect(result.status).toBe(status);
+});

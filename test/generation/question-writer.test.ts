@@ -1,0 +1,112 @@
+import { afterAll, describe, expect, test } from 'vitest';
+import { FORMATS } from '../../server/datasets/example';
+import type { ProseRequest } from '../../server/generation/question';
+import { QuestionWriter } from '../../server/generation/question-writer';
+import { topicsOf } from '../../server/generation/topics';
+import { SMALL_MODEL } from '../../server/options';
+import { silent } from '../../server/reporter';
+import { scratch } from '../support/scratch';
+import { listener } from '../support/tasks';
+
+const CANAL =
+  'France began the Panama Canal in 1881, but gave up because fever killed thousands of workers. ' +
+  'The United States took over in 1904. Three sets of locks lift ships 26 metres to Gatun Lake. ' +
+  'The canal opened in 1914, ten years after 1904.';
+
+const writer = await QuestionWriter.open(
+  { project: scratch(), model: SMALL_MODEL, device: 'cpu' },
+  silent,
+);
+afterAll(() => writer.close());
+
+async function ask(text: string, request: Partial<ProseRequest> = {}) {
+  const { reporter, warnings } = listener();
+  const questions = [];
+  for await (const question of writer.fromProse({ passages: [{ text }], ...request }, reporter)) {
+    questions.push(question);
+  }
+  return { questions, warnings };
+}
+
+describe('real flan-t5-small, on prose', () => {
+  test('writes distinct questions in all four formats from a bare passage', async () => {
+    const { questions } = await ask(CANAL, { formats: [...FORMATS], count: 8 });
+    expect(new Set(questions.map(({ question }) => question)).size).toBe(8);
+    expect(new Set(questions.map(({ format }) => format))).toEqual(new Set(FORMATS));
+    for (const {
+      format,
+      passage,
+      question,
+      answer,
+      answerStart,
+      distractors,
+      origin,
+    } of questions) {
+      expect({ passage, origin }).toEqual({ passage: CANAL, origin: 'model' });
+      expect(distractors.length > 0).toBe(format === 'multichoice');
+      if (format === 'extractive') expect(CANAL.startsWith(answer!, answerStart)).toBe(true);
+      if (format === 'boolean')
+        expect(`${answer} ${question}`).toMatch(
+          /^(yes|no) (is|are|was|were|do|did|can|could|ha|w)/i,
+        );
+    }
+  });
+
+  test('asks about a given answer, at the place that is given', async () => {
+    const start = CANAL.lastIndexOf('1904');
+    const { questions } = await ask(CANAL, { answer: { text: '1904', start } });
+    expect(questions).toMatchObject([{ format: 'extractive', answer: '1904', answerStart: start }]);
+    expect(questions[0]!.question).toMatch(/United States.*\?$/);
+  });
+
+  test.each([
+    ['gatun lake', { format: 'extractive', answer: 'Gatun Lake' }],
+    ['disease', { format: 'abstractive', answerStart: undefined }],
+    ['Yes', { format: 'boolean', answer: 'yes' }],
+  ])('finds the format that the answer "%s" has', async (text, expected) => {
+    expect((await ask(CANAL, { answer: { text } })).questions).toMatchObject([expected]);
+  });
+
+  test('says why one fact gives fewer questions than were wanted', async () => {
+    const { questions, warnings } = await ask('The museum closes at six.', { count: 10 });
+    expect(questions.length).toBeGreaterThan(0);
+    expect(warnings).toEqual([expect.stringContaining(`Wrote ${questions.length} of 10`)]);
+  });
+
+  test('lists what it cannot see, and spells a name as the passage does', async () => {
+    const { questions, warnings } = await ask('Leoš Janáček was born in 1854.', {
+      answer: { text: '1854' },
+    });
+    expect(warnings).toEqual([expect.stringContaining('š č')]);
+    expect(questions[0]!.question).toContain('Janáček');
+  });
+
+  test('reports a passage that was cut', async () => {
+    const long = `${'The river is wide. '.repeat(150)}${CANAL}`;
+    const { questions, warnings } = await ask(long, { answer: { text: '1914' }, beams: 1 });
+    expect(questions).toMatchObject([{ passage: long, truncated: true }]);
+    expect(questions[0]!.question).toMatch(/canal/i);
+    expect(warnings).toEqual([expect.stringContaining('only a window')]);
+  });
+
+  test.each([
+    [' \n', {}, /no prose/],
+    [CANAL, { answer: { text: ' ' } }, /answer is empty/],
+    [CANAL, { answer: { text: 'Suez' }, formats: ['extractive'] }, /does not hold it/],
+    [CANAL, { answer: { text: '1904' }, formats: ['boolean'] }, /give "yes" or "no"/],
+  ] as [string, Partial<ProseRequest>, RegExp][])(
+    'refuses a request that makes no sense: %#',
+    async (text, request, message) => {
+      await expect(ask(text, request)).rejects.toThrow(message);
+    },
+  );
+});
+
+test('a few topics reach from one end of a long text to the other', () => {
+  const passages = Array.from({ length: 30 }, (_, line) => ({
+    text: CANAL,
+    source: { file: 'a', line },
+  }));
+  const lines = topicsOf(passages, [], 3).map(({ example }) => example.source!.line);
+  expect(lines.slice(0, 3)).toEqual([5, 15, 25]);
+});
