@@ -1,4 +1,5 @@
 import { basename } from 'node:path';
+import type { Split } from './example';
 import { sampleOf } from './files/delimited';
 import { extensionOf, filesAt } from './files/folder';
 import { headOf, isZip, signatureOf } from './files/text';
@@ -7,16 +8,12 @@ import { delimiterOf, headerIn } from './layouts/header';
 import { looksLikeMcTest } from './layouts/mctest';
 import { looksLikeMmlu } from './layouts/table';
 import { looksLikeUnifiedQa } from './layouts/unifiedqa';
-import type { Split } from './example';
 import { type Layout, Reading, type ReadOptions } from './reading';
 import { plainName } from './rows/columns';
 
 /** A file with its layout, or with the reason why it has none. */
 export type Recognised = { reading: Reading; split?: Split; named: boolean } & Verdict;
 type Verdict = { layout: Layout } | { layout?: undefined; refusal: string };
-
-/** Files that another file's reader opens: MCTest's keys, and the two datasets of stories. */
-const COMPANION = /(\.ans|-story\.csv|^summaries\.csv|^documents\.csv)(\.gz)?$/i;
 
 /** The extensions that a folder's plain text may have. Code and logs are not prose. */
 const PLAIN_TEXT = ['txt', 'text', 'rst', ''];
@@ -27,8 +24,8 @@ export async function* recognisedAt(
   options: ReadOptions,
 ): AsyncGenerator<Recognised> {
   for await (const { file, split, named } of filesAt(path)) {
-    if (!named && COMPANION.test(basename(file))) continue;
     const reading = new Reading(file, options);
+    if (!named && (await isCompanion(reading))) continue;
     const verdict = options.layout ? { layout: options.layout } : await verdictOn(reading, named);
     yield { reading, split, named, ...verdict };
   }
@@ -54,7 +51,7 @@ async function verdictOn(reading: Reading, named: boolean): Promise<Verdict> {
   const head = await headOf(reading);
   const extension = extensionOf(reading.file);
   if (head.trim() === '') return { refusal: 'it is empty.' };
-  if (/[\0-\b]/.test(head.slice(0, 2000))) {
+  if ((head.slice(0, 2000).match(/[\0-\b]/g)?.length ?? 0) > 2) {
     return { refusal: 'it is not text. Save it as CSV, JSON Lines, Parquet, xlsx, docx or PDF.' };
   }
   if (/^\s*<(!doctype|html|\?xml)/i.test(head)) {
@@ -74,19 +71,8 @@ async function verdictOn(reading: Reading, named: boolean): Promise<Verdict> {
 
 function textLayout(head: string, extension: string, { map }: ReadOptions): Layout {
   if (['md', 'markdown', 'mdx'].includes(extension)) return 'markdown';
-  const linesByName = ['jsonl', 'ndjson'].includes(extension);
-  if (/^\s*(\{\s*["}]|\[\s*[{\]])/.test(head) || linesByName || extension === 'json') {
-    // A document leaves its first line open. So does a broken first row, but then whole rows follow.
-    const [first = '', ...rest] = head.trim().split(/\s*\n/, 5);
-    const isRow = (line: string): boolean => /^\{.*\}$/s.test(line);
-    if (
-      /^\[|[{[,]$/.test(first) &&
-      !rest.slice(0, 1).some((line) => isRow(line) && first.endsWith(','))
-    )
-      return 'json';
-    return rest.some(isRow) || (linesByName && rest.length > 0) || (linesByName && !isRow(first))
-      ? 'jsonl'
-      : 'json';
+  if (/^\s*(\{\s*["}]|\[\s*[{\]])/.test(head) || extension.includes('json')) {
+    return holdsJsonLines(head, extension) ? 'jsonl' : 'json';
   }
   if (looksLikeMcTest(head)) return 'mctest';
   if (extension === 'gift') return 'gift';
@@ -107,4 +93,24 @@ function textLayout(head: string, extension: string, { map }: ReadOptions): Layo
   if (looksLikeUnifiedQa(head)) return 'unifiedqa';
   if (tableByName || looksLikeMmlu(sample)) return 'table';
   return looksLikeGift(head) ? 'gift' : 'text';
+}
+
+/** Names mislead both ways, and any one row may be broken. */
+function holdsJsonLines(head: string, extension: string): boolean {
+  const [first = '', second = ''] = head.split('\n', 100).flatMap((line) => line.trim() || []);
+  const isRow = (line: string): boolean => line.startsWith('{') && line.endsWith('}');
+  const opensDocument = /^\[|[{[]$/.test(first);
+  if (opensDocument) return false;
+  return (
+    ['jsonl', 'ndjson'].includes(extension) || isRow(second) || (isRow(first) && second !== '')
+  );
+}
+
+/** Whether another file's reader opens this one: MCTest's keys, or a table of stories. */
+async function isCompanion(reading: Reading): Promise<boolean> {
+  const name = basename(reading.file);
+  if (!/(\.ans|-story\.csv|^summaries\.csv|^documents\.csv)(\.gz)?$/i.test(name)) return false;
+  return (
+    extensionOf(name) === 'ans' || /^\s*"?(section|document_id)\b/i.test(await headOf(reading))
+  );
 }

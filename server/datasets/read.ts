@@ -14,9 +14,10 @@ import {
   type Layout,
   type ProseLayout,
   type ReadOptions,
+  type RowReader,
   UnknownColumnsError,
 } from './reading';
-import { examplesOf, type RowReader, type Unnumbered } from './rows/examples';
+import { examplesOf, type Unnumbered } from './rows/examples';
 
 export {
   AmbiguousKeyError,

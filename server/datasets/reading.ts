@@ -95,6 +95,9 @@ export interface Row {
   line: number;
 }
 
+/** A layout's reader. It may be called again, to look ahead. */
+export type RowReader = (reading: Reading) => AsyncIterable<Row>;
+
 export function isFields(value: unknown): value is Fields {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }

@@ -20,6 +20,13 @@ function dialect(delimiter: string): Options {
   return { delimiter, ltrim, record_delimiter: '\n', relax_column_count: true, relax_quotes: true };
 }
 
+/** The cells of a line in which quotes are only text, unless a spreadsheet put them round all. */
+export function tabbedCells(line: string): string[] {
+  const cells = line.trimEnd().split('\t');
+  if (!cells.every((cell) => /^".*"$/s.test(cell))) return cells;
+  return cells.map((cell) => cell.slice(1, -1).replaceAll('""', '"'));
+}
+
 export function isFilled(cells: string[]): boolean {
   return cells.some((cell) => cell.trim() !== '');
 }

@@ -73,7 +73,7 @@ export async function* jsonRows(reading: Reading): AsyncGenerator<Row> {
       step();
     } catch (error) {
       if (error instanceof InputError) throw error;
-      const cause = messageOf(error).replace(/ (at position|in state) .*/s, '');
+      const cause = messageOf(error).replace(/ (at (chunk )?position|in state) .*/s, '');
       throw reading.error(line, `the JSON breaks here (${cause}). Mend it, or save it again.`);
     }
   };

@@ -53,10 +53,13 @@ export class OfficeFile {
     return found;
   }
 
+  bytesOf(part: string): Buffer {
+    const { buffer, byteOffset, length } = this.unzip((name) => name === part)[part] ?? Buffer.of();
+    return Buffer.from(buffer, byteOffset, length);
+  }
+
   /** The events of one part; none if it is absent. A text event is named for its element. */
-  *events(part: string): Generator<XmlEvent> {
-    const bytes = this.unzip((name) => name === part)[part];
-    if (!bytes) return;
+  *events(part: string, bytes = this.bytesOf(part)): Generator<XmlEvent> {
     const [parser, decoder] = [new SaxesParser(), new StringDecoder()];
     const events: XmlEvent[] = [];
     const open: string[] = [];

@@ -70,7 +70,7 @@ export async function sheetsOf(reading: Reading): Promise<Sheet[]> {
       reading.warn(`the hidden sheet "${name ?? ''}" was left out.`);
       return [];
     }
-    return { name, rows: rowsOf(file.events(parts.get(attribute('id')) ?? ''), shared, reading) };
+    return { name, rows: sheetRows(file, parts.get(attribute('id')) ?? '', shared, reading) };
   });
 }
 
@@ -98,6 +98,36 @@ function numberFormats(file: OfficeFile): Shared['formats'] {
     if (event.name === 'xf' && inCellStyles) formats.push(codes.get(id));
   }
   return formats;
+}
+
+/** A cell merged down over several rows, as a passage is beside its questions, counts in each. */
+function* sheetRows(
+  file: OfficeFile,
+  part: string,
+  shared: Shared,
+  reading: Reading,
+): Generator<Cells> {
+  const bytes = file.bytesOf(part);
+  // The merges are listed after all the rows, which are too many to parse twice.
+  const listed = bytes.indexOf('mergeCells');
+  const merges = listed < 0 ? '' : bytes.toString('latin1', listed);
+  const lastRows = new Map<string, number>();
+  for (const [, letters, top, bottom] of merges.matchAll(
+    /mergeCell ref="([A-Z]+)(\d+):[A-Z]+(\d+)"/g,
+  )) {
+    lastRows.set(`${columnOf(letters!)} ${top!}`, Number(bottom));
+  }
+  const carried: { text: string; until: number }[] = [];
+  for (const { cells, line } of rowsOf(file.events(part, bytes), shared, reading)) {
+    cells.forEach((text, column) => {
+      const until = lastRows.get(`${column} ${line}`);
+      if (until) carried[column] = { text, until };
+    });
+    carried.forEach(({ text, until }, column) => {
+      if (line <= until) cells[column] = text;
+    });
+    yield { cells: Array.from(cells, (text?: string) => text ?? ''), line };
+  }
 }
 
 function* rowsOf(events: Iterable<XmlEvent>, shared: Shared, reading: Reading): Generator<Cells> {

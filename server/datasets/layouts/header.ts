@@ -32,12 +32,21 @@ export function headerIn(sample: string[][], map: ColumnMap = {}): Header | unde
   for (const [at, cells] of sample.entries()) {
     const names = namesOf(cells);
     if (!byName.every((wanted) => mappedColumns(names, wanted))) continue;
-    // A row of data may hold the key "A" or the answer "text", but not two such words and a passage.
+    // A title is narrower than its table, so below a full row even "Story, A" is only data.
+    const full = Math.max(widthOf(cells), 3);
+    if (
+      sample
+        .slice(0, at)
+        .some((above) => widthOf(above) >= full && above.slice(0, full).every(Boolean))
+    )
+      continue;
     const brief = names.filter((name) => name.length < 60);
     const { parts: found } = columnsOf(brief);
     const parts = Object.keys(found).length + 2 * byName.length;
     const alone = at === 0 && found.passage && sample.every((row) => widthOf(row) === 1);
     if ((parts >= 2 || alone) && parts > (best?.parts ?? 0)) best = { at, names, parts };
+    // No title names three parts.
+    if (parts >= 3) break;
   }
   return best;
 }

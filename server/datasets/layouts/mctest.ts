@@ -1,3 +1,4 @@
+import { tabbedCells } from '../files/delimited';
 import { firstExisting } from '../files/folder';
 import { type Line, linesOf } from '../files/text';
 import { Reading, type Row } from '../reading';
@@ -15,7 +16,7 @@ export async function* mcTestRows(reading: Reading): AsyncGenerator<Row> {
   let stories = 0;
   for await (const { text, line } of linesOf(reading)) {
     if (text.trim() === '') continue;
-    const cells = text.trimEnd().split('\t').map(unescaped);
+    const cells = tabbedCells(text).map(unescaped);
     const storyKeys = keys?.[stories++]?.text.trim().split(/\s+/);
     const count = (cells.length - STORY_CELLS) / QUESTION_CELLS;
     if (!Number.isInteger(count) || count < 1) {

@@ -1,3 +1,4 @@
+import { tabbedCells } from '../files/delimited';
 import { linesOf } from '../files/text';
 import type { Reading, Row } from '../reading';
 import { inlineChoices } from '../rows/options';
@@ -14,7 +15,7 @@ export function looksLikeUnifiedQa(head: string): boolean {
 export async function* unifiedQaRows(reading: Reading): AsyncGenerator<Row> {
   for await (const { text, line } of linesOf(reading)) {
     if (text.trim() === '') continue;
-    const [input = '', answer, ...extra] = text.trimEnd().split('\t');
+    const [input = '', answer, ...extra] = tabbedCells(text);
     const [question, ...parts] = input.split('\\n').map((part) => part.trim());
     if (extra.length > 0 || parts.length === 0) {
       reading.skip(line, 'this line is not "question \\n passage", a tab, and the answer.');

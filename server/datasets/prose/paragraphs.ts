@@ -15,7 +15,8 @@ export function unwrapped(text: string): string {
       '',
     )
     .replace(/\s+/g, ' ')
-    .trim();
+    .trim()
+    .normalize();
 }
 
 /** A list as running text. Items get full stops, or they would read as one sentence. */
@@ -27,7 +28,8 @@ export function joinedItems(items: string[]): string {
     .join(' ');
 }
 
-const BULLET = /^[ \t]*(?:[-*•◦▪]|\d{1,2}[.)])[ \t]+/m;
+/** The last two are the bullets of the Symbol font, which Word leaves in PDFs. */
+const BULLET = /^[ \t]*(?:[-*•◦▪\uf0a7\uf0b7]|\d{1,2}[.)])[ \t]+/m;
 
 /** No editor wraps this late, so a longer line that ends a sentence ends a paragraph. */
 const LONGEST_WRAP = 160;

@@ -6,7 +6,8 @@ import {
   type Reading,
   UnusableRow,
 } from '../reading';
-import type { Choice } from './options';
+import type { Draft } from './draft';
+import { type Choice, refersToOthers } from './options';
 
 export interface Keyed {
   key: string;
@@ -20,11 +21,12 @@ const SURVEYED_ROWS = 200;
 function meaningsOf({ key, choices }: Keyed): Map<KeyStyle, number> {
   const where = (test: (text: string) => boolean): number =>
     choices.findIndex(({ text }) => test(text));
-  const loose = (text: string): string => text.toLowerCase().replace(/\.$/, '');
+  const loose = (text: string): string => text.normalize('NFKC').toLowerCase().replace(/\.$/, '');
   const exact = where((text) => text === key);
   const [, mark = '', echo] =
-    /^(?:(?:option|choice|answer)[ _]?)?\(?([a-z]|\d+)(?:\.0|[.):]?|[.):]\s+(.+))$/is.exec(key) ??
-    [];
+    /^(?:(?:option|choice|answer)[ _]?)?\(?([a-z]|\d+)(?:[.,]0+|[.):]?|[.):]\s+(.+))$/is.exec(
+      key.normalize('NFKC'),
+    ) ?? [];
   const number = /\d/.test(mark) ? Number(mark) : NaN;
   const letter = /[a-z]/i.test(mark) ? mark.toUpperCase().charCodeAt(0) - 65 : NaN;
   const marked = (at: number): number =>
@@ -50,7 +52,28 @@ export class AnswerKeys {
     private readonly allRows: () => AsyncIterable<Keyed>,
   ) {}
 
-  async indexOf(row: Keyed, line: number): Promise<number> {
+  /** Turns options and a key into an answer and distractors. With no key, all are distractors. */
+  async applied(draft: Draft, line: number): Promise<Draft> {
+    const { answer: key, choices, format } = draft;
+    const marked = choices.filter(({ correct }) => correct);
+    if (marked.length > 1 || (!format && draft.answers?.length)) {
+      throw new UnusableRow('several options are marked correct. Mark one.');
+    }
+    const texts = choices.map(({ text }) => text).filter(Boolean);
+    const spelled = key !== undefined && texts.includes(key);
+    let answer = marked[0]?.text;
+    // A layout that states its format and labels no option gives the answer in full.
+    if (spelled && format && !choices[0]!.label && !this.reading.options.key) answer = key;
+    // Hugging Face labels the rows of a hidden test set -1.
+    if (key !== undefined && (key !== '-1' || spelled)) {
+      answer ??= choices[await this.indexOf({ key, choices }, line)]!.text;
+    }
+    const distractors = texts.filter((text) => text !== answer);
+    const answerPlace = answer && texts.some(refersToOthers) ? texts.indexOf(answer) : undefined;
+    return { ...draft, answer, distractors, answerPlace };
+  }
+
+  private async indexOf(row: Keyed, line: number): Promise<number> {
     const { key, choices } = row;
     const chosen = this.reading.options.key;
     const labelled = choices.findIndex(({ label }) => label?.toLowerCase() === key.toLowerCase());

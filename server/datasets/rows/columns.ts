@@ -12,7 +12,7 @@ const NAMES = {
   answer:
     'answer answerkey correctanswer goldanswer rightanswer answertext correctoption ' +
     'correctchoice correct key correctindex answerindex answeridx solution groundtruth gold ' +
-    'ans label response target a',
+    'ans label response target',
   answers: 'answers goldanswers correctanswers',
   answerStart: 'answerstart answersanswerstart startposition answeroffset',
   options: 'options choices answerchoices answeroptions alternatives candidates endings',
@@ -47,6 +47,7 @@ export interface Columns {
 /** A column's name without case, punctuation, or a remark in brackets. */
 export function plainName(name: string): string {
   return name
+    .normalize('NFKC')
     .toLowerCase()
     .replace(/(?<=\S)\s*\([^()]{2,}\)\s*$/, '')
     .replace(/[^\p{L}\p{N}]/gu, '');
@@ -57,8 +58,12 @@ const USUAL = Object.entries(NAMES).map(
 );
 const KNOWN = new Set(USUAL.flatMap(([, names]) => names));
 
+function same(name: string, usual: string): boolean {
+  return name === usual;
+}
+
 function isNear(name: string, usual: string): boolean {
-  if (usual.length < 6 || KNOWN.has(name) || Math.abs(name.length - usual.length) > 1) return false;
+  if (usual.length < 6 || Math.abs(name.length - usual.length) > 1 || KNOWN.has(name)) return false;
   const slips = distance(name, usual);
   const letters = (word: string): string => word.split('').sort().join('');
   return slips === 1 || (slips === 2 && letters(name) === letters(usual));
@@ -83,8 +88,12 @@ export function columnsOf(names: string[], map: ColumnMap = {}): Columns {
     parts[part] = columns;
     for (const column of columns) free.delete(column);
   };
-  const first = (usual: string[], matches: typeof isNear): string | undefined =>
-    usual.flatMap((name) => [...free].find(([, plain]) => matches(plain, name)) ?? [])[0];
+  const first = (usual: readonly string[], matches: typeof isNear): string | undefined => {
+    for (const name of usual) {
+      for (const [column, plain] of free) if (matches(plain, name)) return column;
+    }
+    return undefined;
+  };
 
   for (const part of MAPPABLE) {
     const columns = map[part] === undefined ? undefined : mappedColumns(names, map[part]);
@@ -105,9 +114,12 @@ export function columnsOf(names: string[], map: ColumnMap = {}): Columns {
     if (!parts[part] && series.length > (part === 'options' ? 1 : 0)) assign(part, series);
   }
   for (const [part, usual] of USUAL) {
-    const column = parts[part] ? undefined : first(usual, (name, other) => name === other);
+    const column = parts[part] ? undefined : first(usual, same);
     if (column !== undefined) assign(part, [column]);
   }
+  // "A" is the answer beside "Q". Elsewhere it is more likely a key, in a row that is no header.
+  const besideQ = plainName(parts.question?.[0] ?? '') === 'q' ? first(['a'], same) : undefined;
+  if (besideQ && !parts.answer) assign('answer', [besideQ]);
   for (const [part, usual] of USUAL) {
     if (parts[part] || !['passage', 'question', 'answer', 'options'].includes(part)) continue;
     const column = part === 'answer' && parts.answers ? undefined : first(usual, isNear);

@@ -1,4 +1,4 @@
-import { type Example, FORMATS, type Source } from '../example';
+import { type Example, type Format, FORMATS, type Source } from '../example';
 import { type Fields, isFields, UnusableRow } from '../reading';
 import { splitNamed } from '../splits';
 import { listIn, namedTextsIn, textIn, unpacked } from './cell';
@@ -16,77 +16,116 @@ export interface Draft extends Partial<Example> {
 
 const ORIGINS = ['model', 'edited', 'human'] as const;
 
-export function draftOf(fields: Fields, { parts }: Columns): Draft {
-  const cells = (part: Part): unknown[] => parts[part]?.map((name) => fields[name]) ?? [];
-  const cell = (part: Part): unknown => cells(part)[0];
-  const word = (part: Part): string => {
-    const value = cell(part);
-    return typeof value === 'string' ? value.trim().toLowerCase() : '';
-  };
-  const format = FORMATS.find((name) => name === word('format'));
-  // Our own records are taken to the letter. Other files are tidied.
-  const own = format !== undefined && Array.isArray(fields.distractors);
-  const tidy = (value: unknown, what: string): string | undefined =>
-    own ? textIn(value, what) : textIn(value, what)?.trim();
-  const members = (part: Part): unknown[] =>
-    cells(part).length === 1 ? listIn(unpacked(cell(part))) : cells(part);
-  const texts = (part: Part): string[] => members(part).flatMap((text) => tidy(text, part) ?? []);
+/** A row's cells, by the part of a record that each holds. */
+class Parts {
+  readonly format: Format | undefined;
+  /** Our own records are taken to the letter. Other files are tidied. */
+  private readonly own: boolean;
 
-  const given = [...listIn(cell('answer')), ...members('answers')];
-  const isEmptySet = (gold: unknown): boolean => isFields(gold) && listIn(gold.text).length === 0;
-  if (
-    cell('impossible') === true ||
-    word('impossible') === 'true' ||
-    (given.length > 0 && given.every(isEmptySet))
+  constructor(
+    private readonly fields: Fields,
+    readonly columns: Columns['parts'],
   ) {
-    throw new UnusableRow('the question is marked impossible, so it has no answer to ask about.');
+    this.format = FORMATS.find((name) => name === this.word('format'));
+    this.own = this.format !== undefined && Array.isArray(fields.distractors);
   }
-  const golds = given.flatMap(goldsIn).filter(({ text }) => textIn(text, 'answer') !== undefined);
-  const [answer, ...answers] = golds.map(({ text }) => tidy(text, 'answer')!);
 
-  const written = cells('passage')
-    .flatMap(listIn)
-    .map((text) => textIn(text, 'passage') ?? '')
-    .join('\n');
-  const passage = own ? written : written.trim();
-  const start = offsetIn(golds[0]?.start ?? listIn(unpacked(cell('answerStart')))[0]);
-  const indent = (text: string): number => (own ? 0 : text.length - text.trimStart().length);
-  const inUnits = (offset: number): number =>
-    parts.answerStart?.[0] === 'answerStart' ? offset : utf16Offset(written, offset);
-
-  let question = tidy(cell('question'), 'question');
-  let choices = choicesIn(cells('options'));
-  // ARC's CSV files keep the options in the question.
-  const inline = !parts.options && !format && question ? inlineChoices(question) : undefined;
-  if (inline?.choices.some(({ label }) => label === answer)) {
-    [question, choices] = [inline.before, inline.choices];
+  cells(part: Part): unknown[] {
+    return this.columns[part]?.map((name) => this.fields[name]) ?? [];
   }
+
+  /** A part that is a list, whether one cell holds it or a column each. */
+  members(part: Part): unknown[] {
+    const cells = this.cells(part);
+    return cells.length === 1 ? listIn(unpacked(cells[0])) : cells;
+  }
+
+  text(part: Part, value = this.cells(part)[0]): string | undefined {
+    const text = textIn(value, part);
+    return this.own ? text : text?.trim().normalize();
+  }
+
+  texts(part: Part): string[] {
+    return this.members(part).flatMap((member) => this.text(part, member ?? '') ?? []);
+  }
+
+  /** A part that is one of a few keywords. */
+  word(part: Part): string {
+    const [value] = this.cells(part);
+    return ['string', 'boolean'].includes(typeof value) ? String(value).trim().toLowerCase() : '';
+  }
+
+  /** The passage and its answers, with the first one's offset carried through the tidying. */
+  passageAndAnswers(): Pick<Draft, 'passage' | 'answer' | 'answerStart' | 'answers'> {
+    const paragraphs = this.cells('passage').flatMap(listIn);
+    const written = paragraphs.map((text) => textIn(text, 'passage') ?? '').join('\n');
+    const passage = this.text('passage', written) ?? '';
+    const golds = this.golds();
+    const [answer, ...others] = golds.map(({ text }) => this.text('answer', text)!);
+    const answers = this.own ? others : [...new Set(others)].filter((other) => other !== answer);
+    const offset = offsetIn(golds[0]?.start ?? this.members('answerStart')[0]);
+    if (!golds[0] || offset === undefined) return { passage, answer, answers };
+
+    // Only we count in UTF-16 units. Python's datasets count code points.
+    const ours = this.columns.answerStart?.[0] === 'answerStart';
+    const start = ours ? offset : utf16Offset(written, offset);
+    const before = written.slice(0, start + golds[0].text.search(/\S/));
+    const answerStart = this.own ? start : before.trimStart().normalize().length;
+    return { passage, answer, answerStart, answers };
+  }
+
+  private golds(): { text: string; start?: unknown }[] {
+    const given = [...listIn(this.cells('answer')[0]), ...this.members('answers')];
+    // Hugging Face has no flag for it, only an empty list of texts.
+    const [first] = given;
+    const none = isFields(first) && Array.isArray(first.text) && first.text.length === 0;
+    if (none || this.word('impossible') === 'true') {
+      throw new UnusableRow('the question is marked impossible, so it has no answer to ask about.');
+    }
+    return given.flatMap(goldsIn).flatMap((gold) => {
+      const text = textIn(gold.text, 'answer');
+      return text === undefined ? [] : { ...gold, text };
+    });
+  }
+}
+
+export function draftOf(fields: Fields, columns: Columns): Draft {
+  const parts = new Parts(fields, columns.parts);
+  const { passage, ...answered } = parts.passageAndAnswers();
+  const { question, choices } = questionAndChoices(parts, answered.answer);
   const support = new Set(choices.flatMap((choice) => choice.support ?? []));
-  const distractors = cells('distractors');
-
   return {
-    id: tidy(cell('id'), 'id'),
-    format,
+    id: parts.text('id'),
+    format: parts.format,
     passage: passage || [...support].join(' '),
-    answer,
-    answerStart:
-      start === undefined || answer === undefined
-        ? undefined
-        : inUnits(start) - indent(written) + indent(textIn(golds[0]!.text, 'answer')!),
-    distractors:
-      /^distractors$/i.test(parts.distractors?.join() ?? '') && typeof distractors[0] === 'string'
-        ? choicesIn(distractors).flatMap(({ text }) => text || [])
-        : texts('distractors'),
-    answerPlace: offsetIn(cell('answerPlace')),
+    ...answered,
+    distractors: distractorsIn(parts),
+    answerPlace: offsetIn(parts.cells('answerPlace')[0]),
     choices,
     question,
-    references: texts('references'),
-    answers: own ? answers : [...new Set(answers)].filter((other) => other !== answer),
-    components: componentsIn(fields, parts.components ?? []),
-    source: sourceIn(unpacked(cell('source'))),
-    split: splitNamed(word('split')),
-    origin: ORIGINS.find((name) => name === word('origin')),
+    references: parts.texts('references'),
+    components: componentsIn(fields, columns.parts.components ?? []),
+    source: sourceIn(unpacked(parts.cells('source')[0])),
+    split: splitNamed(parts.word('split')),
+    origin: ORIGINS.find((name) => name === parts.word('origin')),
   };
+}
+
+function questionAndChoices(parts: Parts, key?: string): Pick<Draft, 'question' | 'choices'> {
+  const question = parts.text('question');
+  // ARC's CSV files keep the options in the question.
+  const inline = !parts.columns.options && !parts.format && question && inlineChoices(question);
+  return inline && inline.choices.some(({ label }) => label === key)
+    ? { question: inline.before, choices: inline.choices }
+    : { question, choices: choicesIn(parts.cells('options')) };
+}
+
+/** A column named in the plural may list them in one cell: "elm | oak". */
+function distractorsIn(parts: Parts): string[] {
+  const cells = parts.cells('distractors');
+  const plural = cells.length === 1 && /s$/i.test(parts.columns.distractors![0]!);
+  if (!plural || typeof cells[0] !== 'string') return parts.texts('distractors');
+  return choicesIn(cells).flatMap(({ text }) => text || []);
 }
 
 /** A gold answer as text, as SQuAD's `{text, answer_start}`, or as Hugging Face's lists of both. */

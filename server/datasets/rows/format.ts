@@ -10,7 +10,7 @@ const ASKS_YES_OR_NO =
 const ASKS_FOR_WORDS = /^(what|which|who|whom|whose|where|why|how)\b/i;
 
 function yesOrNo(text: string, sure: boolean): 'yes' | 'no' | undefined {
-  const word = text.trim().toLowerCase().replace(/\.$/, '');
+  const word = text.trim().normalize('NFKC').toLowerCase().replace(/\.$/, '');
   if (['yes', 'true'].includes(word) || (sure && ['y', 't', '1'].includes(word))) return 'yes';
   if (['no', 'false'].includes(word) || (sure && ['n', 'f', '0'].includes(word))) return 'no';
   return undefined;
@@ -22,16 +22,17 @@ function evidentFormat({
   answer,
   answerStart,
   distractors,
+  choices,
   question = '',
 }: Draft): Format | undefined {
   const closed = ASKS_YES_OR_NO.test(question);
-  if (distractors.length > 0) {
+  if (distractors.length > 0 || choices.length > 1) {
     const sides = [answer ?? '', ...distractors].map((text) => yesOrNo(text, false));
     return passage && sides.sort().join() === 'no,yes' ? 'boolean' : 'multichoice';
   }
   if (answer === undefined) return closed ? 'boolean' : 'extractive';
   if (answerStart !== undefined || ASKS_FOR_WORDS.test(question)) return undefined;
-  // SuperGLUE's labels are 0 and 1, but so is the answer to "Is the remainder 0 or 1?".
+  // 1 and 0 may stand for yes and no, but not after "Is the remainder 0 or 1?".
   return yesOrNo(answer, closed && !/\bor \d/.test(question)) && 'boolean';
 }
 
@@ -46,7 +47,13 @@ export function settled(
   if (passage.trim() === '' && format !== 'multichoice') {
     throw new UnusableRow('the row has no passage. Only a multi-choice row can do without one.');
   }
-  const distractors = format === 'multichoice' || format === draft.format ? draft.distractors : [];
+  // Yes and no as options, or a format forced on a row, leave nothing to distract from.
+  const asGiven = format === draft.format && draft.choices.length === 0;
+  const distractors = format === 'multichoice' || asGiven ? draft.distractors : [];
+  const options = draft.choices.filter(({ text }) => text).length;
+  if (format === 'multichoice' && options > distractors.length + 1) {
+    mend('an option repeats the answer, so it is not among the distractors.');
+  }
   if (answer === undefined) return { format: format ?? 'extractive', distractors };
 
   if (format === 'boolean') {

@@ -6,6 +6,9 @@ import { listIn, unpacked } from './cell';
 /** Lists of smaller rows, each of which shares the fields around the list. */
 const INNER_ROWS = /^(data|paragraphs|qas|questions|qa_?pairs|qa|items)$/i;
 
+/** As JSON, CSV and Parquet give them. */
+const SUPERGLUE_LABELS = new Set<unknown>([0, 1, -1, '0', '1', '-1', 0n, 1n, -1n]);
+
 /** One row a question, with its parts side by side, however the file nests them. */
 export function* questionRows(row: Row, reading: Reading, depth = 0): Generator<Row> {
   const { fields, line } = row;
@@ -52,8 +55,12 @@ function innerRows(fields: Fields): { shared: Fields; members: unknown[] } | und
   }
 
   // RACE keeps lists that run in step, and pandas keeps a whole table so, by row number.
-  const questions = entries.find(([name]) => /^questions?$/i.test(name))?.[1];
-  const places = isSeries(questions) ? Object.keys(questions) : [];
+  const lead = entries.find(
+    ([name, cell]) =>
+      isSeries(cell) &&
+      (/^questions?$/i.test(name) || entries.every(([, other]) => isSeries(other))),
+  )?.[1];
+  const places = isSeries(lead) ? Object.keys(lead) : [];
   if (places.length === 0) return undefined;
   const series = entries.filter((entry): entry is [string, Fields] => isSeries(entry[1]));
   return {
@@ -80,6 +87,10 @@ function flattened(fields: Fields): Fields {
     // NarrativeQA on Hugging Face.
     const passage = document.summary.text;
     return { ...fields, passage, question: question.text, format: 'abstractive' };
+  }
+  if ('idx' in fields && 'passage' in fields && SUPERGLUE_LABELS.has(fields.label)) {
+    // SuperGLUE's BoolQ on Hugging Face, where -1 is a hidden label.
+    return { ...fields, format: 'boolean', label: Number(fields.label) < 0 ? null : fields.label };
   }
   // FairytaleQA on Hugging Face.
   if ('story_section' in fields) return { format: 'abstractive', ...fields };

@@ -34,7 +34,7 @@ function choicesInOne(value: unknown): Choice[] {
 function choiceIn(value: unknown): Choice {
   const fields = isFields(value) && 'text' in value ? value : { text: value };
   return {
-    text: textIn(fields.text, 'option')?.trim() ?? '',
+    text: textIn(fields.text, 'option')?.trim().normalize() ?? '',
     label: textIn(fields.label, "option's label")?.trim(),
     correct: [fields.correct, fields.is_correct, fields.isCorrect].includes(true),
     support: textIn(fields.para, "option's para")?.trim(),

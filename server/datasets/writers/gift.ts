@@ -1,3 +1,4 @@
+import { escapeText } from 'entities';
 import type { Example } from '../example';
 import { bare, escaped, FEEDBACK } from '../layouts/gift-text';
 import { refersToOthers } from '../rows/options';
@@ -47,7 +48,7 @@ function markingOf(example: Example, answer: string, writing: Writing): string[]
       return options.map((text) => `${text === answer ? '=' : '~'}${literal(text)}`);
     writing.lose(example, 'a multi-choice row with no distractors became an essay');
   }
-  // An arrow would make it a matching question, and has no escape.
+  // A typed answer is never HTML, so it has no way to spell an arrow.
   const isTypable = (text: string): boolean => !text.includes('->') && !/[\r\n]/.test(text);
   const short = bare(answer).split(/\s+/).length <= LONGEST_SHORT_ANSWER;
   if (example.format !== 'extractive' || !short || !isTypable(answer)) return [];
@@ -63,5 +64,7 @@ function withEachArticle(answer: string): string[] {
 
 /** An answer that starts like a weight, "%50%", or like a markup's name needs `[plain]` first. */
 function literal(text: string): string {
+  // Some importers take any arrow for a matching question. Only HTML can spell it otherwise.
+  if (text.includes('->')) return `[html]${escaped(escapeText(text))}`;
   return `${/^\s*[%[]/.test(text) ? '[plain]' : ''}${escaped(text)}`;
 }

@@ -1,0 +1,58 @@
+import { type Fields, quoted, type Reading, type RowReader, UnknownColumnsError } from '../reading';
+import { columnsOf, mappedColumns } from './columns';
+import { questionRows } from './nesting';
+import { inlineChoices } from './options';
+
+/** The rows whose columns stand for the whole file's. */
+const SAMPLED_ROWS = 50;
+
+/** Text of this length in a column that nothing reads may be the passage. */
+const PASSAGE_LENGTH = 120;
+
+/** Refuses a file whose columns make no record, and tells of those that were guessed or missed. */
+export async function checkColumns(reading: Reading, rowsOf: RowReader): Promise<void> {
+  const sample = await firstRows(reading.quietly(), rowsOf);
+  if (sample.length === 0) return;
+  const { map = {} } = reading.options;
+  const names = [...new Set(sample.flatMap(Object.keys))];
+  const { parts, guessed, unused } = columnsOf(names, map);
+  const textsOf = (column = ''): string[] =>
+    sample.map((fields) => (typeof fields[column] === 'string' ? fields[column] : ''));
+  const questions = textsOf(parts.question?.[0]);
+
+  // A file that states its formats is ours, and lacks a part on purpose.
+  const spare = parts.format ? [] : unused;
+  const isPassage = (text: string, at: number): boolean =>
+    text.length > PASSAGE_LENGTH && !text.includes(questions[at]!);
+  const suspects = {
+    passage: parts.passage ? [] : spare.filter((column) => textsOf(column).some(isPassage)),
+    question: parts.question ? [] : spare,
+    answer: (parts.answer ?? parts.answers) ? [] : spare,
+  };
+  if (
+    Object.values(map).some((wanted) => !mappedColumns(names, wanted)) ||
+    !(parts.passage ?? parts.options ?? parts.distractors ?? questions.some(inlineChoices)) ||
+    (suspects.question.length > 0 && suspects.answer.length > 0 && !map.passage)
+  ) {
+    throw new UnknownColumnsError(reading.file, names);
+  }
+
+  for (const [column, part] of guessed) {
+    reading.warn(`the column ${quoted(column)} was taken for the ${part}. --map overrides that.`);
+  }
+  for (const [part, columns] of Object.entries(suspects)) {
+    if (columns.length === 0) continue;
+    const others = columns.slice(0, 10).map(quoted).join(', ');
+    reading.warn(`it has no ${part} column. If that is among ${others}, add --map ${part}=COLUMN.`);
+  }
+}
+
+async function firstRows(reading: Reading, rowsOf: RowReader): Promise<Fields[]> {
+  const sample: Fields[] = [];
+  for await (const row of rowsOf(reading)) {
+    for (const { fields } of questionRows(row, reading)) {
+      if (sample.push(fields) === SAMPLED_ROWS) return sample;
+    }
+  }
+  return sample;
+}

@@ -1,0 +1,141 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { passagesOf, readProse } from '../../server/datasets/prose';
+import { isProse } from '../../server/datasets/read';
+import { CAFE, docxOf, fileOf, folderOf, pdfOf, read } from './files';
+
+const textsOf = async (path: string) => (await readProse(path)).map(({ text }) => text);
+
+test('Markdown gives its words, with ranges in the original', async () => {
+  const paragraph =
+    'Mr. A. B. Miller built the **mill** in\r\n1820, as [the deed](deeds/1.md) shows.';
+  const list = '- Rye is dark\r\n- Wheat is `pale`.';
+  const table = '| Grain | Price |\r\n|---|---|\r\n| Oats | 3 |';
+  const markdown = [
+    '---\r\ndraft: true\r\n---',
+    '# Mills',
+    paragraph,
+    '```\r\ngrind --all\r\n```',
+    '<!-- Ask Jo. -->',
+    '![A wheel](w.png)',
+    list,
+    table,
+  ].join('\r\n\r\n');
+  const passages = await readProse(fileOf('notes.md', markdown));
+  expect(
+    passages.map(({ text, source }) => [
+      text,
+      markdown.slice(source?.start, source?.end),
+      source?.line,
+    ]),
+  ).toEqual([
+    ['Mr. A. B. Miller built the mill in 1820, as the deed shows.', paragraph, 7],
+    ['Rye is dark. Wheat is pale.', list, 18],
+    ['Grain: Oats, Price: 3.', table, 21],
+  ]);
+});
+
+test.each([
+  [
+    'a heading and hard wraps',
+    'Mills\n\nThe wheel\nturns.\n\nIt creaks.',
+    ['The wheel turns.', 'It creaks.'],
+  ],
+  ['a few words alone', 'the old mill', ['the old mill']],
+  ['a list', '* Rye\n* Oats', ['Rye. Oats.']],
+  ['a paragraph a line', `${CAFE.repeat(3)}\nIt creaks.`, [CAFE.repeat(3), 'It creaks.']],
+  ['what looks like markup', 'If x < y, write </s> or *z*.', ['If x < y, write </s> or *z*.']],
+  ['wrapped Chinese', '他住在\n北京。', ['他住在北京。']],
+  ['nothing', ' \n---\n', []],
+])('plain text with %s', (_, text, expected) => {
+  expect(passagesOf(text, { markdown: false }).map((passage) => passage.text)).toEqual(expected);
+});
+
+test("a selection's ranges count from the start of its file", () => {
+  expect(passagesOf('\n It creaks. ', { markdown: false, file: 'a.txt', offset: 100 })).toEqual([
+    { text: 'It creaks.', source: { file: 'a.txt', start: 102, end: 112 } },
+  ]);
+});
+
+test('ranges are in order and inside the text, whatever it is', () => {
+  const pieces = fc.constantFrom(
+    '\n',
+    '\r\n',
+    '\n\n',
+    '- ',
+    '> ',
+    '# ',
+    '```',
+    '|',
+    '[',
+    '](',
+    ')',
+    '*',
+    '<b>',
+    'word ',
+    '. ',
+    '😀',
+    '---',
+  );
+  fc.assert(
+    fc.property(fc.string({ unit: pieces, maxLength: 40 }), fc.boolean(), (text, markdown) => {
+      const edges = passagesOf(text, { markdown }).flatMap(({ source }) => [
+        source!.start!,
+        source!.end!,
+      ]);
+      const all = [0, ...edges, text.length];
+      expect(all).toEqual(all.toSorted((a, b) => a - b));
+    }),
+    { seed: 1, numRuns: 300 },
+  );
+});
+
+test('Word gives paragraphs and lists, without headings or deleted text', async () => {
+  const run = (text: string) => `<w:r><w:t>${text}</w:t></w:r>`;
+  const paragraph = (runs: string, properties = '') =>
+    `<w:p><w:pPr>${properties}</w:pPr>${runs}</w:p>`;
+  const body = [
+    paragraph(run('Why do mills turn?'), '<w:pStyle w:val="Titre1"/>'),
+    paragraph(
+      `${run('The wh')}${run('eel ')}<w:del><w:r><w:delText>never </w:delText></w:r></w:del>${run('turns.')}`,
+    ),
+    paragraph(run('Rye &amp; oats'), '<w:numPr/>'),
+    paragraph(run('Wheat'), '<w:numPr/>'),
+  ];
+  expect(await textsOf(fileOf('a.docx', docxOf(body.join(''))))).toEqual([
+    'The wheel turns.',
+    'Rye & oats. Wheat.',
+  ]);
+});
+
+test('a PDF gives paragraphs across pages, without its footers', async () => {
+  const pdf = pdfOf(
+    [
+      [700, 'The mill stood be-'],
+      [688, 'side the river.'],
+      [660, 'Its wheel was'],
+      [648, 'made of'],
+      [40, 'Mills, page 1'],
+    ],
+    [
+      [700, 'oak and iron.'],
+      [40, 'Mills, page 2'],
+    ],
+  );
+  expect(await textsOf(fileOf('a.pdf', pdf))).toEqual([
+    'The mill stood beside the river.',
+    'Its wheel was made of oak and iron.',
+  ]);
+  await expect(readProse(fileOf('scan.pdf', pdfOf([])))).rejects.toThrow(/OCR/);
+});
+
+test('a folder of documents is prose, in the order of their names', async () => {
+  const folder = folderOf({
+    '10.md': 'Ten.',
+    '2.txt': 'Question, answer\nis a game, played at home, by all.\nIt is old.',
+    'run.py': 'print(1)',
+  });
+  expect(await isProse(folder)).toBe(true);
+  expect(await textsOf(folder)).toEqual([expect.stringMatching(/^Question.*old\.$/), 'Ten.']);
+  expect((await read(folder)).examples[1]).toMatchObject({ passage: 'Ten.', distractors: [] });
+});

@@ -1,0 +1,275 @@
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { parse as parseCsv } from 'csv-parse/sync';
+import fc from 'fast-check';
+import { parse as parseGift } from 'gift-pegjs';
+import { describe, expect, test } from 'vitest';
+import { type Example, SPLITS } from '../../server/datasets/example';
+import { type OutputLayout, writeDataset, writeSplits } from '../../server/datasets/write';
+import { orderedOptions } from '../../server/datasets/writers/option-order';
+import { scratch } from '../support/scratch';
+import { CAFE, fileOf, folderOf, jsonLines, read, without } from './files';
+
+const folder = scratch();
+
+async function written(examples: Example[], to: OutputLayout, seed?: number) {
+  const file = join(folder, `out.${to}`);
+  const { losses } = await writeDataset(file, () => examples, { to, seed });
+  return { file, text: readFileSync(file, 'utf8'), losses };
+}
+
+const record = (fields: Partial<Example>): Example => ({
+  id: 'q1',
+  format: 'extractive',
+  passage: CAFE,
+  question: 'What?',
+  distractors: [],
+  ...fields,
+});
+
+describe('what is written is read back', () => {
+  const awkward = fc.constantFrom(
+    ...'ab A1 0é😀中"\',;\t\n\\=~#{}:%*[]<>&-+@|/()',
+    '\\n',
+    '->',
+    '//',
+    '[html]',
+    '%50%',
+    '####',
+  );
+  const text = fc
+    .string({ unit: awkward, minLength: 1, maxLength: 12 })
+    .map((words) => words.trim() || 'x');
+  const several = fc.uniqueArray(text, { minLength: 2, maxLength: 5 });
+  const extractive = fc.tuple(text, text, text).map(([before, answer, after]) => ({
+    format: 'extractive' as const,
+    passage: `${before} ${answer} ${after}`,
+    answer,
+    answerStart: before.length + 1,
+    distractors: [],
+  }));
+  const anyFormat = fc.oneof(
+    extractive,
+    fc.record({
+      format: fc.constant('abstractive' as const),
+      passage: text,
+      answer: text,
+      distractors: fc.constant([]),
+    }),
+    fc.record({
+      format: fc.constant('boolean' as const),
+      passage: text,
+      answer: fc.constantFrom('yes', 'no'),
+      distractors: fc.constant([]),
+    }),
+    fc
+      .tuple(fc.oneof(text, fc.constant('')), several)
+      .map(([passage, [answer, ...distractors]]) => ({
+        format: 'multichoice' as const,
+        passage,
+        answer,
+        distractors,
+      })),
+  );
+  const optional = fc.record(
+    {
+      references: several,
+      answers: fc.constant(['another answer']),
+      components: fc.dictionary(text, text, { minKeys: 1, maxKeys: 2, noNullPrototype: true }),
+      split: fc.constantFrom(...SPLITS),
+      origin: fc.constantFrom('model' as const, 'edited' as const, 'human' as const),
+      source: fc.record({ file: text, start: fc.nat(), end: fc.nat() }),
+    },
+    { requiredKeys: ['source'] },
+  );
+  const sorted = (examples: Example[]) =>
+    examples.map((example) => ({ ...example, distractors: example.distractors.toSorted() }));
+  const metadata = ['references', 'answers', 'components', 'split', 'origin', 'source'] as const;
+
+  test.each<[OutputLayout, fc.Arbitrary<Partial<Example>>, (keyof Example)[]]>([
+    ['jsonl', anyFormat, []],
+    ['csv', anyFormat, []],
+    ['squad', extractive, [...metadata]],
+    ['gift', anyFormat, [...metadata, 'answerStart']],
+  ])('%s', async (to, formats, lost) => {
+    const examples = fc
+      .array(fc.tuple(text, text, formats, optional), { minLength: 1, maxLength: 4 })
+      .map((rows) =>
+        rows.map(([id, question, parts, more], at) =>
+          record({ id: `${id}_${at}`, question, ...parts, ...more }),
+        ),
+      );
+    await fc.assert(
+      fc.asyncProperty(examples, async (given) => {
+        const back = await read((await written(given, to)).file);
+        expect(back.problems).toEqual([]);
+        const order = to === 'jsonl' ? (list: Example[]) => list : sorted;
+        expect(without(order(back.examples), ...lost)).toEqual(without(order(given), ...lost));
+      }),
+      { seed: 1, numRuns: Number(process.env.UQG_PROPERTY_RUNS ?? 150) },
+    );
+  });
+
+  test('JSON Lines keeps even the spaces at the ends', async () => {
+    const example = record({
+      passage: ' a\r\n',
+      answer: ' a',
+      answerStart: 0,
+      question: 'What? ',
+      source: { file: 'a' },
+    });
+    expect((await read((await written([example], 'jsonl')).file)).examples).toEqual([example]);
+  });
+});
+
+test.each(['=1+1', '+1', '-x', '@sum', ' =1', '007', '1/2', '1e5', "'=1"])(
+  'CSV keeps %s as text',
+  async (answer) => {
+    const { text } = await written([record({ format: 'abstractive', answer })], 'csv');
+    expect(parseCsv(text, { bom: true, columns: true })).toMatchObject([{ answer: `'${answer}` }]);
+  },
+);
+
+test('SQuAD counts code points, and reports the rows that it cannot hold', async () => {
+  const span = record({ passage: '😀 a b a', answer: 'a', answerStart: 7 });
+  const { text, losses } = await written(
+    [span, { ...span, id: 'q2' }, record({ id: 'q3', format: 'boolean', answer: 'no' })],
+    'squad',
+  );
+  const answers = [{ text: 'a', answer_start: 6 }];
+  expect(JSON.parse(text).data).toMatchObject([
+    { paragraphs: [{ qas: [{ answers }, { answers }] }] },
+  ]);
+  expect(losses).toEqual([
+    { rows: 1, firstId: 'q3', message: expect.stringContaining('only extractive') },
+  ]);
+});
+
+describe('options', () => {
+  const trees = record({
+    format: 'multichoice',
+    answer: 'ash',
+    distractors: ['elm', 'oak', 'yew'],
+  });
+
+  test('are shuffled evenly, by seed', () => {
+    const places = (seed: number) =>
+      Array.from({ length: 400 }, (_, id) =>
+        orderedOptions({ ...trees, id: `${id}` }, seed).indexOf('ash'),
+      );
+    expect(places(1)).toEqual(places(1));
+    expect(places(1)).not.toEqual(places(2));
+    for (const place of [0, 1, 2, 3])
+      expect(places(1).filter((at) => at === place).length).toBeGreaterThan(70);
+  });
+
+  test.each(['All of the above', 'none of these', 'Both A and C'])(
+    'keep their order beside "%s"',
+    async (last) => {
+      const options = ['elm', 'ash', 'oak', last];
+      const { examples } = await read(
+        fileOf('a.jsonl', jsonLines({ question: 'Which?', options, answer: 'B' })),
+      );
+      const again = await read((await written(examples, 'jsonl')).file);
+      for (const seed of [1, 2, 3])
+        expect(orderedOptions(again.examples[0]!, seed)).toEqual(options);
+      expect((await written(examples, 'gift')).losses).toMatchObject([
+        { message: expect.stringContaining('shuffling') },
+      ]);
+    },
+  );
+});
+
+test('an independent parser finds a fair Moodle question for each format', async () => {
+  const { text, losses } = await written(
+    [
+      record({
+        format: 'multichoice',
+        question: 'Is 1 = {1}: ~?',
+        answer: 'a#b',
+        distractors: ['c=d'],
+      }),
+      record({ format: 'boolean', answer: 'no' }),
+      record({ answer: 'The café', answers: ['Mill Lane.'] }),
+      record({ answer: 'café on Mill Lane opened' }),
+      record({ format: 'abstractive', answer: 'Age' }),
+      record({ format: 'multichoice', answer: 'a -> b', distractors: ['b -> a'] }),
+      record({ id: 'unasked', question: undefined }),
+    ],
+    'gift',
+  );
+  const globalFeedback = { text: `Passage: ${CAFE}` };
+  const option = (words: string, isCorrect = true) =>
+    expect.objectContaining({ isCorrect, text: expect.objectContaining({ text: words }) });
+  expect(parseGift(text)).toMatchObject([
+    {
+      type: 'MC',
+      stem: { text: 'Is 1 = {1}: ~?' },
+      choices: expect.arrayContaining([option('a#b'), option('c=d', false)]),
+      globalFeedback,
+    },
+    { type: 'TF', isTrue: false, globalFeedback },
+    {
+      type: 'Short',
+      choices: expect.arrayContaining(
+        ['The café', 'café', 'a café', 'Mill Lane'].map((words) => option(words)),
+      ),
+      globalFeedback,
+    },
+    { type: 'Essay' },
+    {
+      type: 'Essay',
+      globalFeedback: { text: expect.stringMatching(/Answer: Age\s+Passage: The café/) },
+    },
+    { type: 'MC' },
+  ]);
+  expect(losses).toMatchObject([{ firstId: 'unasked' }]);
+});
+
+describe('splits', () => {
+  const many = (split?: Example['split']) =>
+    Array.from({ length: 200 }, (_, at) =>
+      record({
+        id: `q${at}`,
+        format: 'abstractive',
+        passage: `Mill ${at % 100}.`,
+        answer: 'x',
+        split,
+      }),
+    );
+
+  test('keep each passage in one file, and are counted on the card', async () => {
+    const out = scratch();
+    const { splits } = await writeSplits(out, () => many(), { to: 'jsonl' });
+    const { examples } = await read(out);
+    expect(examples).toHaveLength(200);
+    expect(new Set(examples.map(({ passage, split }) => passage + split)).size).toBe(100);
+    for (const split of SPLITS) {
+      expect(splits[split]).toBeGreaterThan(0);
+      expect(readFileSync(join(out, 'README.md'), 'utf8')).toContain(
+        `| ${split}.jsonl | 0 | ${splits[split]} | 0 | 0 |`,
+      );
+    }
+  });
+
+  test('carve only the split that is missing', async () => {
+    const examples = [...many('train'), record({ id: 'held', split: 'test' })];
+    const { splits } = await writeSplits(scratch(), () => examples, { to: 'csv' });
+    expect(splits.test).toBe(1);
+    expect(splits.dev).toBeGreaterThan(0);
+  });
+
+  test("never replace the author's own README", async () => {
+    const out = folderOf({ 'README.md': 'Mine.' });
+    await expect(writeSplits(out, () => many(), { to: 'jsonl' })).rejects.toThrow(/README\.md/);
+    expect(existsSync(join(out, 'train.jsonl'))).toBe(false);
+  });
+});
+
+test('an export in which no row fits leaves the old file alone', async () => {
+  const out = folderOf({ 'a.json': 'old' });
+  await expect(
+    writeDataset(join(out, 'a.json'), () => [record({ format: 'boolean' })], { to: 'squad' }),
+  ).rejects.toThrow(/only extractive/);
+  expect(readdirSync(out).map((name) => readFileSync(join(out, name), 'utf8'))).toEqual(['old']);
+});
