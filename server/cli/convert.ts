@@ -64,6 +64,9 @@ async function convert(path: string, flags: ConvertFlags): Promise<void> {
   const written = await write(path, () => readDataset(path, passes++ ? again : options), flags);
 
   for (const loss of written.losses) terminal.warn(describeLoss(loss));
+  for (const [split, rows] of Object.entries(written.splits ?? {})) {
+    if (rows === 0) terminal.warn(`no row fell in the ${split} split, so its file has none.`);
+  }
   const summary = `${written.rows} written, ${problems.skipped} skipped, ${problems.mended} mended.`;
   if (flags.output === undefined) terminal.note(`Rows: ${summary}`);
   else

@@ -31,6 +31,8 @@ export interface WriteOptions {
 export interface Written {
   rows: number;
   losses: Loss[];
+  /** The rows in each file, where splits were written. */
+  splits?: Record<Split, number>;
 }
 
 /** The layout that a file's extension asks for. */
@@ -74,7 +76,7 @@ export async function writeSplits(
   folder: string,
   examples: Examples,
   { to, seed = 0 }: WriteOptions,
-): Promise<Written & { splits: Record<Split, number> }> {
+): Promise<Required<Written>> {
   const card = join(folder, 'README.md');
   if (!(await readFile(card, 'utf8').catch(() => CARD_MARK)).includes(CARD_MARK)) {
     throw new InputError(`${card}: the dataset card would replace it. Choose another folder.`);
@@ -122,8 +124,8 @@ export async function writeSplits(
     await save(join(folder, file.name), inBlocks(WRITERS[to].text(members, writing)));
   }
   if (writing.rows === 0) throw nothingFits(writing);
-  const carved = given.has(undefined) ? SPLITS : SPLITS.filter((split) => !given.has(split));
-  await save(card, cardText({ ...facts, carved: [...carved], losses: writing.losses }));
+  facts.carved = SPLITS.filter((split) => splits[split] > 0 && !given.has(split));
+  await save(card, cardText({ ...facts, losses: writing.losses }));
   return { rows: writing.rows, losses: writing.losses, splits };
 }
 

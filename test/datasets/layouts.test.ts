@@ -1,6 +1,7 @@
 import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
+import { parquetWriteBuffer } from 'hyparquet-writer';
 import iconv from 'iconv-lite';
 import { describe, expect, test } from 'vitest';
 import { isProse, readPlaced } from '../../server/datasets/read';
@@ -85,6 +86,16 @@ describe('tables', () => {
       examples: [{ passage: CAFE }, { passage: CAFE }],
       problems: [{ line: 4 }],
     });
+  });
+
+  test('Parquet rows come once each, across slices and row groups', async () => {
+    const data = Array.from({ length: 13_000 }, (_, at) => `Mill ${at}.`);
+    const bytes = parquetWriteBuffer({
+      columnData: [{ name: 'passage', data }],
+      rowGroupSize: 12_000,
+    });
+    const { examples } = await read(fileOf('a.parquet', new Uint8Array(bytes)));
+    expect(examples.map(({ passage }) => passage)).toEqual(data);
   });
 
   test('a row of data is not taken for a header', async () => {

@@ -4,7 +4,13 @@ import type { Reading, Row } from '../reading';
 import { checkHeld } from './office';
 import { unreadable } from './text';
 
-/** The rows of a Parquet file, one row group in memory at a time. A row's number is its line. */
+/**
+ * pandas puts a million rows in one row group, too many to decode at once. Each slice of a group
+ * reads it from its start, so their number is capped to keep the time linear.
+ */
+const SLICE = { rows: 10_000, most: 12 };
+
+/** The rows of a Parquet file. A row's number is its line. */
 export async function* parquetRows(reading: Reading): AsyncGenerator<Row> {
   try {
     const file = await asyncBufferFromFile(reading.file);
@@ -12,10 +18,14 @@ export async function* parquetRows(reading: Reading): AsyncGenerator<Row> {
     let [rowStart, line] = [0, 1];
     for (const group of metadata.row_groups) {
       checkHeld(reading, Number(group.total_byte_size));
-      const rowEnd = rowStart + Number(group.num_rows);
-      const rows = await parquetReadObjects({ file, metadata, compressors, rowStart, rowEnd });
-      for (const fields of rows) yield { fields, line: line++ };
-      rowStart = rowEnd;
+      const groupEnd = rowStart + Number(group.num_rows);
+      const slice = Math.max(SLICE.rows, Math.ceil((groupEnd - rowStart) / SLICE.most));
+      while (rowStart < groupEnd) {
+        const rowEnd = Math.min(rowStart + slice, groupEnd);
+        const rows = await parquetReadObjects({ file, metadata, compressors, rowStart, rowEnd });
+        for (const fields of rows) yield { fields, line: line++ };
+        rowStart = rowEnd;
+      }
     }
   } catch (error) {
     throw unreadable(reading.file, error);
