@@ -30,7 +30,8 @@ export class DocumentProvider implements vscode.TextDocumentContentProvider {
 }
 
 export async function showDocument(context: Context, address: Address): Promise<void> {
-  const path = address.kind === 'tasks' ? '/Learned Tasks.txt' : '/Replay Set.txt';
+  // package.json gives these two names a language, whose settings wrap their lines.
+  const path = address.kind === 'tasks' ? '/Learned Tasks' : '/Replay Set';
   const uri = vscode.Uri.from({ scheme: SCHEME, path, query: JSON.stringify(address) });
   context.staleDocuments.fire(uri);
   await vscode.window.showTextDocument(uri, { preview: false });

@@ -1,7 +1,8 @@
 import * as vscode from 'vscode';
 import { Generate, type Notice, type Selection } from '../server/protocol';
 import type { Context } from './context';
-import { agreeToDownload, withProgress } from './jobs';
+import { agreeToModel } from './downloads';
+import { withProgress } from './jobs';
 import { counted, explain, isCancellation, Refusal } from './notify';
 import { projectFor } from './places';
 import { ReviewPage } from './review-page';
@@ -16,10 +17,7 @@ export async function generate(context: Context): Promise<void> {
   }
   const selection = selectionIn(editor);
   const project = await projectFor(editor.document.uri);
-  const options = await agreeToDownload(context, modelOptions(project), {
-    weights: true,
-    offerSmall: true,
-  });
+  const options = await agreeToModel(context, modelOptions(project), { offerSmall: true });
 
   ReviewPage.show(context, project);
   // Looked up each time: the author may close the page, and open it again, while this runs.

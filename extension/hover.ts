@@ -19,6 +19,7 @@ export class RowHover implements vscode.HoverProvider {
   async provideHover(
     document: vscode.TextDocument,
     { line }: vscode.Position,
+    token: vscode.CancellationToken,
   ): Promise<vscode.Hover | undefined> {
     const { server, log } = this.context;
     const dataset = datasetAt(this.context, document.uri.fsPath);
@@ -29,12 +30,8 @@ export class RowHover implements vscode.HoverProvider {
       const options = modelOptions(projectNear(document.uri));
       // Only a command asks to download.
       if (await server.ask(DownloadNeeded, { options, weights: false })) return undefined;
-      const rows = await server.ask(RowsAtLine, {
-        options,
-        dataset,
-        line: line + 1,
-        count: MOST_ROWS,
-      });
+      const request = { options, dataset, line: line + 1, count: MOST_ROWS };
+      const rows = await server.ask(RowsAtLine, request, { token });
       return rows.length > 0 ? new vscode.Hover(rows.map(describe)) : undefined;
     } catch (error) {
       // Pointing at a file is not asking to be told that it is no dataset.

@@ -5,7 +5,7 @@ import { type Dataset, Inspect, InspectedRows, type Notice } from '../server/pro
 import type { FromPage } from '../webview/messages';
 import { chooseColumns, withChoices } from './choices';
 import type { Context } from './context';
-import { agreeToDownload } from './jobs';
+import { agreeToTokenizers } from './downloads';
 import { explain, isCancellation } from './notify';
 import { Page } from './page';
 import { activeResource, browseForDataset, projectNear, requireSaved, showSource } from './places';
@@ -14,7 +14,7 @@ import { modelOptions } from './settings';
 export async function encode(context: Context, resource = activeResource()): Promise<void> {
   const dataset = resource ?? (await browseForDataset('file'));
   await requireSaved(dataset);
-  await agreeToDownload(context, modelOptions(projectNear(dataset)), { weights: false });
+  await agreeToTokenizers(context, modelOptions(projectNear(dataset)));
   void new InspectorPage(context, dataset).load();
 }
 
@@ -45,8 +45,8 @@ class InspectorPage {
     this.inspection = inspection;
     const { token } = inspection.ending;
     try {
-      const wanted = modelOptions(projectNear(this.dataset));
-      const options = await agreeToDownload(context, wanted, { weights: false });
+      const options = modelOptions(projectNear(this.dataset));
+      await agreeToTokenizers(context, options);
       await withChoices(context, this.dataset.fsPath, (dataset: Dataset) => {
         page.post({ type: 'reading', name: basename(dataset.path) });
         const addProblem = context.problems.begin(dataset.path);

@@ -1,15 +1,7 @@
 import * as vscode from 'vscode';
-import {
-  DEFAULT_MODEL,
-  DownloadNeeded,
-  type Listener,
-  type ModelOptions,
-  type Notice,
-  type Progress,
-  SMALL_MODEL,
-} from '../server/protocol';
+import type { Listener, Notice, Progress } from '../server/protocol';
 import type { Context } from './context';
-import { answered, counted, plain, sizeText, warn } from './notify';
+import { counted, plain, sizeText, warn } from './notify';
 
 /** More warnings than this from one job go to the log alone. */
 const MOST_WARNINGS = 3;
@@ -68,36 +60,8 @@ export async function withProgress<R>(
   }
 }
 
-export function progressText({ activity, done, total, unit }: Progress): string {
+function progressText({ activity, done, total, unit }: Progress): string {
   return unit === 'bytes'
     ? `${activity}, ${sizeText(done)} of ${sizeText(total)}`
     : `${activity}, ${done} of ${total}`;
-}
-
-/** Asks before anything is downloaded. Returns the options to go on with, or ends the command. */
-export async function agreeToDownload(
-  context: Context,
-  options: ModelOptions,
-  { weights, offerSmall = false }: { weights: boolean; offerSmall?: boolean },
-): Promise<ModelOptions> {
-  const needed = await context.server.ask(DownloadNeeded, { options, weights });
-  if (!needed) return options;
-  const what = weights ? needed.model : `the tokenizer of ${needed.model}`;
-  const small = offerSmall && needed.model === DEFAULT_MODEL ? ['Use the Small Model'] : [];
-  const choice = await answered(
-    vscode.window.showInformationMessage(
-      plain(`Download ${what} (${sizeText(needed.bytes)})?`),
-      {
-        modal: true,
-        detail:
-          'It is fetched once, into the Hugging Face cache. Your text never leaves this machine.',
-      },
-      'Download',
-      ...small,
-    ),
-  );
-  if (choice === 'Download') return options;
-  const settings = vscode.workspace.getConfiguration('unifiedQg', vscode.Uri.file(options.project));
-  await settings.update('model', SMALL_MODEL);
-  return agreeToDownload(context, { ...options, model: SMALL_MODEL }, { weights });
 }

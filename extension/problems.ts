@@ -45,7 +45,7 @@ function diagnosticOf({ line = 1, outcome, message }: Problem): vscode.Diagnosti
   const range = new vscode.Range(row, 0, row, 2 ** 30);
   const diagnostic = new vscode.Diagnostic(
     range,
-    message,
+    message.charAt(0).toUpperCase() + message.slice(1),
     outcome === 'skipped' ? Warning : Information,
   );
   diagnostic.source = 'Unified QG';

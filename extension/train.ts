@@ -2,9 +2,11 @@ import { basename } from 'node:path';
 import * as vscode from 'vscode';
 import {
   type Dataset,
+  DEFAULT_MODEL,
   Estimate,
   type Notice,
   Overview,
+  SMALL_MODEL,
   type Task,
   Train,
   type TrainingCost,
@@ -13,7 +15,8 @@ import {
 import { withChoices } from './choices';
 import type { Context } from './context';
 import { showDocument } from './documents';
-import { agreeToDownload, withProgress } from './jobs';
+import { agreeToModel, agreeToTokenizers } from './downloads';
+import { withProgress } from './jobs';
 import { answered, counted, inform, isCancellation, plain, sizeText } from './notify';
 import { projectFor } from './places';
 import { pickRows } from './rows';
@@ -36,7 +39,10 @@ export async function trainIn(
     file,
     tasks.map((task) => task.name),
   );
-  const options = await agreeToDownload(context, modelOptions(project), { weights: false });
+  const options = modelOptions(project);
+  // Until a task fixes the model, the estimate covers the small one too.
+  const mayChoose = tasks.length === 0 && (options.model ?? DEFAULT_MODEL) === DEFAULT_MODEL;
+  await agreeToTokenizers(context, options, mayChoose ? SMALL_MODEL : undefined);
 
   const estimateFor = async (dataset?: Dataset): Promise<[Task, TrainingEstimate]> => {
     const task = { options, name, dataset };
@@ -54,11 +60,7 @@ export async function trainIn(
     ? withChoices(context, file.fsPath, estimateFor)
     : estimateFor());
   const model = await pickModel(estimate, tasks.length === 0);
-  task.options = await agreeToDownload(
-    context,
-    { ...options, model: model ?? options.model },
-    { weights: true },
-  );
+  task.options = await agreeToModel(context, { ...options, model: model ?? options.model });
 
   await learn(context, task);
   await showDocument(context, { kind: 'tasks', project });

@@ -1,17 +1,19 @@
-// What `npm start` and `npm test` share. They run before anything is installed, so they use Node alone.
+// What `npm start` and `npm test` share. They run before anything is installed: Node alone.
 import { spawnSync } from 'node:child_process';
-import { createHash } from 'node:crypto';
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import process from 'node:process';
 
-const STAMP = 'node_modules/.installed-lock';
+/** npm's own record of what it installed. */
+const INSTALLED = 'node_modules/.package-lock.json';
 
 /** Installs the dependencies, unless node_modules already holds what the lock file lists. */
 export function install() {
-  const wanted = createHash('sha256').update(readFileSync('package-lock.json')).digest('hex');
-  if (existsSync(STAMP) && readFileSync(STAMP, 'utf8') === wanted) return;
-  npm('ci', '--include=dev', '--no-audit', '--no-fund');
-  writeFileSync(STAMP, wanted);
+  const packagesIn = (file) => JSON.parse(readFileSync(file, 'utf8')).packages;
+  const installed = existsSync(INSTALLED) ? packagesIn(INSTALLED) : {};
+  const stale = Object.entries(packagesIn('package-lock.json')).some(
+    ([path, { version, optional }]) => path && !optional && installed[path]?.version !== version,
+  );
+  if (stale) npm('ci', '--include=dev', '--no-audit', '--no-fund', '--loglevel=error');
 }
 
 /** Runs npm with these arguments, and ends this process if it fails. */

@@ -1,4 +1,4 @@
-import { useEffect } from 'preact/hooks';
+import { type Dispatch, useEffect } from 'preact/hooks';
 import type { FromPage, PageName, ToPage } from './messages';
 
 const editor = acquireVsCodeApi();
@@ -8,9 +8,9 @@ export function post(message: FromPage[PageName]): void {
 }
 
 /** Listens to the extension, and only then tells it that the page is ready. */
-export function useMessages<Name extends PageName>(hear: (message: ToPage[Name]) => void): void {
+export function useMessages<Message extends ToPage[PageName]>(hear: Dispatch<Message>): void {
   useEffect(() => {
-    const listener = ({ data }: MessageEvent<ToPage[Name]>): void => hear(data);
+    const listener = ({ data }: MessageEvent<Message>): void => hear(data);
     window.addEventListener('message', listener);
     post({ type: 'ready' });
     return () => window.removeEventListener('message', listener);

@@ -76,7 +76,10 @@ export class Tally {
   /** Without an encoding, the row is one that cannot fit. */
   measure(index: number, encoding: EncodedExample | undefined): void {
     if (++this.encoded === this.members('all').length) this.stage = 'done';
-    if (!encoding) return this.add('unfit', index);
+    if (!encoding) {
+      this.add('unfit', index);
+      return;
+    }
     this.lengths.bins[Math.floor((encoding.inputIds.length - 1) / this.lengths.binWidth)]!++;
     if (encoding.truncated) this.add('cut', index);
     if (encoding.unknown.length > 0) this.add('unknown', index);

@@ -13,17 +13,26 @@ import type { Reporter } from '../reporter';
 
 /** A file that is wrong on every line must not flood the editor. */
 const MOST_PROBLEMS = 1000;
+/** Nor must a download. In milliseconds. */
+const PROGRESS_INTERVAL = 100;
 
 /** One open request: how its handler speaks, and how it hears of a cancellation. */
 export class Job implements Reporter {
   private problems = 0;
+  private told = { activity: '', at: 0 };
 
   constructor(
     readonly onNotice: (notice: Notice) => void,
     readonly token: CancellationToken,
   ) {}
 
-  progress: Reporter['progress'] = (progress) => this.onNotice({ kind: 'progress', progress });
+  progress: Reporter['progress'] = (progress) => {
+    const { activity, done, total } = progress;
+    const due = Date.now() - this.told.at >= PROGRESS_INTERVAL;
+    if (!due && activity === this.told.activity && done < total) return;
+    this.told = { activity, at: Date.now() };
+    this.onNotice({ kind: 'progress', progress });
+  };
 
   warn: Reporter['warn'] = (message) => this.onNotice({ kind: 'warning', message });
 

@@ -94,7 +94,10 @@ export class Service {
     const counts = { added: 0, repeated: 0 };
     let saved = Promise.resolve();
     const onNotice = (notice: protocol.Notice): void => {
-      if (notice.kind !== 'question') return job.onNotice(notice);
+      if (notice.kind !== 'question') {
+        job.onNotice(notice);
+        return;
+      }
       saved = saved.then(async () => {
         const review = await project.suggest(notice.question, reviewer);
         counts[review ? 'added' : 'repeated']++;

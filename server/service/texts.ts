@@ -2,8 +2,7 @@ import { scoreTable } from '../cli/tables';
 import type { ReplayRow, TaskSummary } from '../learning/task';
 
 const NO_TASKS = 'This project has learned no task yet. Run Train Next Task.\n';
-const WIDTH = 100;
-const LABEL_WIDTH = 14;
+const LABEL_WIDTH = 'distractor: '.length;
 
 /** Every task, the latest first, with the scores of the model that it left. */
 export function tasksText(tasks: TaskSummary[]): string {
@@ -63,12 +62,9 @@ function rowText(row: ReplayRow, index: number): string {
 }
 
 function heading(text: string): string {
-  return `${text}\n${'='.repeat(Math.min(text.length, WIDTH))}`;
+  return `${text}\n${'='.repeat(text.length)}`;
 }
 
-/** A label and its text, wrapped under a hanging indent. */
 function field(label: string, text: string): string {
-  const line = new RegExp(`\\S.{0,${WIDTH - LABEL_WIDTH - 1}}(?= |$)|\\S+`, 'gu');
-  const lines = text.replace(/\s+/g, ' ').trim().match(line) ?? [];
-  return `  ${label}`.padEnd(LABEL_WIDTH) + lines.join(`\n${' '.repeat(LABEL_WIDTH)}`);
+  return `  ${`${label}:`.padEnd(LABEL_WIDTH)}${text.replace(/\s+/g, ' ').trim()}`;
 }

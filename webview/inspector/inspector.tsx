@@ -51,7 +51,7 @@ export function Inspector(): VNode {
   const [group, setGroup] = useState<Group>('all');
   const [wantedPage, setPage] = useState(1);
   const [boundaries, setBoundaries] = useState(false);
-  useMessages<'inspector'>(dispatch);
+  useMessages(dispatch);
 
   const total = summary?.counts[group] ?? 0;
   const pages = Math.max(Math.ceil(total / PAGE), 1);

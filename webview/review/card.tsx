@@ -16,9 +16,11 @@ interface Props {
   review: Review;
   save?: { refusal?: string };
   onDecide: (decision: Decision) => void;
+  /** The author has dropped an edit, and so has no more use for its refusal. */
+  onGiveUp: () => void;
 }
 
-export function Card({ review, save, onDecide }: Props): VNode {
+export function Card({ review, save, onDecide, onGiveUp }: Props): VNode {
   const { record, status, suggestion, decisions } = review;
   const [editing, setEditing] = useState(false);
   const card = useRef<HTMLElement>(null);
@@ -58,7 +60,10 @@ export function Card({ review, save, onDecide }: Props): VNode {
         <EditForm
           record={record}
           onSave={(edit) => decide('accepted', edit)}
-          onCancel={closeForm}
+          onCancel={() => {
+            closeForm();
+            onGiveUp();
+          }}
         />
       ) : (
         <>
@@ -75,6 +80,11 @@ export function Card({ review, save, onDecide }: Props): VNode {
           </ul>
         </>
       )}
+      {save?.refusal && (
+        <p class="note failed" role="alert">
+          {save.refusal}
+        </p>
+      )}
       <Passage record={record} />
       {suggestion && (
         <p class="quiet">
@@ -90,11 +100,6 @@ export function Card({ review, save, onDecide }: Props): VNode {
             </li>
           ))}
         </ul>
-      )}
-      {save?.refusal && (
-        <p class="note failed" role="alert">
-          {save.refusal}
-        </p>
       )}
       {!editing && (
         <div class="actions">

@@ -13,9 +13,10 @@ export function Passage({ record }: { record: Review['record'] }): VNode | null 
   const start = answerStart ?? 0;
   const end = answerStart === undefined ? 0 : start + answer.length;
   const reach = answerStart === undefined ? 3 * MARGIN : MARGIN;
-  const from = whole || start <= MARGIN ? 0 : passage.lastIndexOf(' ', start - MARGIN) + 1;
+  // Hiding just a few words would cost more than it saves.
+  const from = whole || start < 2 * MARGIN ? 0 : passage.lastIndexOf(' ', start - MARGIN) + 1;
   const space = passage.indexOf(' ', end + reach);
-  const to = whole || space < 0 ? passage.length : space;
+  const to = whole || space < 0 || passage.length - space < MARGIN ? passage.length : space;
 
   return (
     <blockquote>

@@ -1,7 +1,8 @@
 import type { VNode } from 'preact';
-import { useReducer, useState } from 'preact/hooks';
+import { useEffect, useReducer, useState } from 'preact/hooks';
 import type { Decision } from '../../server/protocol';
 import { post, useMessages } from '../host';
+import type { ToPage } from '../messages';
 import { figure, Filter, Notes } from '../parts';
 import { Card } from './card';
 import { INITIAL, listed, reduce, type View, viewOf } from './state';
@@ -21,7 +22,11 @@ const VIEWS: Record<View, { name: string; empty: string }> = {
 export function ReviewList(): VNode {
   const [state, dispatch] = useReducer(reduce, INITIAL);
   const [limit, setLimit] = useState(CARDS_AT_A_TIME);
-  useMessages<'review'>(dispatch);
+  useMessages<ToPage['review']>(dispatch);
+  const generating = state.generating > 0;
+  useEffect(() => {
+    if (generating) window.scrollTo(0, 0);
+  }, [generating]);
 
   const counts = { new: state.fresh.length, open: 0, accepted: 0, rejected: 0 };
   for (const review of state.reviews?.values() ?? []) counts[viewOf(review)]++;
@@ -36,6 +41,7 @@ export function ReviewList(): VNode {
   const choose = (view: View): void => {
     dispatch({ type: 'view', view });
     setLimit(CARDS_AT_A_TIME);
+    window.scrollTo(0, 0);
   };
   const decide = (decision: Decision): void => {
     dispatch({ type: 'saving', id: decision.id });
@@ -43,7 +49,7 @@ export function ReviewList(): VNode {
   };
 
   return (
-    <main aria-busy={state.generating > 0}>
+    <main aria-busy={generating}>
       <header class="bar">
         <nav aria-label="Questions to show">
           {views.map((view) => (
@@ -57,9 +63,7 @@ export function ReviewList(): VNode {
             </Filter>
           ))}
         </nav>
-        {counts.accepted > 0 && (
-          <button onClick={() => post({ type: 'train' })}>Train Next Task</button>
-        )}
+        <button onClick={() => post({ type: 'train' })}>Train Next Task</button>
       </header>
       <Notes notes={state.unreadable > 0 ? [unreadable, ...state.notes] : state.notes} />
       {reviews.slice(0, limit).map((review) => (
@@ -68,6 +72,7 @@ export function ReviewList(): VNode {
           review={review}
           save={state.saves.get(review.record.id)}
           onDecide={decide}
+          onGiveUp={() => dispatch({ type: 'givenUp', id: review.record.id })}
         />
       ))}
       {reviews.length > limit && (
@@ -75,7 +80,7 @@ export function ReviewList(): VNode {
           Show More ({figure(reviews.length - limit)} left)
         </button>
       )}
-      {state.generating > 0 ? (
+      {generating ? (
         <p class="quiet" role="status">
           Writing questions…
         </p>

@@ -20,7 +20,7 @@ export interface State {
 }
 
 export type Action =
-  ToPage['review'] | { type: 'view'; view: View } | { type: 'saving'; id: string };
+  ToPage['review'] | { type: 'view'; view: View } | { type: 'saving' | 'givenUp'; id: string };
 
 export const INITIAL: State = {
   unreadable: 0,
@@ -48,13 +48,11 @@ export function reduce(state: State, action: Action): State {
       return { ...state, saves: new Map(state.saves).set(action.id, {}) };
     case 'saved': {
       const { id } = action.review.record;
-      const saves = new Map([...state.saves].filter(([other]) => other !== id));
-      return {
-        ...withReview(state, action.review),
-        saves,
-        decided: new Set(state.decided).add(id),
-      };
+      const decided = new Set(state.decided).add(id);
+      return { ...withoutSave(withReview(state, action.review), id), decided };
     }
+    case 'givenUp':
+      return withoutSave(state, action.id);
     case 'refused':
       return { ...state, saves: new Map(state.saves).set(action.id, { refusal: action.reason }) };
     case 'note':
@@ -81,4 +79,8 @@ export function listed({ reviews, view, fresh, decided }: State): Review[] {
 
 function withReview(state: State, review: Review): State {
   return { ...state, reviews: new Map(state.reviews).set(review.record.id, review) };
+}
+
+function withoutSave(state: State, id: string): State {
+  return { ...state, saves: new Map([...state.saves].filter(([other]) => other !== id)) };
 }

@@ -1,0 +1,50 @@
+// Nothing is downloaded before the author has seen its size. Saying no ends the command.
+import * as vscode from 'vscode';
+import { DEFAULT_MODEL, DownloadNeeded, type ModelOptions, SMALL_MODEL } from '../server/protocol';
+import type { Context } from './context';
+import { answered, plain, sizeText } from './notify';
+
+/** Returns the options to go on with, which name the small model if the author took that. */
+export async function agreeToModel(
+  context: Context,
+  options: ModelOptions,
+  { offerSmall = false } = {},
+): Promise<ModelOptions> {
+  const needed = await context.server.ask(DownloadNeeded, { options, weights: true });
+  if (!needed) return options;
+  const others = offerSmall && needed.model === DEFAULT_MODEL ? ['Use the Small Model'] : [];
+  if ((await confirm(needed.model, needed.bytes, others)) === 'Download') return options;
+
+  const settings = vscode.workspace.getConfiguration('unifiedQg', vscode.Uri.file(options.project));
+  await settings.update('model', SMALL_MODEL);
+  return agreeToModel(context, { ...options, model: SMALL_MODEL });
+}
+
+/** For jobs that need no weights. An `alternative` model that is out of reach is done without. */
+export async function agreeToTokenizers(
+  { server }: Context,
+  options: ModelOptions,
+  alternative?: string,
+): Promise<void> {
+  const neededFor = (model?: string): Promise<{ model: string; bytes: number } | null> =>
+    server.ask(DownloadNeeded, { options: { ...options, model }, weights: false });
+  const needed = [
+    await neededFor(options.model),
+    alternative === undefined ? null : await neededFor(alternative).catch(() => null),
+  ].filter((download) => download !== null);
+  if (needed.length === 0) return;
+  const models = needed.map(({ model }) => model).join(' and ');
+  await confirm(
+    `the tokenizer of ${models}`,
+    needed.reduce((sum, { bytes }) => sum + bytes, 0),
+  );
+}
+
+function confirm(what: string, bytes: number, others: string[] = []): Promise<string> {
+  const question = plain(`Download ${what} (${sizeText(bytes)})?`);
+  const detail =
+    'It is fetched once, into the Hugging Face cache. Your text never leaves this machine.';
+  return answered(
+    vscode.window.showInformationMessage(question, { modal: true, detail }, 'Download', ...others),
+  );
+}

@@ -1,0 +1,115 @@
+import { type ChildProcess, execFile, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { promisify } from 'node:util';
+import { type Browser, chromium, type Page } from 'playwright-core';
+import { cacheFolder } from '../../server/models/hub/settings';
+import type { Programs } from './programs';
+
+/** An editor that shows nothing unasked, and calls nobody. */
+const QUIET = {
+  'workbench.startupEditor': 'none',
+  'workbench.tips.enabled': false,
+  'workbench.enableExperiments': false,
+  'workbench.secondarySideBar.defaultVisibility': 'hidden',
+  'chat.disableAIFeatures': true,
+  'telemetry.telemetryLevel': 'off',
+  'update.mode': 'none',
+  'extensions.autoCheckUpdates': false,
+  'extensions.ignoreRecommendations': true,
+  'json.schemaDownload.enable': false,
+  'typescript.disableAutomaticTypeAcquisition': true,
+  'git.enabled': false,
+  'files.autoSave': 'off',
+};
+
+const SERVER_FLAGS = `--bind-addr 127.0.0.1:0 --auth none --disable-telemetry --disable-update-check
+  --disable-proxy --disable-workspace-trust --disable-getting-started-override`.split(/\s+/);
+
+const BROWSER_FLAGS = [
+  '--disable-background-networking',
+  '--disable-component-update',
+  '--disable-sync',
+  '--disable-quic',
+  '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
+];
+
+/** VS Code's workbench and extension host, served on loopback to a headless browser. */
+export class CodeServer {
+  private server?: ChildProcess;
+  private browser?: Browser;
+  private readonly flags: string[];
+  private readonly env: NodeJS.ProcessEnv;
+
+  /** `home` is an empty folder for the editor's profile. */
+  constructor(
+    private readonly programs: Programs,
+    home: string,
+    env: NodeJS.ProcessEnv = {},
+  ) {
+    mkdirSync(join(home, 'data/User'), { recursive: true });
+    writeFileSync(join(home, 'data/User/settings.json'), JSON.stringify(QUIET));
+    this.flags = [
+      '--user-data-dir',
+      join(home, 'data'),
+      '--extensions-dir',
+      join(home, 'extensions'),
+    ];
+    const xdg = ['CONFIG', 'DATA', 'CACHE'].map((kind) => [`XDG_${kind}_HOME`, join(home, kind)]);
+    this.env = {
+      ...process.env,
+      ...Object.fromEntries(xdg),
+      // Moving XDG_CACHE_HOME would move the models too.
+      HF_HUB_CACHE: cacheFolder(),
+      EXTENSIONS_GALLERY: '{}',
+      // Inside an editor's terminal, this would hand the folder to that editor.
+      VSCODE_IPC_HOOK_CLI: undefined,
+      ...env,
+    };
+  }
+
+  async install(vsix: string): Promise<void> {
+    const [program, ...entry] = this.programs.codeServer;
+    await promisify(execFile)(program, [...entry, ...this.flags, '--install-extension', vsix], {
+      env: this.env,
+    });
+  }
+
+  /** Starts the editor, and returns a blank page with the address to send it to. */
+  async start(): Promise<{ page: Page; host: string }> {
+    const [program, ...entry] = this.programs.codeServer;
+    const server = spawn(program, [...entry, ...this.flags, ...SERVER_FLAGS], {
+      env: this.env,
+      detached: true,
+    });
+    this.server = server;
+    const host = await new Promise<string>((resolve, reject) => {
+      let output = '';
+      const hear = (text: Buffer) => {
+        const address = /listening on http:\/\/(127\.0\.0\.1:\d+)/.exec((output += text))?.[1];
+        if (address) resolve(address);
+      };
+      server.stdout.on('data', hear);
+      server.stderr.on('data', hear);
+      server
+        .on('error', reject)
+        .on('exit', () => reject(new Error(`code-server ended:\n${output}`)));
+    });
+    this.browser = await chromium.launch({
+      executablePath: this.programs.chromium,
+      args: BROWSER_FLAGS,
+    });
+    const page = await this.browser.newPage({ viewport: { width: 1400, height: 900 } });
+    page.setDefaultTimeout(60_000);
+    return { page, host };
+  }
+
+  async stop(): Promise<void> {
+    await this.browser?.close();
+    const { server } = this;
+    if (!server?.pid || server.exitCode !== null || server.signalCode) return;
+    process.kill(-server.pid, 'SIGKILL');
+    await once(server, 'exit');
+  }
+}

@@ -1,0 +1,65 @@
+import { execFileSync, fork } from 'node:child_process';
+import { mkdirSync, mkdtempSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterAll, beforeAll, onTestFinished } from 'vitest';
+import {
+  CancellationTokenSource,
+  createMessageConnection,
+  IPCMessageReader,
+  IPCMessageWriter,
+} from 'vscode-jsonrpc/node';
+import { bundle, ROOT } from '../../scripts/bundles';
+import { ask, type Listener, type Notice, type Request } from '../../server/protocol';
+
+let built: string;
+beforeAll(async () => {
+  mkdirSync(join(ROOT, '.cache'), { recursive: true });
+  built = mkdtempSync(join(ROOT, '.cache/server-'));
+  await bundle(['server', 'worker', 'watchdog'], built);
+});
+afterAll(() => rmSync(built, { recursive: true }));
+
+/** The bundled server, forked as the extension forks it, for the length of one test. */
+export function forkServer() {
+  const child = fork(join(built, 'server.js'), { execArgv: [] });
+  onTestFinished(() => void child.kill());
+  const connection = createMessageConnection(
+    new IPCMessageReader(child),
+    new IPCMessageWriter(child),
+  );
+  connection.listen();
+  child.on('exit', () => connection.dispose());
+  return {
+    child,
+    ask: <P, R>(type: Request<P, R>, params: P, listener?: Listener) =>
+      ask(connection, type, params, listener),
+    workers: () => processes().flatMap(({ pid, parent }) => (parent === child.pid ? [pid] : [])),
+  };
+}
+
+export function isRunning(pid: number): boolean {
+  return processes().some((process) => process.pid === pid);
+}
+
+/** A listener that keeps what it hears, and can cancel its request. */
+export function recorder() {
+  const notices: Notice[] = [];
+  const source = new CancellationTokenSource();
+  return {
+    token: source.token,
+    cancel: () => source.cancel(),
+    onNotice: (notice: Notice) => void notices.push(notice),
+    heard: <K extends Notice['kind']>(kind: K) =>
+      notices.filter((notice): notice is Extract<Notice, { kind: K }> => notice.kind === kind),
+  };
+}
+
+function processes() {
+  const lines = execFileSync('ps', ['-A', '-o', 'pid=,ppid=,stat='], { encoding: 'utf8' })
+    .trim()
+    .split('\n');
+  return lines
+    .map((line) => line.trim().split(/\s+/))
+    .filter(([, , state]) => !state!.startsWith('Z'))
+    .map(([pid, parent]) => ({ pid: Number(pid), parent: Number(parent) }));
+}

@@ -1,0 +1,202 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { beforeAll, describe, expect, it, onTestFinished } from 'vitest';
+import { learnTask } from '../../server/learning/learn-task';
+import { replayRows } from '../../server/project/learned';
+import { Reviews } from '../../server/project/reviews';
+import {
+  Decide,
+  Estimate,
+  Failure,
+  Generate,
+  ListReviews,
+  Overview,
+  ReplayText,
+  Train,
+  type Wanted,
+} from '../../server/protocol';
+import { silent } from '../../server/reporter';
+import { scratch } from '../support/scratch';
+import { jsonLines, rowsAbout, taskAbout } from '../support/tasks';
+import { writeTinyModel } from '../support/tiny-model';
+import { forkServer, isRunning, recorder } from './forked';
+
+const PATIENTLY = { timeout: 120_000 };
+let model: string;
+beforeAll(async () => void (model = await writeTinyModel(scratch())));
+
+function start() {
+  const project = scratch();
+  const options = { project, model, device: 'cpu' as const, threads: 1 };
+  const text = 'The bridge over the river opened in 1931.';
+  const selection = { text, start: 36, end: 40, markdown: false };
+  const wanted: Wanted = { options, selection, formats: ['extractive'], count: 1 };
+  return { server: forkServer(), project, options, wanted };
+}
+
+/** Saves some suggestions as another window would, and returns their ids. */
+async function suggest(project: string, count: number): Promise<string[]> {
+  const reviews = new Reviews(project);
+  for (const row of rowsAbout('bridge', count)) {
+    await reviews.suggest({ ...row, question: row.question!, score: -1, truncated: false }, 'one');
+  }
+  return (await reviews.list()).reviews.map(({ record }) => record.id);
+}
+
+/** Starts a task that lasts far longer than a test needs, and waits for its first step. */
+async function startTraining({ server, options }: ReturnType<typeof start>) {
+  const path = join(scratch(), 'long.jsonl');
+  writeFileSync(path, jsonLines(taskAbout('river', 5000, 20)));
+  const listener = recorder();
+  const outcome = server
+    .ask(Train, { options, name: 'long', dataset: { path } }, listener)
+    .catch((error: unknown) => error);
+  await expect.poll(() => listener.heard('training').length, PATIENTLY).toBeGreaterThan(1);
+  const [trainer] = server.workers();
+  return { outcome, cancel: listener.cancel, trainer: trainer! };
+}
+
+/** Makes a worker as deaf as one in the middle of a long model call. */
+function freeze(pid: number): void {
+  process.kill(pid, 'SIGSTOP');
+  onTestFinished(() => void (isRunning(pid) && process.kill(pid, 'SIGCONT')));
+}
+
+describe('generation', () => {
+  it('streams questions that are already saved, and adds none twice', async () => {
+    const { server, project, wanted } = start();
+    const listener = recorder();
+    expect(await server.ask(Generate, { ...wanted, reviewer: 'one' }, listener)).toEqual({
+      added: 1,
+      repeated: 0,
+    });
+    const streamed = listener.heard('review').map(({ review }) => review);
+    expect(streamed).toMatchObject([
+      { status: 'pending', record: { answer: '1931', origin: 'model' } },
+    ]);
+    expect((await new Reviews(project).list()).reviews).toEqual(streamed);
+    expect(await server.ask(Generate, wanted)).toEqual({ added: 0, repeated: 1 });
+  });
+
+  it('keeps its worker warm until the settings change or a task is learned elsewhere', async () => {
+    const { server, options, wanted } = start();
+    const workerFor = async (threads: number) => {
+      await server.ask(Generate, { ...wanted, options: { ...options, threads } });
+      expect(server.workers()).toHaveLength(1);
+      return server.workers()[0];
+    };
+    const first = await workerFor(1);
+    expect(await workerFor(1)).toBe(first);
+    const second = await workerFor(2);
+    expect(second).not.toBe(first);
+    await learnTask(
+      { ...options, name: 'rivers', data: taskAbout('river') },
+      silent,
+      () => undefined,
+    );
+    expect(await workerFor(2)).not.toBe(second);
+  });
+
+  it('is cancelled while it runs or waits its turn, and works again', async () => {
+    const { server, wanted } = start();
+    await server.ask(Generate, wanted);
+    freeze(server.workers()[0]!);
+    const [running, waiting] = [recorder(), recorder()];
+    const first = server.ask(Generate, wanted, running).catch((error: unknown) => error);
+    await server.ask(ListReviews, wanted.options);
+    const second = server.ask(Generate, wanted, waiting).catch((error: unknown) => error);
+    waiting.cancel();
+    expect(await second).toMatchObject({ code: Failure.cancelled });
+    running.cancel();
+    expect(await first).toMatchObject({ code: Failure.cancelled });
+    // A cancellation that overtook its request has spared the worker.
+    for (const pid of server.workers()) process.kill(pid, 'SIGCONT');
+    expect(await server.ask(Generate, wanted)).toMatchObject({ repeated: 1 });
+  });
+
+  it('names a missing model as a foreseen failure', async () => {
+    const { server, options, wanted } = start();
+    const missing = { ...options, model: join(scratch(), 'absent') };
+    await expect(server.ask(Generate, { ...wanted, options: missing })).rejects.toMatchObject({
+      code: Failure.expected,
+      message: expect.stringContaining(missing.model),
+    });
+  });
+});
+
+describe('training', () => {
+  it('learns each accepted question once, and follows later decisions in the replay set', async () => {
+    const { server, project, options } = start();
+    const ids = await suggest(project, 5);
+    for (const id of ids.slice(0, 4)) await server.ask(Decide, { project, id, status: 'accepted' });
+    expect(await server.ask(Estimate, { options, name: 'first' })).toMatchObject({
+      rows: expect.any(Number),
+      cost: { model },
+    });
+    await server.ask(Train, { options, name: 'first' });
+    expect(await server.ask(Overview, { project })).toMatchObject({
+      tasks: [{ name: 'first' }],
+      accepted: 4,
+      waiting: 0,
+    });
+    await expect(server.ask(Train, { options, name: 'again' })).rejects.toThrow(
+      /No accepted question is waiting/,
+    );
+
+    const [edited, rejected, rejectedElsewhere] = (await replayRows(project)).map(({ id }) => id);
+    const edit = { question: 'Which year was it?', answer: 'then', distractors: [] };
+    await server.ask(Decide, { project, id: edited!, status: 'accepted', edit });
+    await server.ask(Decide, { project, id: rejected!, status: 'rejected' });
+    expect(await server.ask(ReplayText, { project })).toContain(edit.question);
+    expect((await replayRows(project)).map(({ id }) => id)).not.toContain(rejected);
+
+    // The first task fixed the model, so the setting no longer counts.
+    await new Reviews(project).decide({ id: rejectedElsewhere!, status: 'rejected' }, 'two');
+    await server.ask(Decide, { project, id: ids[4]!, status: 'accepted' });
+    await server.ask(Train, {
+      options: { ...options, model: join(scratch(), 'absent') },
+      name: 'second',
+    });
+    expect((await replayRows(project)).map(({ id }) => id)).not.toContain(rejectedElsewhere);
+  });
+
+  it('holds up neither reviews, generation nor its own cancellation', async () => {
+    const started = start();
+    const { server, project, options, wanted } = started;
+    const [id] = await suggest(project, 1);
+    const { outcome, cancel, trainer } = await startTraining(started);
+    freeze(trainer);
+    expect(await server.ask(Decide, { project, id: id!, status: 'accepted' })).toMatchObject({
+      status: 'accepted',
+    });
+    expect(await server.ask(Generate, wanted)).toMatchObject({ added: 1 });
+    cancel();
+    expect(await outcome).toMatchObject({ code: Failure.cancelled });
+    expect(isRunning(trainer)).toBe(false);
+
+    await server.ask(Train, { options, name: 'next' });
+    expect(await server.ask(Overview, { project })).toMatchObject({ tasks: [{ name: 'next' }] });
+  });
+
+  it('says so when its process is killed', async () => {
+    const { outcome, trainer } = await startTraining(start());
+    process.kill(trainer, 'SIGKILL');
+    expect(await outcome).toMatchObject({
+      code: Failure.expected,
+      message: expect.stringContaining('SIGKILL'),
+    });
+  });
+
+  it.each(['kill', 'disconnect'] as const)(
+    'leaves no process after a %s of the server',
+    async (how) => {
+      const started = start();
+      const { child } = started.server;
+      const { trainer } = await startTraining(started);
+      if (how === 'kill') child.kill('SIGKILL');
+      else child.disconnect();
+      await expect.poll(() => [child.pid!, trainer].filter(isRunning), PATIENTLY).toEqual([]);
+      expect(await replayRows(started.project)).toEqual([]);
+    },
+  );
+});
