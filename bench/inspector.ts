@@ -56,7 +56,7 @@ async function measure(project: string, path: string): Promise<Record<string, nu
     ask(server, InspectedRows, { inspection: 'bench', group: 'all', start, count: PAGE });
 
   try {
-    await until(({ counts }) => counts.all !== undefined);
+    await until(({ counts }) => (counts.all ?? 0) >= Math.min(PAGE, ROWS));
     await page(0);
     const firstRows = seconds();
     await until(({ stage }) => stage !== 'reading');

@@ -7,13 +7,15 @@ import { type Group, type Summary, Tally } from './summary';
 import { encodeExample, TooLongError } from './unified';
 
 /** The longest that a request for rows waits, and the time between summaries, in milliseconds. */
-const INTERVAL = { pause: 15, summary: 300 };
+const INTERVAL = { pause: 5, summary: 300 };
+/** The first summary, which lets a page ask for rows, goes out as soon as there are this many. */
+const FIRST_ROWS = 50;
 
 /** A dataset held for paging. Its first rows can be shown while the rest is still being read. */
 export class Inspection {
   private readonly placed: PlacedExample[] = [];
   private readonly tally: Tally;
-  private readonly last = { pause: performance.now(), summary: -Infinity };
+  private readonly last = { pause: performance.now(), summary: performance.now() };
 
   constructor(
     private readonly encoder: Encoder,
@@ -30,6 +32,7 @@ export class Inspection {
     const onWarning = (message: string): void => reporter.warn(message);
     for await (const placed of readPlaced(path, { ...read, onProblem, onWarning })) {
       this.tally.read(this.placed.push(placed) - 1, placed.example);
+      if (this.placed.length === FIRST_ROWS) this.summarise();
       await this.giveWay();
     }
     this.tally.finishReading();
@@ -45,7 +48,7 @@ export class Inspection {
         reporter.problem({ file, line, outcome: 'skipped', message: error.message });
       }
     }
-    this.onSummary(this.tally.summary());
+    this.summarise();
   }
 
   /** Some of a group's rows, of those found so far. */
@@ -54,13 +57,15 @@ export class Inspection {
     return indices.map((index) => inspectRow(this.placed[index]!, this.encoder));
   }
 
+  private summarise(): void {
+    this.last.summary = performance.now();
+    this.onSummary(this.tally.summary());
+  }
+
   private async giveWay(): Promise<void> {
     const now = performance.now();
     if (now - this.last.pause < INTERVAL.pause) return;
-    if (now - this.last.summary >= INTERVAL.summary) {
-      this.last.summary = now;
-      this.onSummary(this.tally.summary());
-    }
+    if (now - this.last.summary >= INTERVAL.summary) this.summarise();
     await nextTurn();
     this.last.pause = performance.now();
   }

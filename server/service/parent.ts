@@ -71,6 +71,10 @@ export class Parent {
   }
 }
 
+export function cancelled(): Error {
+  return new ResponseError(Failure.cancelled, 'Cancelled.');
+}
+
 function failureOf(error: unknown): Error {
   if (error instanceof ResponseError) return error;
   if (error instanceof ExpectedError) {

@@ -78,7 +78,9 @@ export class Service {
       );
     });
     editor.answer(protocol.Columns, (request, job) => Worker.once(protocol.Columns, request, job));
-    editor.answer(protocol.Export, (request, job) => Worker.once(protocol.Export, request, job));
+    editor.answer(protocol.Export, (request, { onNotice, token }) =>
+      Worker.once(protocol.Export, request, { onNotice, token, gently: true }),
+    );
   }
 
   /** Saves each question as it is written, and tells the editor only then. */

@@ -1,5 +1,6 @@
-import { scoreTable } from '../cli/tables';
-import type { ReplayRow, TaskSummary } from '../learning/task';
+import { basename } from 'node:path';
+import { table } from '../cli/tables';
+import type { ReplayRow, TaskScores, TaskSummary } from '../learning/task';
 
 const NO_TASKS = 'This project has learned no task yet. Run Train Next Task.\n';
 const LABEL_WIDTH = 'distractor: '.length;
@@ -29,10 +30,30 @@ export function tasksText(tasks: TaskSummary[]): string {
         ? [field('test loss', `${before.toFixed(3)} before, ${after.toFixed(3)} after`)]
         : []),
       '',
-      scoreTable(task.scores),
+      scoresText(task.scores),
     ].join('\n');
   });
   return `${sections.reverse().join('\n\n\n')}\n`;
+}
+
+/** Few enough columns to fit beside another editor. Samples stand in where BLEU would be noise. */
+function scoresText(scores: TaskScores[]): string {
+  const rows = scores.map(({ task, rows: count, loss, bleu4, rougeL }) => [
+    task,
+    count,
+    loss?.toFixed(3),
+    bleu4?.toFixed(2),
+    rougeL?.toFixed(2),
+  ]);
+  const samples = scores
+    .filter(({ bleu4, samples: some }) => bleu4 === undefined && some.length > 0)
+    .flatMap(({ task, samples: some }) => [
+      `${task} has too few test rows for BLEU. Samples:`,
+      ...some.map(
+        ({ reference, generated }) => `${field('wanted', reference)}\n${field('wrote', generated)}`,
+      ),
+    ]);
+  return [table(['task', 'test rows', 'loss', 'BLEU-4', 'ROUGE-L'], rows), ...samples].join('\n\n');
 }
 
 export function replayText(tasks: string[], rows: ReplayRow[]): string {
@@ -50,7 +71,8 @@ export function replayText(tasks: string[], rows: ReplayRow[]): string {
 
 function rowText(row: ReplayRow, index: number): string {
   const { difficulty, format, origin, source } = row;
-  const place = source && `${source.file}${source.line === undefined ? '' : `:${source.line}`}`;
+  const place =
+    source && `${basename(source.file)}${source.line === undefined ? '' : `:${source.line}`}`;
   const facts = [`difficulty ${difficulty.toFixed(3)}`, format, origin, place].filter(Boolean);
   return [
     `${index + 1}. ${facts.join(' · ')}`,

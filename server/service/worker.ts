@@ -5,13 +5,18 @@ import {
   IPCMessageReader,
   IPCMessageWriter,
   type MessageConnection,
-  ResponseError,
 } from 'vscode-jsonrpc/node';
 import { ExpectedError } from '../errors';
-import { ask, Failure, type Listener, type Request } from '../protocol';
+import { ask, type Listener, type Request } from '../protocol';
+import { cancelled } from './parent';
 
 /** A warm worker gives its memory back after this many milliseconds without work. */
 const IDLE = 10 * 60_000;
+
+interface Asking extends Listener {
+  /** The work watches for a cancellation itself, and must not be killed before it has tidied up. */
+  gently?: boolean;
+}
 
 /** A process for work that blocks its thread. It cannot listen then, so cancelling kills it. */
 export class Worker {
@@ -42,7 +47,7 @@ export class Worker {
   }
 
   /** Runs one request in a process of its own, which is gone by the time that this settles. */
-  static async once<P, R>(type: Request<P, R>, params: P, listener: Listener): Promise<R> {
+  static async once<P, R>(type: Request<P, R>, params: P, listener: Asking): Promise<R> {
     const worker = new Worker();
     try {
       return await worker.ask(type, params, listener);
@@ -55,18 +60,21 @@ export class Worker {
     return !this.gone && this.child.connected && !this.child.killed;
   }
 
-  async ask<P, R>(type: Request<P, R>, params: P, { onNotice, token }: Listener = {}): Promise<R> {
+  async ask<P, R>(
+    type: Request<P, R>,
+    params: P,
+    { onNotice, token, gently }: Asking = {},
+  ): Promise<R> {
     if (token?.isCancellationRequested) throw cancelled();
-    const cancellation = token?.onCancellationRequested(() => void this.stop());
+    const cancellation = gently
+      ? undefined
+      : token?.onCancellationRequested(() => void this.stop());
     try {
-      return await ask(this.connection, type, params, { onNotice });
+      return await ask(this.connection, type, params, { onNotice, token });
     } catch (error) {
       if (this.alive) throw error;
       if (this.child.killed) throw cancelled();
-      throw new ExpectedError(
-        `The worker process stopped (${await this.ended}), most likely for lack of memory. ` +
-          'Nothing that was saved is lost. Close other programs, or try a smaller model or file.',
-      );
+      throw new ExpectedError(obituary(await this.ended));
     } finally {
       cancellation?.dispose();
     }
@@ -110,6 +118,10 @@ export class WarmWorker {
   }
 }
 
-function cancelled(): Error {
-  return new ResponseError(Failure.cancelled, 'Cancelled.');
+function obituary(cause: string): string {
+  // The system kills a process that takes too much memory, and V8 aborts when its heap is full.
+  const remedy = ['SIGKILL', 'SIGABRT'].includes(cause)
+    ? 'It may have run out of memory: close other programs, or try a smaller model or file.'
+    : 'The Unified QG output has its last words.';
+  return `The worker process stopped (${cause}). Nothing that was saved is lost. ${remedy}`;
 }

@@ -110,6 +110,28 @@ describe('the inspector', () => {
 });
 
 describe('export', () => {
+  it('leaves no file behind when it is cancelled', async () => {
+    const [folder, listener] = [scratch(), recorder()];
+    const path = file(
+      'rows.jsonl',
+      `${jsonLines(rowsAbout('pier', 1000))}{"broken\n${jsonLines(rowsAbout('river', 100_000))}`,
+    );
+    const request = {
+      project: options.project,
+      dataset: { path },
+      output: join(folder, 'out.jsonl'),
+      splits: false,
+    };
+    // The broken line's problem is the sign that writing is under way.
+    const exported = forkServer().ask(
+      Export,
+      { ...request, to: 'jsonl' },
+      { ...listener, onNotice: listener.cancel },
+    );
+    await expect(exported).rejects.toMatchObject({ code: Failure.cancelled });
+    expect(readdirSync(folder)).toEqual([]);
+  });
+
   it('writes splits, reports what a layout cannot hold, and spares its input', async () => {
     const server = forkServer();
     const text = jsonLines([BRIDGE, ...rowsAbout('river', 20, { answer: 'long ago' })]);
