@@ -59,6 +59,11 @@ async function compareModel(name: string): Promise<void> {
   );
 
   const take = (count: number): EncodedExample[] => rows.splice(0, count);
+  // The curve is taken as the product trains: 16 rows of one task. With 4 rows of mixed tasks it
+  // is chaotic, and PyTorch's own curves in 32 and 64 bits part by several percent.
+  const short = (await sample('squad/train.json', Infinity))
+    .map((row) => encodeExample(row, tokenizer, encoding))
+    .filter((row) => row.inputIds.length <= 140);
   const job: Job = {
     model: folder,
     prompts: take(100).map((row) => row.inputIds),
@@ -66,7 +71,7 @@ async function compareModel(name: string): Promise<void> {
     pairs: take(6),
     kept: take(4),
     steps: Array.from({ length: 23 }, (_, step) => ({
-      pairs: take(4),
+      pairs: short.splice(0, 16),
       penaltyWeight: step < 20 ? 0 : 1000,
     })),
     learningRate: 3e-4,

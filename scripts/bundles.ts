@@ -28,8 +28,8 @@ export async function bundle(
         bundle: true,
         platform: 'node',
         target: 'node20',
-        // The editor supplies the first; the others load native libraries from their own folders.
-        external: ['vscode', 'onnxruntime-node', '@tensorflow/tfjs-node-gpu'],
+        // The editor supplies the first; the second loads native libraries from its own folder.
+        external: ['vscode', 'onnxruntime-node'],
         sourcemap: true,
         logLevel: 'warning',
         ...BUNDLES[name],

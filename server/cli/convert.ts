@@ -1,11 +1,9 @@
-import { realpath } from 'node:fs/promises';
-import { resolve, sep } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { type Command, Option } from 'commander';
-import { FORMATS } from '../datasets/example';
 import { readDataset } from '../datasets/read';
 import type { ReadOptions } from '../datasets/reading';
 import {
+  checkApart,
   describeLoss,
   type Examples,
   OUTPUT_LAYOUTS,
@@ -18,7 +16,7 @@ import {
 } from '../datasets/write';
 import { InputError } from '../errors';
 import { type DatasetFlags, readOptionsOf, withDatasetFlags } from './dataset-flags';
-import { command, type CommonFlags, wholeNumber } from './options';
+import { command, type CommonFlags, formatOption, wholeNumber } from './options';
 import { Terminal } from './terminal';
 
 interface ConvertFlags extends CommonFlags, DatasetFlags {
@@ -30,9 +28,7 @@ interface ConvertFlags extends CommonFlags, DatasetFlags {
 
 export function addConvert(program: Command): void {
   withDatasetFlags(command(program, 'convert <path>', 'write a dataset in another layout'))
-    .addOption(
-      new Option('--format <name>', "every row's format (default: inferred)").choices(FORMATS),
-    )
+    .addOption(formatOption())
     .addOption(
       new Option(
         '--to <layout>',
@@ -95,16 +91,4 @@ async function write(path: string, examples: Examples, flags: ConvertFlags): Pro
       `${output}: its name shows no layout. Add --to ${OUTPUT_LAYOUTS.join('|')}.`,
     );
   return (splits ? writeSplits : writeDataset)(output, examples, { to, seed });
-}
-
-/** Output that lands on the input would destroy it, or be read back as more rows. */
-async function checkApart(input: string, output: string, splits?: boolean): Promise<void> {
-  const real = async (path: string): Promise<string> =>
-    (await realpath(path).catch(() => resolve(path))) + sep;
-  const [from, to] = [await real(input), await real(output)];
-  if (to.startsWith(from) || (splits && resolve(from, '..') === resolve(to))) {
-    throw new InputError(
-      `${output}: it would be written over or among the input. Choose another place.`,
-    );
-  }
 }

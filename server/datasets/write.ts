@@ -1,5 +1,5 @@
-import { mkdir, readFile, stat } from 'node:fs/promises';
-import { basename, dirname, join, resolve } from 'node:path';
+import { mkdir, readFile, realpath, stat } from 'node:fs/promises';
+import { basename, dirname, join, resolve, sep } from 'node:path';
 import { hasCode, InputError, messageOf } from '../errors';
 import { replaceFile } from '../project/atomic';
 import { type Example, type Split, SPLITS } from './example';
@@ -42,6 +42,18 @@ export function outputLayoutOf(file: string): OutputLayout | undefined {
 
 export function describeLoss({ message, rows, firstId }: Loss): string {
   return `${rows === 1 ? `row ${firstId}` : `${rows} rows, the first ${firstId}`}: ${message}.`;
+}
+
+/** Output that lands on the input would destroy it, or be read back as more rows. */
+export async function checkApart(input: string, output: string, splits?: boolean): Promise<void> {
+  const real = async (path: string): Promise<string> =>
+    (await realpath(path).catch(() => resolve(path))) + sep;
+  const [from, to] = [await real(input), await real(output)];
+  if (to.startsWith(from) || (splits && resolve(from, '..') === resolve(to))) {
+    throw new InputError(
+      `${output}: it would be written over or among the input. Choose another place.`,
+    );
+  }
 }
 
 async function* jsonLinesText(examples: Examples, writing: Writing): AsyncGenerator<string> {

@@ -1,9 +1,7 @@
 import { existsSync } from 'node:fs';
 import { mkdir, readdir, readFile, rename, rm, rmdir, writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
-import { z } from 'zod';
 import { ExpectedError, hasCode, InputError, messageOf } from '../errors';
-import { readJson } from '../json-file';
 import { DEFAULTS } from '../learning/settings';
 import type { ModelOptions } from '../options';
 import { type OpenModel, openModel } from '../project/current-model';
@@ -13,6 +11,7 @@ import { modelCard } from './card';
 import { CONFIG_FILE, DESCRIPTION_FILES, WEIGHTS_FILE } from './checkpoint';
 import { MANIFEST_FILE, manifestText } from './manifest';
 import { safetensorsBytes } from './safetensors';
+import { t5ConfigText } from './t5-config';
 
 export interface ExportedModel {
   folder: string;
@@ -56,30 +55,18 @@ export async function exportModel(
 
 async function writeFiles(model: OpenModel, folder: string): Promise<void> {
   const { network, weights, encoding } = model;
-  const writeJson = (name: string, value: object): Promise<void> =>
-    writeFile(join(folder, name), `${JSON.stringify(value, null, 2)}\n`);
-
   for (const name of DESCRIPTION_FILES.filter((file) => existsSync(join(model.folder, file)))) {
     await writeFile(join(folder, name), await readFile(join(model.folder, name)));
   }
-  const config = await readJson(join(folder, CONFIG_FILE), z.looseObject({}), 'Replace the file.');
-  await writeJson(CONFIG_FILE, {
-    ...config,
-    architectures: ['T5ForConditionalGeneration'],
-    tie_word_embeddings: network.config.tiedHead,
-    scale_decoder_outputs: network.config.scaleOutput,
-    // The weights are 32-bit whatever the base's were, and its translation prompts are not ours.
-    dtype: 'float32',
-    torch_dtype: undefined,
-    task_specific_params: undefined,
-  });
-  await writeJson('generation_config.json', {
+  await writeFile(join(folder, CONFIG_FILE), t5ConfigText(network.config));
+  const search = {
     decoder_start_token_id: network.startId,
     pad_token_id: network.startId,
     eos_token_id: network.endId,
     num_beams: DEFAULTS.beams,
     max_new_tokens: encoding.maxTargetTokens,
-  });
+  };
+  await writeFile(join(folder, 'generation_config.json'), `${JSON.stringify(search, null, 2)}\n`);
   await writeFile(join(folder, MANIFEST_FILE), manifestText(model));
   await writeFile(join(folder, WEIGHTS_FILE), safetensorsBytes(network.shapes, weights));
 }

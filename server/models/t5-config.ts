@@ -77,6 +77,31 @@ export async function readT5Config(path: string, hasOwnHead = true): Promise<T5C
   };
 }
 
+/** A `config.json` that transformers 4 and 5 both read as this model, in 32-bit weights. */
+export function t5ConfigText(config: T5Config): string {
+  const gate = config.activation === 'relu' ? 'gated-relu' : 'gated-gelu';
+  const file: z.infer<typeof ConfigFile> = {
+    vocab_size: config.vocabulary,
+    d_model: config.width,
+    d_kv: config.headSize,
+    d_ff: config.feedForwardWidth,
+    num_heads: config.heads,
+    num_layers: config.encoderLayers,
+    num_decoder_layers: config.decoderLayers,
+    feed_forward_proj: config.gated ? gate : 'relu',
+    relative_attention_num_buckets: config.buckets,
+    relative_attention_max_distance: config.maxDistance,
+    layer_norm_epsilon: config.epsilon,
+    dropout_rate: config.dropout,
+    tie_word_embeddings: config.tiedHead,
+    scale_decoder_outputs: config.scaleOutput,
+    decoder_start_token_id: config.startId,
+    eos_token_id: config.endId,
+  };
+  const kind = { model_type: 't5', architectures: ['T5ForConditionalGeneration'] };
+  return `${JSON.stringify({ ...kind, ...file }, null, 2)}\n`;
+}
+
 /** Every weight that a T5 of this configuration has. */
 export function t5Shapes(config: T5Config): Shapes {
   const { vocabulary, width, heads, headSize, feedForwardWidth, buckets } = config;

@@ -44,16 +44,6 @@ export async function learnedIds(project: string): Promise<Set<string>> {
 /** Carries a learned question's edit, or with no `revised` its rejection, to its stored copies. */
 export async function reviseKept(project: string, id: string, revised?: Example): Promise<void> {
   for (const { folder } of await openTasks(project)) {
-    if (!(await folder.readProvenance()).questions.includes(id)) continue;
-    for (const kind of ['replay', 'dev', 'test'] as const) {
-      const rows = await folder.readRows(kind);
-      if (!rows.some((row) => row.id === id)) continue;
-      const updated = rows.flatMap((row) => {
-        if (row.id !== id) return [row];
-        const score = 'difficulty' in row && { difficulty: row.difficulty };
-        return revised ? [{ ...revised, ...score }] : [];
-      });
-      await folder.writeRows(kind, updated);
-    }
+    if ((await folder.readProvenance()).questions.includes(id)) await folder.revise(id, revised);
   }
 }

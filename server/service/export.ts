@@ -1,9 +1,12 @@
-import { realpath } from 'node:fs/promises';
-import { resolve, sep } from 'node:path';
 import type { Example } from '../datasets/example';
 import { readDataset, type ReadOptions } from '../datasets/read';
-import { describeLoss, type Examples, writeDataset, writeSplits } from '../datasets/write';
-import { InputError } from '../errors';
+import {
+  checkApart,
+  describeLoss,
+  type Examples,
+  writeDataset,
+  writeSplits,
+} from '../datasets/write';
 import { Reviews } from '../project/reviews';
 import type { Dataset, ExportRequest } from '../protocol';
 import { cancelled, type Job } from './parent';
@@ -33,15 +36,4 @@ function rowsOf({ path, read }: Dataset, job: Job): Examples {
 
 async function* acceptedIn(project: string): AsyncGenerator<Example> {
   yield* await new Reviews(project).accepted();
-}
-
-async function checkApart(input: string, output: string, splits: boolean): Promise<void> {
-  const real = async (path: string): Promise<string> =>
-    (await realpath(path).catch(() => resolve(path))) + sep;
-  const [from, to] = [await real(input), await real(output)];
-  if (to.startsWith(from) || (splits && resolve(from, '..') === resolve(to))) {
-    throw new InputError(
-      `${output}: it would be written over or among the input. Choose another place.`,
-    );
-  }
 }

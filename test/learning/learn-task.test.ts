@@ -294,11 +294,13 @@ describe('a task that fails', () => {
   });
 });
 
-test('an edit or a rejection reaches the replay copy of a learned question', async () => {
+test('an edit, a rejection or its undoing reaches the replay copy of a learned question', async () => {
   const project = afterBridge();
   const [edited, rejected, ...rest] = await replayRows(project);
   expect(await learnedIds(project)).toContain(edited!.id);
   await reviseKept(project, edited!.id, { ...edited!, question: 'Why?' });
   await reviseKept(project, rejected!.id);
   expect(await replayRows(project)).toEqual([{ ...edited, question: 'Why?' }, ...rest]);
+  await reviseKept(project, rejected!.id, rejected);
+  expect((await replayRows(project))[1]).toEqual(rejected);
 });
