@@ -1,4 +1,5 @@
-import { spawnSync } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
 import { readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { describe, expect, test } from 'vitest';
@@ -25,6 +26,9 @@ function uqg(command: string, input = '') {
 }
 
 await writeTinyModel(join(here, 'tiny'));
+const damaged = join(await writeTinyModel(join(here, 'damaged')), 'model.safetensors');
+const bytes = readFileSync(damaged);
+writeFileSync(damaged, bytes.fill(0xff, bytes.length - 400));
 for (const subject of ['bridge', 'harbour']) {
   writeFileSync(join(here, `${subject}.jsonl`), jsonLines(taskAbout(subject, 16, 2, 30)));
 }
@@ -115,6 +119,19 @@ describe('after two tasks', () => {
   });
 });
 
+test('evaluate leaves out the training rows of a dataset with no test split', () => {
+  writeFileSync(join(here, 'untested.jsonl'), jsonLines(taskAbout('city', 9, 4, 0)));
+  expect(uqg('evaluate untested.jsonl --device cpu --json').rows).toMatchObject([{ rows: 4 }]);
+});
+
+test('train goes on when nobody reads its events', async () => {
+  const command = `train bridge.jsonl --name unread --model tiny --project unread ${QUICK} --json`;
+  const child = spawn(process.execPath, [cli, ...command.split(' ')], { cwd: here });
+  child.stdout.destroy();
+  expect(await once(child, 'exit')).toEqual([0, null]);
+  expect(uqg('tasks --project unread --json').rows).toMatchObject([{ name: 'unread' }]);
+});
+
 test('devices has one that auto takes', () => {
   const { rows } = uqg('devices --json');
   expect(rows.map(({ device }) => device)).toEqual(['cpu', 'webgpu', 'tensorflow']);
@@ -135,6 +152,7 @@ test.each([
   ['generate bridge.jsonl --model ./nowhere', 2, /no model folder at "\.\/nowhere"/],
   ['generate bridge.jsonl --model some/model', 1, /HF_HUB_OFFLINE/],
   ['generate bridge.jsonl --device tensorflow', 1, /cannot run on TensorFlow/],
+  ['generate bridge.jsonl --model damaged --device cpu', 1, /weights are damaged/],
   ['train bridge.jsonl', 2, /--name/],
   ['train bare.jsonl --name bare', 2, /bare\.jsonl:1: skipped[^]*no row can be trained on/],
   ['train bridge.jsonl --name wild --learning-rate 1e30 --device cpu', 1, /NaN/],

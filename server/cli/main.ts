@@ -1,6 +1,6 @@
 import { Command, CommanderError } from 'commander';
 import { version } from '../../package.json';
-import { ExpectedError, hasCode, InputError } from '../errors';
+import { ExpectedError, InputError } from '../errors';
 import { addConvert } from './convert';
 import { addDevices } from './devices';
 import { addEncode } from './encode';
@@ -9,7 +9,7 @@ import { addExportModel } from './export-model';
 import { addGenerate } from './generate';
 import { addScore } from './score';
 import { addReplay, addTasks } from './tasks';
-import { Terminal } from './terminal';
+import { exitWhenUnread, Terminal } from './terminal';
 import { addTrain } from './train';
 
 const COMMANDS = [
@@ -44,10 +44,5 @@ async function main(): Promise<number> {
   }
 }
 
-// A reader that has seen enough, such as `head`, is no failure.
-process.stdout.on('error', (error) => {
-  if (!hasCode(error, 'EPIPE')) throw error;
-  process.exit(0);
-});
-
+exitWhenUnread();
 void main().then((code) => (process.exitCode = code));

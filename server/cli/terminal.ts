@@ -1,10 +1,25 @@
-import { once } from 'node:events';
 import type { Problem } from '../datasets/example';
+import { hasCode } from '../errors';
 import type { Progress, Reporter } from '../reporter';
 import type { CommonFlags } from './options';
 
 /** How often progress is redrawn in a terminal, and appended to a log, in milliseconds. */
 const PROGRESS_INTERVAL = { terminal: 100, log: 10_000 };
+
+let outputIsTheJob = true;
+
+/** Ends the process once stdout's reader has seen enough, as `head` does. That is no failure. */
+export function exitWhenUnread(): void {
+  process.stdout.on('error', (error) => {
+    if (!hasCode(error, 'EPIPE')) throw error;
+    if (outputIsTheJob) process.exit(0);
+  });
+}
+
+/** For a job that is worth finishing even if nobody reads about it. */
+export function carryOnWhenUnread(): void {
+  outputIsTheJob = false;
+}
 
 /** Results go to stdout; progress, warnings and problems go to stderr. */
 export class Terminal implements Reporter {
@@ -17,7 +32,8 @@ export class Terminal implements Reporter {
     const line = this.flags.json ? JSON.stringify(result) : text && printable(text);
     if (!line) return;
     clearProgress();
-    if (!process.stdout.write(`${line}\n`)) await once(process.stdout, 'drain');
+    // A failed write is dealt with in `exitWhenUnread`.
+    await new Promise((written) => process.stdout.write(`${line}\n`, written));
   }
 
   /** Prints results a line each under `--json`, else one `text` for them all. */

@@ -14,7 +14,7 @@ import {
   wholeNumber,
 } from './options';
 import { scoreTable } from './tables';
-import { Terminal } from './terminal';
+import { carryOnWhenUnread, Terminal } from './terminal';
 
 interface TrainFlags extends ModelFlags, DatasetFlags, Omit<TrainRequest, 'data' | 'read'> {
   estimate?: boolean;
@@ -52,6 +52,7 @@ export function addTrain(program: Command): void {
         await terminal.print(estimate, describeEstimate(estimate));
         return;
       }
+      carryOnWhenUnread();
       await learnTask(request, terminal, (event) => void terminal.print(event, describe(event)));
     });
 }

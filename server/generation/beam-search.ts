@@ -1,5 +1,6 @@
 import type { Continuations, Decoder } from '../backends/backend';
 import { byLength, mostLogits, scoresFit } from '../backends/batching';
+import { ExpectedError } from '../errors';
 
 export interface Prompt {
   inputIds: readonly number[];
@@ -86,6 +87,11 @@ async function searchBatch(decoder: Decoder, prompts: Prompt[], search: Search):
         allowed: length === 1 ? prompts.map((prompt) => prompt.openings) : undefined,
         count,
       });
+      if (next.logProbabilities.some(Number.isNaN)) {
+        throw new ExpectedError(
+          "The model's scores are NaN, so its weights are damaged. Replace them.",
+        );
+      }
       const width = live.length / open.length;
       open = open.filter((beam, index) =>
         advance(beam, continued(beam.live, index * width, next, count), search, endId),

@@ -30,15 +30,15 @@ export async function* askAboutProse(
   const usual = Math.max(DEFAULT_COUNT.least, DEFAULT_COUNT.perPassage * passages.length);
   const total = request.count ?? (answer ? (request.formats?.length ?? 1) : usual);
   const topics = answer
-    ? askingAbout(answer, passages, request.formats, total)
+    ? askingAbout(answer, passages, request.formats, total).values()
     : topicsOf(passages, request.formats, total);
 
   const asked = new Set<string>();
   let cut = 0;
-  for (let next = 0; asked.size < total && next < topics.length;) {
+  for (let size = BATCH.first; asked.size < total; size = BATCH.later) {
     reporter.progress({ activity: 'Writing questions', done: asked.size, total, unit: 'rows' });
-    const size = Math.min(next === 0 ? BATCH.first : BATCH.later, total - asked.size);
-    const batch = topics.slice(next, (next += size));
+    const batch = take(topics, Math.min(size, total - asked.size));
+    if (batch.length === 0) break;
     for (const { topic, candidates } of await writeFor(writer, batch, beams, reporter)) {
       // Lesser beams mostly reword the best one, so they count as new only for a given answer.
       const choices = rank(candidates).slice(0, answer ? undefined : 1);
@@ -60,6 +60,12 @@ export async function* askAboutProse(
       `Wrote ${asked.size} of ${total} questions: the text yields no more distinct ones. ${remedy}`,
     );
   }
+}
+
+function take<T>(items: Iterator<T, unknown>, count: number): T[] {
+  return Array.from({ length: count }, () => items.next()).flatMap((next) =>
+    next.done ? [] : [next.value],
+  );
 }
 
 async function writeFor(

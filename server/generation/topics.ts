@@ -12,6 +12,8 @@ export interface Topic {
 }
 
 const DISTRACTORS = 3;
+/** Distractors come from this many passages on either side. */
+const NEIGHBOURS = 5;
 /** Some topics give a question that was already asked, so there are this many for each one wanted. */
 const TRIES = 4;
 
@@ -19,34 +21,47 @@ const TRIES = 4;
  * Topics for some prose, best first. Formats take turns, and so do passages, in an order that lets
  * the first `count` topics reach from one end of the text to the other.
  */
-export function topicsOf(passages: Passage[], formats: Format[] = [], count: number): Topic[] {
-  const proposals = passages.map(({ text }) => proposeAnswers(text));
-  const everywhere = proposals.flat();
-  const stocks = spreadOut([...passages.keys()], count).map((at) => ({
-    passage: passages[at]!,
-    unused: [...proposals[at]!],
-    nearFirst: () => [...new Set([...proposals[at]!, ...everywhere])],
-  }));
+export function* topicsOf(
+  passages: Passage[],
+  formats: Format[] = [],
+  count: number,
+): Generator<Topic, void> {
+  const proposed = new Map<Passage, Proposal[]>();
+  const proposalsOf = (passage: Passage): Proposal[] => {
+    if (!proposed.has(passage)) proposed.set(passage, proposeAnswers(passage.text));
+    return proposed.get(passage)!;
+  };
+  const used = new Set<Proposal>();
+  const open = new Set(spreadOut([...passages.keys()], count));
+  let [turns, booleans] = [0, 0];
 
-  const topics: Topic[] = [];
-  let booleans = 0;
-  while (topics.length < TRIES * count && stocks.some(({ unused }) => unused.length > 0)) {
-    for (const { passage, unused, nearFirst } of stocks) {
-      const format = formats[topics.length % formats.length] ?? 'extractive';
-      const proposal = take(unused, format);
-      if (!proposal) continue;
+  while (open.size > 0) {
+    for (const at of open) {
+      const passage = passages[at]!;
+      const format = formats[turns % formats.length] ?? 'extractive';
+      const proposal = bestFor(
+        format,
+        proposalsOf(passage).filter((each) => !used.has(each)),
+      );
+      if (!proposal) {
+        open.delete(at);
+        continue;
+      }
+      if (turns++ === TRIES * count) return;
+      used.add(proposal);
+
       if (format === 'boolean') {
         // "Yes" points nowhere, so the model would ask the same of a passage every time.
         const focus = passage.text.slice(proposal.sentence.start, proposal.sentence.end);
         const answer = booleans++ % 2 === 0 ? 'yes' : 'no';
-        topics.push({ example: recordOf(format, passage, { text: answer }, []), focus });
+        yield { example: recordOf(format, passage, { text: answer }, []), focus };
       } else {
-        const distractors = distractorsFor(format, proposal, nearFirst);
-        if (distractors) topics.push({ example: recordOf(format, passage, proposal, distractors) });
+        const pool = (): Proposal[] => neighbourhood(passages, at).flatMap(proposalsOf);
+        const distractors = distractorsFor(format, proposal, pool);
+        if (distractors) yield { example: recordOf(format, passage, proposal, distractors) };
       }
     }
   }
-  return topics.slice(0, TRIES * count);
 }
 
 /** `count` topics on the author's own answer, in the passage that holds it. */
@@ -73,7 +88,10 @@ export function askingAbout(
     if (format === 'extractive' && !span) {
       refuse('the text does not hold it. Choose the abstractive format.');
     }
-    const pool = (): Proposal[] => passages.flatMap((each) => proposeAnswers(each.text));
+    const pool = (): Proposal[] =>
+      neighbourhood(passages, Math.max(0, passages.indexOf(passage))).flatMap((each) =>
+        proposeAnswers(each.text),
+      );
     const distractors =
       distractorsFor(format, span ?? { text }, pool) ??
       refuse('the text holds too few other answers of its kind. Give more text.');
@@ -110,10 +128,17 @@ function locate({ text, start }: Answer, passages: Passage[]): { passage: Passag
   return { passage: { text: passages.map((passage) => passage.text).join('\n\n'), source } };
 }
 
-/** Removes and returns the best proposal for a format. Why and how are answered by clauses. */
-function take(unused: Proposal[], format: Format): Proposal | undefined {
-  const clause = format === 'abstractive' ? unused.findIndex(({ kind }) => kind === 'clause') : 0;
-  return unused.splice(Math.max(clause, 0), 1)[0];
+/** Why and how are answered by clauses. */
+function bestFor(format: Format, proposals: Proposal[]): Proposal | undefined {
+  const clause =
+    format === 'abstractive' ? proposals.find(({ kind }) => kind === 'clause') : undefined;
+  return clause ?? proposals[0];
+}
+
+/** A passage, and then those around it. */
+function neighbourhood(passages: Passage[], at: number): Passage[] {
+  const around = passages.slice(Math.max(0, at - NEIGHBOURS), at + NEIGHBOURS + 1);
+  return [...new Set([passages[at]!, ...around])];
 }
 
 /** Nothing where a multi-choice question would be left without a choice. */

@@ -14,10 +14,10 @@ export function carve(
   reporter: Reporter,
 ): Splits {
   const missing = (split: Split): boolean => split !== 'train' && given[split].length === 0;
-  // The model's own unedited questions cannot score it, so they alone are no reason to hold out.
-  const scorable = new Set(given.train.filter(isReference).map(passageKey));
+  // The model's unedited questions cannot score it, so holding their passage out would waste them.
+  const suggested = new Set(given.train.filter((row) => !isReference(row)).map(passageKey));
   const byHash = (example: Example, key: string): Split =>
-    scorable.has(key) && missing(carvedSplit(example)) ? carvedSplit(example) : 'train';
+    !suggested.has(key) && missing(carvedSplit(example)) ? carvedSplit(example) : 'train';
 
   const keys = given.train.map(passageKey);
   let places = given.train.map((row, at) => earlier.get(keys[at]!) ?? byHash(row, keys[at]!));
@@ -36,7 +36,34 @@ export function carve(
         "among this task's references (the model's unedited questions never are).",
     );
   }
-  return splits;
+  return apart(splits, reporter);
+}
+
+/**
+ * Drops training rows that are held out too. Rows that only share a passage stay, with a warning:
+ * some datasets share them by design.
+ */
+function apart(splits: Splits, reporter: Reporter): Splits {
+  const heldOut = [...splits.dev, ...splits.test];
+  const passages = new Set(heldOut.map(passageKey));
+  const contentOf = (row: Example): string =>
+    JSON.stringify([passageKey(row), row.question, row.answer]);
+  const contents = new Set(heldOut.map(contentOf));
+  const sharing = splits.train.filter((row) => passages.has(passageKey(row)));
+  const repeated = new Set(sharing.filter((row) => contents.has(contentOf(row))));
+
+  if (repeated.size > 0) {
+    reporter.warn(
+      `${repeated.size} training rows are dev or test rows too, and are not trained on.`,
+    );
+  }
+  if (sharing.length > repeated.size) {
+    reporter.warn(
+      `${sharing.length - repeated.size} training rows share their passage with a dev or test ` +
+        'row, which flatters the scores.',
+    );
+  }
+  return { ...splits, train: splits.train.filter((row) => !repeated.has(row)) };
 }
 
 export function isReference({ origin }: Example): boolean {

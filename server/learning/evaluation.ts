@@ -13,7 +13,7 @@ import { meanLoss } from './losses';
 import { type Encoder, encodeRows, type Row } from './rows';
 import { DEFAULTS } from './settings';
 import type { TaskScores, TrainRequest } from './task';
-import { preferring, readComplete } from './task-data';
+import { heldOutOf, readComplete } from './task-data';
 
 /** With fewer test rows than this, BLEU is mostly chance. */
 const FEWEST_SCORED_ROWS = 30;
@@ -37,7 +37,7 @@ export async function evaluate(
   const { project, data, read, limit, beams = DEFAULTS.beams } = request;
   const tasks = data === undefined ? await openTasks(project) : [];
   const examples = data === undefined ? [] : await readComplete(data, read, reporter);
-  const references = preferring('test', examples).filter(isReference).slice(0, limit);
+  const references = heldOutOf('test', examples, reporter).filter(isReference).slice(0, limit);
   if (tasks.length + references.length === 0) {
     throw new InputError(
       data === undefined
@@ -61,8 +61,8 @@ export function testSetsOf(
   reporter: Reporter,
   limit?: number,
 ): Promise<TestSet[]> {
-  const sets = tasks.map(async ({ summary: { name }, folder }) => {
-    const examples = (await folder.readRows('test')).filter(isReference).slice(0, limit);
+  const sets = tasks.map(async ({ summary: { name }, rows }) => {
+    const examples = (await rows('test')).filter(isReference).slice(0, limit);
     return { task: name, rows: encodeRows(examples, encoder, reporter, { label: `${name} test` }) };
   });
   return Promise.all(sets);

@@ -37,9 +37,16 @@ export async function planTask(request: TrainRequest, reporter: Reporter): Promi
   }
 
   const rows = encodeTask(splits, request, model, reporter);
-  const stored = await Promise.all(earlier.map(({ folder }) => folder.readRows('replay')));
+  const stored = await Promise.all(earlier.map((task) => task.rows('replay')));
   const kept = encodeRows(stored.flat(), model, reporter, { label: 'replay' });
   const settings = settingsOf(request, model.preset, rows.dev.length);
+  const thinned = earlier.find(({ summary }) => summary.rows.kept < summary.rows.train)?.summary;
+  if (settings.strategy.keep === 'all' && thinned) {
+    reporter.warn(
+      `This strategy starts again from the base model, and "${thinned.name}" kept only ` +
+        `${thinned.rows.kept} of its ${thinned.rows.train} rows, so much of it will be forgotten.`,
+    );
+  }
 
   const examples = (some: Row[]): Example[] => some.map(({ example }) => example);
   const { dropStopWords } = PRESET_SETTINGS[model.preset];

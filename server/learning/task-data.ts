@@ -41,7 +41,7 @@ function requireRows(train: readonly unknown[], { data }: TrainRequest): void {
   throw new InputError(
     `${typeof data === 'string' ? data : 'The accepted questions'}: no row can be trained on. A ` +
       'row needs a question and an answer, in the train split, on a passage that no earlier task ' +
-      'holds out. Nothing was changed.',
+      'holds out, and not among the dev or test rows. Nothing was changed.',
   );
 }
 
@@ -75,10 +75,14 @@ export async function readComplete(
   return complete;
 }
 
-/** The rows of one split, where a dataset has it, or else all of them. */
-export function preferring(split: Split, examples: Example[]): Example[] {
-  const labelled = examples.filter((example) => example.split === split);
-  return labelled.length > 0 ? labelled : examples;
+/** A dataset's rows to score on: that split, else whatever is not for training, else all. */
+export function heldOutOf(split: Split, examples: Example[], reporter: Reporter): Example[] {
+  const named = examples.filter((example) => example.split === split);
+  if (named.length > 0) return named;
+  const others = examples.filter((example) => example.split !== 'train');
+  if (others.length > 0 || examples.length === 0) return others;
+  reporter.warn(`The ${split} rows are a train split. A model that learned them scores too well.`);
+  return examples;
 }
 
 async function readSplits(request: TrainRequest, reporter: Reporter): Promise<Splits> {
@@ -101,7 +105,7 @@ async function readSplits(request: TrainRequest, reporter: Reporter): Promise<Sp
         `${path} takes the place of the task's own ${splits[split].length} ${split} rows.`,
       );
     }
-    splits[split] = preferring(split, await readComplete(path, read, reporter));
+    splits[split] = heldOutOf(split, await readComplete(path, read, reporter), reporter);
     if (splits[split].length === 0) {
       throw new InputError(`${path} has no row with a question and an answer. Give another file.`);
     }

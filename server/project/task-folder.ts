@@ -71,37 +71,21 @@ export class TaskFolder {
     return rm(this.model, { recursive: true, force: true });
   }
 
+  /** The rows as they were when the task was learned. */
   async readRows<Kind extends keyof StoredRows>(kind: Kind): Promise<StoredRows[Kind]> {
-    const rows = (await this.storedRows(kind)).filter((row) => !row.withdrawn);
-    return rows as unknown as StoredRows[Kind];
-  }
-
-  writeRows(kind: keyof StoredRows, rows: readonly object[]): Promise<void> {
-    const lines = rows.map((row) => `${JSON.stringify(row)}\n`);
-    return replaceFile(join(this.path, `${kind}.jsonl`), lines.join(''));
-  }
-
-  /** Replaces a row. With no `revised` it is withdrawn, and stays on the disk for a change of mind. */
-  async revise(id: string, revised?: Example): Promise<void> {
-    for (const kind of ['replay', 'dev', 'test'] as const) {
-      const rows = await this.storedRows(kind);
-      if (!rows.some((row) => row.id === id)) continue;
-      const updated = rows.map((row) => {
-        if (row.id !== id) return row;
-        return revised ? { ...revised, difficulty: row.difficulty } : { ...row, withdrawn: true };
-      });
-      await this.writeRows(kind, updated);
-    }
-  }
-
-  private async storedRows(kind: keyof StoredRows): Promise<z.infer<typeof Row>[]> {
     const path = join(this.path, `${kind}.jsonl`);
     const text = await readFile(path, 'utf8').catch((error: unknown) => {
       throw new InputError(`${path} cannot be read (${messageOf(error)}). ${START_OVER}`);
     });
-    return text
+    const rows = text
       .split('\n')
       .flatMap((line, at) => (line ? [parseJson(line, Row, `${path}:${at + 1}`, START_OVER)] : []));
+    return rows as unknown as StoredRows[Kind];
+  }
+
+  writeRows<Kind extends keyof StoredRows>(kind: Kind, rows: StoredRows[Kind]): Promise<void> {
+    const lines = rows.map((row) => `${JSON.stringify(row)}\n`);
+    return replaceFile(join(this.path, `${kind}.jsonl`), lines.join(''));
   }
 
   readProvenance(): Promise<Provenance> {

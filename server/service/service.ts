@@ -24,8 +24,8 @@ export class Service {
     );
     editor.answer(protocol.Generate, (wanted, job) => this.generate(wanted, job));
     editor.answer(protocol.ListReviews, ({ project }) => this.open(project).reviews.list());
-    editor.answer(protocol.Decide, ({ project, reviewer, ...decision }, job) =>
-      this.open(project).decide(decision, reviewer, job),
+    editor.answer(protocol.Decide, ({ project, reviewer, ...decision }) =>
+      this.open(project).decide(decision, reviewer),
     );
 
     editor.answer(protocol.Overview, async ({ project }) => ({
@@ -36,13 +36,9 @@ export class Service {
     editor.answer(protocol.Estimate, async (task, job) =>
       Worker.once(protocol.Work.Estimate, await this.trainRequest(task), job),
     );
-    editor.answer(protocol.Train, async (task, job) => {
-      const project = this.open(task.options.project);
-      await project.reviseLearned();
-      const summary = await Worker.once(protocol.Work.Train, await this.trainRequest(task), job);
-      await project.reviseLearned();
-      return summary;
-    });
+    editor.answer(protocol.Train, async (task, job) =>
+      Worker.once(protocol.Work.Train, await this.trainRequest(task), job),
+    );
     editor.answer(protocol.TasksText, async ({ project }) =>
       tasksText(await learnedTasks(project)),
     );

@@ -107,6 +107,6 @@ test('a few topics reach from one end of a long text to the other', () => {
     text: CANAL,
     source: { file: 'a', line },
   }));
-  const lines = topicsOf(passages, [], 3).map(({ example }) => example.source!.line);
+  const lines = [...topicsOf(passages, [], 3)].map(({ example }) => example.source!.line);
   expect(lines.slice(0, 3)).toEqual([5, 15, 25]);
 });

@@ -25,6 +25,22 @@ test("trains on all of the model's own questions, which can score nothing", () =
   expect(carve(only(suggested), new Map(), silent)).toEqual(only(suggested));
 });
 
+test('holds out no passage that has an unedited question', () => {
+  const edited = { ...hashedTo('test')[0]!, origin: 'edited' as const };
+  const given = only([edited, { ...edited, origin: 'model' }, ...hashedTo('train')]);
+  expect(carve(given, new Map(), silent)).toEqual(given);
+});
+
+test('drops a training row that is held out too, and reports a shared passage', () => {
+  const { reporter, warnings } = listener();
+  const given = { train: rows, dev: [rows[0]!], test: [{ ...rows[1]!, question: 'Why?' }] };
+  expect(carve(given, new Map(), reporter).train).toEqual(rows.slice(1));
+  expect(warnings).toEqual([
+    expect.stringMatching(/^1 .* not trained on/),
+    expect.stringMatching(/^1 .* share their passage/),
+  ]);
+});
+
 test('trains on a small task whose every passage hashes outside train', () => {
   expect(carve(only(hashedTo('test')), new Map(), silent)).toEqual(only(hashedTo('test')));
 });

@@ -11,13 +11,8 @@ import { evaluate } from '../../server/learning/evaluation';
 import { learnTask } from '../../server/learning/learn-task';
 import type { TrainEvent, TrainRequest } from '../../server/learning/task';
 import { openModel } from '../../server/project/current-model';
-import {
-  learnedIds,
-  learnedTasks,
-  openTasks,
-  replayRows,
-  reviseKept,
-} from '../../server/project/learned';
+import { learnedIds, learnedTasks, openTasks, replayRows } from '../../server/project/learned';
+import { Reviews } from '../../server/project/reviews';
 import { silent } from '../../server/reporter';
 import { relativeError } from '../support/numbers';
 import { scratch } from '../support/scratch';
@@ -52,6 +47,19 @@ function afterBridge() {
   const project = scratch();
   cpSync(first, project, { recursive: true });
   return project;
+}
+
+/** A new project that has learned "bridge" from accepted questions. */
+async function afterReviewing() {
+  const project = scratch();
+  const reviews = new Reviews(project);
+  for (const row of rowsAbout('bridge', 6)) {
+    const question = { ...row, question: row.question!, score: -1, truncated: false };
+    const { id } = (await reviews.suggest(question, 'reviewer'))!.record;
+    await reviews.decide({ id, status: 'accepted' }, 'reviewer');
+  }
+  await learn(project, 'bridge', { data: await reviews.accepted() });
+  return { project, reviews };
 }
 
 async function weightsOf(project: string) {
@@ -202,6 +210,11 @@ describe('a later task', () => {
     }).toMatchObject(expected);
   });
 
+  test('is warned that multitask has only the rows that earlier tasks kept', async () => {
+    const { warnings } = await learn(afterBridge(), 'harbour', { strategy: 'multitask' });
+    expect(warnings).toEqual([expect.stringContaining('"bridge" kept only 4 of its 12 rows')]);
+  });
+
   test('is scored again, alike, by evaluate', async () => {
     const project = afterBridge();
     const { summary } = await learn(project, 'harbour');
@@ -255,7 +268,8 @@ describe('a task that fails', () => {
   });
 
   test('leaves its Fisher for the next try, unless the kept rows change', async () => {
-    const [retried, edited, direct] = [afterBridge(), afterBridge(), afterBridge()];
+    const [retried, direct] = [afterBridge(), afterBridge()];
+    const { project: edited, reviews } = await afterReviewing();
     const tookFisher = async (project: string) =>
       [...(await learn(project, 'harbour')).activities].some((text) =>
         text.includes('earlier tasks need'),
@@ -263,7 +277,7 @@ describe('a task that fails', () => {
     for (const project of [retried, edited]) {
       await expect(learn(project, 'harbour', { learningRate: 1e30 })).rejects.toThrow('NaN');
     }
-    await reviseKept(edited, (await replayRows(first))[0]!.id);
+    await reviews.decide({ id: (await replayRows(edited))[0]!.id, status: 'rejected' }, 'reviewer');
     expect([await tookFisher(retried), await tookFisher(edited), await tookFisher(direct)]).toEqual(
       [false, true, true],
     );
@@ -294,13 +308,23 @@ describe('a task that fails', () => {
   });
 });
 
-test('an edit, a rejection or its undoing reaches the replay copy of a learned question', async () => {
-  const project = afterBridge();
-  const [edited, rejected, ...rest] = await replayRows(project);
+test("an edit, a rejection and their undoing reach a learned question's replay copy", async () => {
+  const { project, reviews } = await afterReviewing();
+  const before = await replayRows(project);
+  const [edited, rejected, ...rest] = before;
   expect(await learnedIds(project)).toContain(edited!.id);
-  await reviseKept(project, edited!.id, { ...edited!, question: 'Why?' });
-  await reviseKept(project, rejected!.id);
-  expect(await replayRows(project)).toEqual([{ ...edited, question: 'Why?' }, ...rest]);
-  await reviseKept(project, rejected!.id, rejected);
-  expect((await replayRows(project))[1]).toEqual(rejected);
+
+  const wording = { question: edited!.question!, answer: edited!.answer!, distractors: [] };
+  const edit = { ...wording, question: 'Why?' };
+  await reviews.decide({ id: edited!.id, status: 'accepted', edit }, 'reviewer');
+  await reviews.decide({ id: rejected!.id, status: 'rejected' }, 'reviewer');
+  expect(await replayRows(project)).toEqual([
+    { ...edited, question: 'Why?', origin: 'edited' },
+    ...rest,
+  ]);
+  expect((await learn(project, 'harbour')).summary.rows.replayed).toBe(3);
+
+  await reviews.decide({ id: edited!.id, status: 'accepted', edit: wording }, 'reviewer');
+  await reviews.decide({ id: rejected!.id, status: 'accepted' }, 'reviewer');
+  expect(await replayRows(project, 'bridge')).toEqual(before);
 });
