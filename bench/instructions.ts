@@ -1,5 +1,5 @@
 // Compares instructions for the untrained default model, on training rows.
-// Usage: tsx bench/instructions.ts [FORMAT [CANDIDATE...]]
+// Usage: tsx bench/instructions.ts greedy|beams [FORMAT [CANDIDATE...]]
 import { tmpdir } from 'node:os';
 import { openBackend } from '../server/backends/devices';
 import { type Format, FORMATS } from '../server/datasets/example';
@@ -49,7 +49,8 @@ const CANDIDATES: Record<Format, Record<string, Instruction>> = {
   },
 };
 
-async function main([only, ...names]: string[]): Promise<void> {
+async function main([mode, only, ...names]: string[]): Promise<void> {
+  const search = mode === 'beams' ? { beams: 4, maxTokens: 128 } : { beams: 1, maxTokens: 40 };
   const model = await openModel({ project: tmpdir(), model: DEFAULT_MODEL }, silent);
   const decoder = await (
     await openBackend({ device: 'cpu' })
@@ -64,7 +65,7 @@ async function main([only, ...names]: string[]): Promise<void> {
         ...row,
         openings: openingsOf(format, encoder),
       }));
-      const outputs = await beamSearch(decoder, prompts, { beams: 1, maxTokens: 40 });
+      const outputs = await beamSearch(decoder, prompts, search);
       const questions = outputs.map(([best]) => model.tokenizer.decode(best!.tokens));
       const { bleu4, rougeL } = scoreTexts(
         questions,

@@ -1,23 +1,25 @@
-// Scores the untrained default model on held-out rows of each format, and prints some to read.
-import { type Format, FORMATS } from '../server/datasets/example';
+// Scores the untrained default model on held-out rows of each format, and prints its questions.
+// Usage: tsx bench/untrained.ts [DATASET]
+import type { Format } from '../server/datasets/example';
 import { QuestionWriter } from '../server/generation/question-writer';
 import { scoreTexts } from '../server/metrics/score';
 import { silent } from '../server/reporter';
 import { sample } from './data';
 import { temporaryFolder } from './python';
 
-const ROWS = { scored: 100, shown: 20 };
-const HELD_OUT: Record<Format, string> = {
-  extractive: 'squad/test.json',
-  abstractive: 'narrativeqa/test-repacked.json',
-  multichoice: 'mctest/mc500.dev.tsv',
-  boolean: 'boolq/test.jsonl',
-};
+const ROWS = 100;
+const HELD_OUT: [Format, string][] = [
+  ['extractive', 'squad/test.json'],
+  ['abstractive', 'narrativeqa/test-repacked.json'],
+  ['abstractive', 'fairytaleqa/questions/val'],
+  ['multichoice', 'mctest/mc500.dev.tsv'],
+  ['boolean', 'boolq/test.jsonl'],
+];
 
-async function main(only?: string): Promise<void> {
+async function main(only = ''): Promise<void> {
   const writer = await QuestionWriter.open({ project: temporaryFolder() }, silent);
-  for (const format of FORMATS.filter((each) => !only || each === only)) {
-    const examples = (await sample(HELD_OUT[format], ROWS.scored)).map((row) => ({
+  for (const [format, dataset] of HELD_OUT.filter(([, path]) => path.startsWith(only))) {
+    const examples = (await sample(dataset, ROWS)).map((row) => ({
       ...row,
       format,
     }));
@@ -27,8 +29,8 @@ async function main(only?: string): Promise<void> {
       written.map(({ question }) => question),
       written.map(({ references = [] }) => references),
     );
-    console.log(`${format}: BLEU-4 ${bleu4.toFixed(1)}, ROUGE-L ${rougeL.toFixed(1)}`);
-    for (const { question, answer, passage } of written.slice(0, ROWS.shown)) {
+    console.log(`${format}: ${dataset}, BLEU-4 ${bleu4.toFixed(1)}, ROUGE-L ${rougeL.toFixed(1)}`);
+    for (const { question, answer, passage } of written) {
       console.log(`  ${JSON.stringify({ question, answer, passage })}`);
     }
   }

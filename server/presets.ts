@@ -17,7 +17,7 @@ export const PRESET_SETTINGS: Record<PresetName, Preset> = {
   default: {
     model: DEFAULT_MODEL,
     encoding: DEFAULT_ENCODING,
-    lambda: 0.01,
+    lambda: 0.1,
     normaliseFisher: true,
     dropStopWords: true,
   },

@@ -20,15 +20,12 @@ const AUXILIARIES = 'Is Are Was Were Do Does Did Can Could Has Have Had Will Wou
 /** Told to write a yes/no question, FLAN-T5 answers one instead, unless it must begin like one. */
 export const YES_NO_OPENINGS = [...AUXILIARIES, ...AUXILIARIES.map((word) => word.toLowerCase())];
 
-/** The instructions are the winners of bench/instructions.ts. */
+/** docs/generation.md has the measurements that chose the instruction. */
 export const DEFAULT_ENCODING: Encoding = {
   ...PAPER_ENCODING,
   instructions: {
-    extractive: {
-      before: 'Write a question about the passage that has the given answer.',
-      after: 'Question:',
-    },
-    abstractive: { before: '', after: 'What is the question that has this answer?' },
+    extractive: GENERATE,
+    abstractive: GENERATE,
     multichoice: GENERATE,
     boolean: { ...GENERATE, openings: YES_NO_OPENINGS },
   },
