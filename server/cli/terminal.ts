@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import type { Problem } from '../datasets/example';
 import { hasCode } from '../errors';
 import type { Progress, Reporter } from '../reporter';
@@ -33,7 +34,8 @@ export class Terminal implements Reporter {
     if (!line) return;
     clearProgress();
     // A failed write is dealt with in `exitWhenUnread`.
-    await new Promise((written) => process.stdout.write(`${line}\n`, written));
+    if (!process.stdout.write(`${line}\n`))
+      await once(process.stdout, 'drain').catch(() => undefined);
   }
 
   /** Prints results a line each under `--json`, else one `text` for them all. */

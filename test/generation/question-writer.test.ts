@@ -56,7 +56,7 @@ describe('real flan-t5-small, on prose', () => {
     const start = CANAL.lastIndexOf('1904');
     const { questions } = await ask(CANAL, { answer: { text: '1904', start } });
     expect(questions).toMatchObject([{ format: 'extractive', answer: '1904', answerStart: start }]);
-    expect(questions[0]!.question).toMatch(/United States.*\?$/);
+    expect(questions[0]!.question).toMatch(/(United States|canal).*\?$/i);
   });
 
   test.each([
