@@ -1,7 +1,11 @@
 import * as vscode from 'vscode';
+import { showFailure } from './notify';
 import { Problems } from './problems';
-import type { ReviewPage } from './review-page';
+import type { ReviewPage } from './review/review-page';
 import { Server } from './server';
+
+/** A menu passes the file that it was opened on. */
+type Command = (context: Context, resource?: vscode.Uri) => Promise<void>;
 
 /** All that lives as long as the extension does. Every command is handed this. */
 export class Context implements vscode.Disposable {
@@ -9,6 +13,8 @@ export class Context implements vscode.Disposable {
   readonly problems = new Problems();
   /** Fired with a read-only document whose text is out of date. */
   readonly staleDocuments = new vscode.EventEmitter<vscode.Uri>();
+  /** Fired with a project whose questions, sets or tasks this window has changed. */
+  readonly projectChanged = new vscode.EventEmitter<string>();
   /** By project. */
   readonly reviewPages = new Map<string, ReviewPage>();
   readonly server: Server;
@@ -17,7 +23,29 @@ export class Context implements vscode.Disposable {
     this.server = new Server(extension.asAbsolutePath('dist/server.js'), this.log);
   }
 
+  /** Disposes of these when the extension ends. */
+  own(...parts: vscode.Disposable[]): void {
+    this.extension.subscriptions.push(...parts);
+  }
+
+  /** Registers `unifiedQg.NAME` for each. */
+  commands(table: Record<string, Command>): void {
+    for (const [name, run] of Object.entries(table)) {
+      this.command(name, (argument: unknown) =>
+        run(this, argument instanceof vscode.Uri ? argument : undefined),
+      );
+    }
+  }
+
+  /** Registers a command that takes arguments of its own, as from a lens or a tree item. */
+  command(name: string, run: (...parameters: never[]) => Promise<unknown>): void {
+    const guarded = (...parameters: never[]): Promise<unknown> =>
+      run(...parameters).catch((error: unknown) => showFailure(this.log, error));
+    this.own(vscode.commands.registerCommand(`unifiedQg.${name}`, guarded));
+  }
+
   dispose(): void {
-    for (const part of [this.server, this.staleDocuments, this.problems, this.log]) part.dispose();
+    const { server, staleDocuments, projectChanged, problems, log } = this;
+    for (const part of [server, staleDocuments, projectChanged, problems, log]) part.dispose();
   }
 }

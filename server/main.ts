@@ -1,10 +1,14 @@
 // The server that the extension forks. It speaks over the IPC channel alone, and opens no port.
+// Whatever is slow goes to a worker, so that this thread is always free.
+import { serveDatasets } from './service/datasets';
+import { serveGeneration } from './service/generation';
+import { serveLearning } from './service/learning';
 import { Parent } from './service/parent';
-import { Service } from './service/service';
+import { serveReviews } from './service/reviews';
 
 // Nothing is lost: what was acknowledged is on the disk. Each worker's watchdog then ends it.
 process.on('disconnect', () => process.exit());
 
 const editor = new Parent();
-new Service().serve(editor);
+for (const serve of [serveGeneration, serveReviews, serveLearning, serveDatasets]) serve(editor);
 editor.listen();

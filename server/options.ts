@@ -1,3 +1,5 @@
+import type { ReaderKind } from './answering/check';
+
 export const DEVICES = ['auto', 'cpu', 'webgpu', 'tensorflow'] as const;
 export type DeviceChoice = (typeof DEVICES)[number];
 
@@ -18,4 +20,8 @@ export interface ModelOptions {
   device?: DeviceChoice;
   threads?: number;
   seed?: number;
+  /** False: no reader checks the questions. */
+  check?: boolean;
+  /** The reader of extractive rows. Absent: the project's masked LM, if it is nearly as good. */
+  reader?: ReaderKind;
 }

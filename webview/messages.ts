@@ -1,5 +1,6 @@
 // Every message between the extension and its pages.
-import type { Decision, Group, InspectedRow, Review, Summary } from '../server/protocol';
+import type { Group, InspectedRow, Summary } from '../server/protocol';
+import type { FromReview, ToReview } from './review/messages';
 
 export type PageName = 'review' | 'inspector';
 
@@ -16,14 +17,7 @@ export interface RowRange {
 }
 
 export interface ToPage {
-  review:
-    | { type: 'reviews'; reviews: Review[]; unreadable: number }
-    | { type: 'generating'; running: boolean }
-    | { type: 'generated'; review: Review }
-    /** The two answers to `decide`. The page shows a decision only once it is saved. */
-    | { type: 'saved'; review: Review }
-    | { type: 'refused'; id: string; reason: string }
-    | ({ type: 'note' } & Note);
+  review: ToReview;
   inspector:
     | { type: 'reading'; name: string }
     | { type: 'summary'; summary: Summary }
@@ -32,10 +26,10 @@ export interface ToPage {
     | ({ type: 'note' } & Note);
 }
 
-type FromAnyPage = { type: 'ready' } | { type: 'source'; file: string; line?: number };
+export type FromAnyPage = { type: 'ready' } | { type: 'source'; file: string; line?: number };
 
 export interface FromPage {
-  review: FromAnyPage | { type: 'decide'; decision: Decision } | { type: 'train' };
+  review: FromReview;
   inspector:
     | FromAnyPage
     | { type: 'rows'; range: RowRange }

@@ -1,3 +1,4 @@
+import type { Check } from '../answering/check';
 import type { Example, Format, Passage } from '../datasets/example';
 
 /** A record whose question the model wrote. */
@@ -7,7 +8,16 @@ export interface Question extends Example {
   score: number;
   /** Whether the model saw only a window of the passage. */
   truncated: boolean;
+  /** Absent where checking is off. */
+  check?: Check;
+  /** Other wordings for the same answer, best first. */
+  alternatives?: Alternative[];
 }
+
+export type Alternative = Pick<Question, 'question' | 'score' | 'check'>;
+
+/** A question that the author already has. */
+export type Known = Pick<Example, 'format' | 'passage' | 'answer' | 'question'>;
 
 /** Questions wanted about some prose. */
 export interface ProseRequest {
@@ -19,4 +29,6 @@ export interface ProseRequest {
   /** The total number of questions. */
   count?: number;
   beams?: number;
+  /** These are not asked again, and their answers are not proposed again. */
+  known?: Known[];
 }

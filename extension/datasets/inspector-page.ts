@@ -1,15 +1,15 @@
 import { randomUUID } from 'node:crypto';
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
-import { type Dataset, Inspect, InspectedRows, type Notice } from '../server/protocol';
-import type { FromPage } from '../webview/messages';
+import { type Dataset, Inspect, InspectedRows, type Notice } from '../../server/protocol';
+import type { FromPage } from '../../webview/messages';
 import { chooseColumns, withChoices } from './choices';
-import type { Context } from './context';
-import { agreeToTokenizers } from './downloads';
-import { explain, isCancellation } from './notify';
-import { Page } from './page';
-import { activeResource, browseForDataset, projectNear, requireSaved, showSource } from './places';
-import { modelOptions } from './settings';
+import type { Context } from '../context';
+import { agreeToTokenizers } from '../downloads';
+import { explain, isCancellation } from '../notify';
+import { Page } from '../page';
+import { activeResource, browseForDataset, projectNear, requireSaved, showSource } from '../places';
+import { modelOptions } from '../settings';
 
 export async function encode(context: Context, resource = activeResource()): Promise<void> {
   const dataset = resource ?? (await browseForDataset('file'));

@@ -11,16 +11,16 @@ import {
   Train,
   type TrainingCost,
   type TrainingEstimate,
-} from '../server/protocol';
-import { withChoices } from './choices';
-import type { Context } from './context';
+} from '../../server/protocol';
+import { withChoices } from '../datasets/choices';
+import type { Context } from '../context';
 import { showDocument } from './documents';
-import { agreeToModel, agreeToTokenizers } from './downloads';
-import { withProgress } from './jobs';
-import { answered, counted, inform, isCancellation, plain, sizeText } from './notify';
-import { projectFor } from './places';
-import { pickRows } from './rows';
-import { modelOptions } from './settings';
+import { agreeToModel, agreeToTokenizers } from '../downloads';
+import { withProgress } from '../jobs';
+import { answered, counted, inform, isCancellation, plain, sizeText } from '../notify';
+import { projectFor } from '../places';
+import { pickRows } from '../rows';
+import { modelOptions } from '../settings';
 
 const TITLE = 'Train Next Task';
 

@@ -1,8 +1,8 @@
 import * as vscode from 'vscode';
-import { Overview, ReplayText, TasksText } from '../server/protocol';
-import type { Context } from './context';
-import { answered, plain, Refusal } from './notify';
-import { projectFor } from './places';
+import { Overview, ReplayText, TasksText } from '../../server/protocol';
+import type { Context } from '../context';
+import { answered, plain, Refusal } from '../notify';
+import { projectFor } from '../places';
 
 export const SCHEME = 'unified-qg';
 

@@ -1,12 +1,12 @@
 import { basename, join } from 'node:path';
 import * as vscode from 'vscode';
-import { type Dataset, Export, type OutputLayout, Overview } from '../server/protocol';
-import { withChoices } from './choices';
-import type { Context } from './context';
-import { withProgress } from './jobs';
-import { answered, counted, inform, warn } from './notify';
-import { projectFor } from './places';
-import { pickRows } from './rows';
+import { type Dataset, Export, type OutputLayout, Overview } from '../../server/protocol';
+import { withChoices } from '../datasets/choices';
+import type { Context } from '../context';
+import { withProgress } from '../jobs';
+import { answered, counted, inform, warn } from '../notify';
+import { projectFor } from '../places';
+import { pickRows } from '../rows';
 
 const TITLE = 'Export Dataset';
 

@@ -1,13 +1,13 @@
 import { join } from 'node:path';
 import * as vscode from 'vscode';
-import { Decide, type Decision, ListReviews, type Notice } from '../server/protocol';
-import type { FromPage } from '../webview/messages';
-import type { Context } from './context';
-import { explain, warn } from './notify';
-import { Page } from './page';
-import { projectFor, showSource } from './places';
-import { reviewer } from './settings';
-import { trainIn } from './train';
+import { Decide, type Decision, ListReviews, type Notice } from '../../server/protocol';
+import type { FromPage } from '../../webview/messages';
+import type { Context } from '../context';
+import { explain, warn } from '../notify';
+import { Page } from '../page';
+import { projectFor, showSource } from '../places';
+import { reviewer } from '../settings';
+import { trainIn } from '../learning/train';
 
 export async function review(context: Context): Promise<void> {
   ReviewPage.show(context, await projectFor());

@@ -1,10 +1,10 @@
 import * as vscode from 'vscode';
-import { DownloadNeeded, type InspectedRow, type Piece, RowsAtLine } from '../server/protocol';
+import { DownloadNeeded, type InspectedRow, type Piece, RowsAtLine } from '../../server/protocol';
 import { datasetAt } from './choices';
-import type { Context } from './context';
-import { counted } from './notify';
-import { projectNear } from './places';
-import { modelOptions } from './settings';
+import type { Context } from '../context';
+import { counted } from '../notify';
+import { projectNear } from '../places';
+import { modelOptions } from '../settings';
 
 export const DATASET_FILES = { scheme: 'file', pattern: '**/*.{jsonl,json,csv,tsv,gift}' };
 

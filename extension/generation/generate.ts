@@ -1,12 +1,12 @@
 import * as vscode from 'vscode';
-import { Generate, type Notice, type Selection } from '../server/protocol';
-import type { Context } from './context';
-import { agreeToModel } from './downloads';
-import { withProgress } from './jobs';
-import { counted, explain, isCancellation, Refusal } from './notify';
-import { projectFor } from './places';
-import { ReviewPage } from './review-page';
-import { modelOptions, questionsWanted, reviewer } from './settings';
+import { Generate, type Notice, type Selection } from '../../server/protocol';
+import type { Context } from '../context';
+import { agreeToModel } from '../downloads';
+import { withProgress } from '../jobs';
+import { counted, explain, isCancellation, Refusal } from '../notify';
+import { projectFor } from '../places';
+import { ReviewPage } from '../review/review-page';
+import { modelOptions, questionsWanted, reviewer } from '../settings';
 
 export async function generate(context: Context): Promise<void> {
   const editor = vscode.window.activeTextEditor;

@@ -9,10 +9,10 @@ import {
   type KeyStyle,
   type OpenChoice,
   type ReadChoices,
-} from '../server/protocol';
-import type { Context } from './context';
-import { answered, inform, plain, Refusal } from './notify';
-import { activeResource, browseForDataset } from './places';
+} from '../../server/protocol';
+import type { Context } from '../context';
+import { answered, inform, plain, Refusal } from '../notify';
+import { activeResource, browseForDataset } from '../places';
 
 const KEY_STYLES: Record<KeyStyle, string> = {
   text: "The option's own text",

@@ -1,0 +1,21 @@
+import type { ModelOptions } from '../options';
+import { baseModelOf, modelStamp } from '../project/current-model';
+import { OpenProject } from './open-project';
+
+const projects = new Map<string, OpenProject>();
+
+/** The server keeps a project open from its first request on. */
+export function openProject(folder: string): OpenProject {
+  const project = projects.get(folder) ?? new OpenProject(folder);
+  projects.set(folder, project);
+  return project;
+}
+
+/** The editor's model setting only says where to start: once a task is learned, the project's own wins. */
+export async function settled(options: ModelOptions): Promise<ModelOptions> {
+  return (await baseModelOf(options.project)) ? { ...options, model: undefined } : options;
+}
+
+export async function stampOf(options: ModelOptions): Promise<string> {
+  return JSON.stringify([options, await modelStamp(options)]);
+}
