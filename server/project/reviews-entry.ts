@@ -1,7 +1,9 @@
+import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
+import { READERS } from '../answering/check';
 import { FORMATS } from '../datasets/example';
 
-// The lines of a review log, as docs/editor.md describes them. Logs live in people's repositories
+// The lines of a review log, as docs/review.md describes them. Logs live in people's repositories
 // for ever: add optional fields and new types freely, and raise the version for anything else.
 export const LOG_VERSION = 1;
 
@@ -19,6 +21,19 @@ const wording = z.object({
   answerStart: offset.optional(),
   distractors: z.array(z.string()),
 });
+
+const check = z
+  .object({
+    reader: z.enum(READERS),
+    predicted: z.string(),
+    agrees: z.boolean(),
+    relabelled: z.literal(true).optional(),
+    givesAway: z.literal(true).optional(),
+    duplicate: z.literal(true).optional(),
+  })
+  .optional()
+  // A question that a later release's reader checked counts as unchecked.
+  .catch(undefined);
 
 const stamp = z.object({
   version: z.literal(LOG_VERSION),
@@ -47,6 +62,8 @@ const questionEntry = stamp.extend({
   }),
   score: z.number().optional(),
   truncated: z.boolean().optional(),
+  check,
+  alternatives: z.array(z.object({ question: z.string(), check })).optional(),
 });
 
 const decisionEntry = stamp.extend({
@@ -58,12 +75,22 @@ const decisionEntry = stamp.extend({
   status: z.enum(['pending', 'accepted', 'rejected']),
   /** The author's whole wording, where it differs from the suggestion. */
   edit: wording.extend({ passage: z.string().optional() }).optional(),
+  /** Shared by decisions that were made together, and so are undone together. */
+  step: z.string().optional(),
+  /** On the entry that an undo writes: the decision taken back, and the one that stands again. */
+  undoes: z.string().optional(),
+  restores: z.string().optional(),
 });
 
 export type Wording = z.infer<typeof wording>;
 export type QuestionEntry = z.infer<typeof questionEntry>;
 export type DecisionEntry = z.infer<typeof decisionEntry>;
 export type Entry = QuestionEntry | DecisionEntry;
+
+/** What every entry starts with. */
+export function stampBy(by: string): z.infer<typeof stamp> {
+  return { version: LOG_VERSION, id: randomUUID(), at: new Date().toISOString(), by };
+}
 
 export type Line =
   | { kind: 'entry'; entry: Entry }
@@ -82,11 +109,11 @@ export function parseLine(text: string): Line {
   } catch {
     return { kind: 'broken', cause: 'it is not whole JSON, as after an interrupted save' };
   }
+  const parsed = entry.safeParse(value);
+  if (parsed.success) return { kind: 'entry', entry: parsed.data };
   const { version, type } = header.safeParse(value).data ?? {};
   if (version !== undefined && version > LOG_VERSION) return { kind: 'newer', version };
   if (type !== undefined && type !== 'question' && type !== 'decision') return { kind: 'unknown' };
-  const parsed = entry.safeParse(value);
-  if (parsed.success) return { kind: 'entry', entry: parsed.data };
   const field = parsed.error.issues[0]?.path.join('.');
   return { kind: 'broken', cause: field ? `its "${field}" is not valid` : 'it is not an entry' };
 }

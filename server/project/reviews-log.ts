@@ -12,6 +12,13 @@ import { type Entry, LOG_VERSION, parseLine } from './reviews-entry';
 /** Entries do not depend on their order, so two branches of one clone merge by keeping both sides. */
 const GIT_ATTRIBUTES = '*.jsonl text eol=lf merge=union\n';
 
+export interface Logged {
+  entries: Entry[];
+  /** Those of this clone's log, in the order in which they were written. */
+  own: Entry[];
+  problems: Problem[];
+}
+
 /** A project's review logs: every clone's are read, and only this clone's is written. */
 export class ReviewLogs {
   private readonly folder: string;
@@ -23,7 +30,7 @@ export class ReviewLogs {
   }
 
   /** Every entry, or nothing if no one else has changed a log since the last call. */
-  async readIfChanged(): Promise<{ entries: Entry[]; problems: Problem[] } | undefined> {
+  async readIfChanged(): Promise<Logged | undefined> {
     const found = new Map<string, Stats>();
     for (const file of await this.files()) found.set(file, await stat(file));
     const unchanged = [...found].every(([file, stats]) => same(stats, this.known.get(file)));
@@ -31,7 +38,10 @@ export class ReviewLogs {
 
     const entries: Entry[] = [];
     const problems: Problem[] = [];
+    let own: Entry[] = [];
+    const clone = await keptCloneId(this.project);
     for (const file of found.keys()) {
+      const first = entries.length;
       for (const [index, text] of (await readFile(file, 'utf8')).split('\n').entries()) {
         if (!text.trim()) continue;
         const line = parseLine(text.trim());
@@ -42,15 +52,17 @@ export class ReviewLogs {
           problems.push({ file, line: index + 1, outcome: 'skipped', message });
         }
       }
+      if (clone && file === this.logOf(clone)) own = entries.slice(first);
     }
     this.known = found;
-    return { entries, problems };
+    return { entries, own, problems };
   }
 
-  /** Resolves once the entry is on the disk. */
-  async append(entry: Entry): Promise<void> {
+  /** Resolves once the entries are on the disk. */
+  async append(entries: Entry[]): Promise<void> {
+    const lines = entries.map((entry) => `${JSON.stringify(entry)}\n`).join('');
     try {
-      await this.appendTo(await this.ownLog(), `${JSON.stringify(entry)}\n`);
+      await this.appendTo(await this.ownLog(), lines);
     } catch (error) {
       throw new ExpectedError(
         `Nothing was saved in ${this.folder}: ${messageOf(error)}. ` +
@@ -59,7 +71,7 @@ export class ReviewLogs {
     }
   }
 
-  private async appendTo(file: string, line: string): Promise<void> {
+  private async appendTo(file: string, lines: string): Promise<void> {
     const log = await open(file, 'a+');
     try {
       const before = await log.stat();
@@ -69,8 +81,8 @@ export class ReviewLogs {
         1,
         Math.max(before.size - 1, 0),
       );
-      // A half-written last line must not swallow this one.
-      const bytes = Buffer.from(last.toString() === '\n' ? line : `\n${line}`);
+      // A half-written last line must not swallow the next.
+      const bytes = Buffer.from(last.toString() === '\n' ? lines : `\n${lines}`);
       await log.appendFile(bytes);
       await log.sync();
       if (before.size === 0) await syncFolder(this.folder);
@@ -85,11 +97,19 @@ export class ReviewLogs {
   }
 
   private async ownLog(): Promise<string> {
+    const kept = await keptCloneId(this.project);
+    if (kept && this.known.has(this.logOf(kept))) return this.logOf(kept);
     await prepareProject(this.project);
     if (await mkdir(this.folder, { recursive: true })) {
       await replaceFile(join(this.folder, '.gitattributes'), GIT_ATTRIBUTES);
     }
-    return join(this.folder, `${await cloneId(this.project)}.jsonl`);
+    const clone = kept ?? randomUUID();
+    if (!kept) await replaceFile(await cloneFile(this.project), clone);
+    return this.logOf(clone);
+  }
+
+  private logOf(clone: string): string {
+    return join(this.folder, `${clone}.jsonl`);
   }
 
   private async files(): Promise<string[]> {
@@ -103,15 +123,17 @@ export class ReviewLogs {
   }
 }
 
-/** This clone's random id. It is kept by machine and path, so a copied folder gets its own. */
-async function cloneId(project: string): Promise<string> {
+/** Holds this clone's random id. It is kept by machine and path, so a copied folder gets its own. */
+async function cloneFile(project: string): Promise<string> {
   const place = createHash('sha256').update(`${hostname()}:${await realpath(project)}`);
-  const file = join(layoutOf(project).local, `clone-${place.digest('hex').slice(0, 16)}`);
-  const kept = await readFile(file, 'utf8').catch(() => '');
-  if (/^[\da-f-]{36}$/.test(kept)) return kept;
-  const id = randomUUID();
-  await replaceFile(file, id);
-  return id;
+  return join(layoutOf(project).local, `clone-${place.digest('hex').slice(0, 16)}`);
+}
+
+async function keptCloneId(project: string): Promise<string | undefined> {
+  const kept = await cloneFile(project)
+    .then((file) => readFile(file, 'utf8'))
+    .catch(() => '');
+  return /^[\da-f-]{36}$/.test(kept) ? kept : undefined;
 }
 
 /** A new file survives a power cut only once its folder is flushed. Windows cannot flush one. */

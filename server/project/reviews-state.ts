@@ -1,16 +1,12 @@
 import { isDeepStrictEqual } from 'node:util';
+import type { Check } from '../answering/check';
 import type { Example } from '../datasets/example';
-import { InputError } from '../errors';
 import type { DecisionEntry, QuestionEntry, Wording } from './reviews-entry';
 
 export type Verdict = DecisionEntry['status'];
 
-/** The fields that an author types. */
-export interface Edit {
-  question: string;
-  answer: string;
-  distractors: string[];
-}
+/** The decisions on one question, by their ids: a merge in git may repeat a line. */
+export type History = ReadonlyMap<string, DecisionEntry>;
 
 /** A question as its decisions have left it. */
 export interface Review {
@@ -23,82 +19,70 @@ export interface Review {
   suggestion?: Wording;
   /** Whether the model saw only a window of the passage. */
   truncated: boolean;
+  /** Absent where no reader has seen the question as it now stands. */
+  check?: Check;
+  /** The model's wordings for this answer, its first choice first. Absent where it had just one. */
+  wordings?: { question: string; check?: Check }[];
   /** The decisions that nothing has replaced, oldest first. */
   decisions: Pick<DecisionEntry, 'id' | 'at' | 'by' | 'status' | 'edit'>[];
 }
 
-export function reviewOf(question: QuestionEntry, history: DecisionEntry[]): Review {
-  const replaced = new Set(history.flatMap((decision) => decision.replaces));
-  const standing = history.filter(({ id }) => !replaced.has(id)).sort(byTime);
-  const latest = standing.at(-1);
+export function reviewOf(entry: QuestionEntry, history: History | undefined): Review {
+  const standing = history ? standingIn(history).map((each) => originalOf(each, history)) : [];
+  const latest = standing.sort(byTime).at(-1);
   const agreed = standing.every(
     ({ status, edit }) => status === latest?.status && isDeepStrictEqual(edit, latest.edit),
   );
-  const { passage, components, source, ...suggestion } = question.record;
+  const { passage, components, source, ...suggestion } = entry.record;
   const edit = latest?.edit;
+  const { question } = edit ?? suggestion;
+  const wordings = wordingsOf(entry, edit);
+  // An alternative is as much the model's work as its first choice.
+  const unedited = wordings.find((wording) => wording.question === question);
   return {
-    set: question.set,
+    set: entry.set,
     status: agreed ? (latest?.status ?? 'pending') : 'disputed',
     record: {
-      id: question.id,
+      id: entry.id,
       ...(edit ?? suggestion),
       passage: edit?.passage ?? passage,
       ...(components && { components }),
       ...(source && { source }),
-      origin: edit && question.origin === 'model' ? 'edited' : question.origin,
+      origin: !unedited && entry.origin === 'model' ? 'edited' : entry.origin,
     },
     ...(edit && { suggestion }),
-    truncated: question.truncated ?? false,
+    truncated: entry.truncated ?? false,
+    ...(unedited?.check && { check: unedited.check }),
+    ...(wordings.length > 1 && { wordings }),
     decisions: standing.map(({ id, at, by, status, edit }) => ({ id, at, by, status, edit })),
   };
 }
 
-/** What to store for an author's typing: nothing, if it is the suggestion again. */
-export function editOf(
-  { record }: QuestionEntry,
-  passage: string,
-  typed: Edit,
-): DecisionEntry['edit'] {
-  const question = typed.question.trim();
-  const answer = typed.answer.trim();
-  const distractors = typed.distractors.map((option) => option.trim()).filter(Boolean);
-  if (!question) throw new InputError('The question is empty. Write one, or reject it.');
-  if (!answer) throw new InputError('The answer is empty. Write one, or reject the question.');
-  if (record.format === 'boolean' && answer !== 'yes' && answer !== 'no') {
-    throw new InputError('The answer to a yes/no question must be "yes" or "no".');
-  }
-  if (record.format === 'multichoice' && distractors.length === 0) {
-    throw new InputError('A multiple-choice question needs at least one wrong option.');
-  }
-  if (
-    new Set([answer, ...distractors].map((text) => text.toLowerCase())).size <= distractors.length
-  ) {
-    throw new InputError('Two options are the same. Change or remove one.');
-  }
-
-  const samePassage = passage === record.passage;
-  const suggested = [record.question, record.answer, record.distractors];
-  if (samePassage && isDeepStrictEqual([question, answer, distractors], suggested))
-    return undefined;
-  const spanned = record.format === 'extractive' || record.answerStart !== undefined;
-  const answerStart = spanned ? nearest(answer, passage, record.answerStart ?? 0) : undefined;
-  return {
-    // An answer that is not in the passage is no longer extractive.
-    format:
-      record.format === 'extractive' && answerStart === undefined ? 'abstractive' : record.format,
-    question,
-    answer,
-    ...(answerStart !== undefined && { answerStart }),
-    distractors,
-    ...(!samePassage && { passage }),
-  };
+/** The model's wordings, and their checks, hold only while nothing but the question is edited. */
+function wordingsOf(
+  { record, check, alternatives = [] }: QuestionEntry,
+  edit: DecisionEntry['edit'],
+): NonNullable<Review['wordings']> {
+  const inputOf = (wording: Wording & { passage?: string }): unknown[] => [
+    wording.format,
+    wording.passage ?? record.passage,
+    wording.answer,
+    wording.distractors,
+  ];
+  const holds = !edit || isDeepStrictEqual(inputOf(edit), inputOf(record));
+  return holds ? [{ question: record.question, check }, ...alternatives] : [];
 }
 
-/** The occurrence of `answer` closest to `place`, so that mending a repeated answer keeps its span. */
-function nearest(answer: string, passage: string, place: number): number | undefined {
-  return [passage.lastIndexOf(answer, place), passage.indexOf(answer, place)]
-    .filter((start) => start >= 0)
-    .sort((a, b) => Math.abs(a - place) - Math.abs(b - place))[0];
+/** The entries that no other replaces. */
+export function standingIn(history: History): DecisionEntry[] {
+  const entries = [...history.values()];
+  const replaced = new Set(entries.flatMap(({ replaces }) => replaces));
+  return entries.filter(({ id }) => !replaced.has(id));
+}
+
+/** The decision that an entry stands for: itself, or the one that an undo has put back. */
+export function originalOf(entry: DecisionEntry, history: History): DecisionEntry {
+  return (entry.restores === undefined ? undefined : history.get(entry.restores)) ?? entry;
 }
 
 export function byTime(a: { at: string }, b: { at: string }): number {

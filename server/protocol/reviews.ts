@@ -5,7 +5,8 @@ import type { Review } from '../project/reviews-state';
 import type { Dataset } from './datasets';
 import { type Project, request, type Reviewer } from './requests';
 
-export type { Edit, Verdict } from '../project/reviews-state';
+export type { Edit } from '../project/reviews-edit';
+export type { Verdict } from '../project/reviews-state';
 export type { Decision, OutputLayout, Review };
 
 export const ListReviews = request<Project, { reviews: Review[]; problems: Problem[] }>(

@@ -4,7 +4,7 @@ import { promisify } from 'node:util';
 import type { Example } from '../datasets/example';
 import type { Question } from '../generation/question';
 import { learnedIds } from '../project/learned';
-import { type Decision, Reviews } from '../project/reviews';
+import { Reviews } from '../project/reviews';
 import type { Review } from '../project/reviews-state';
 
 /** A project that the server has open: its reviews, and who makes them. */
@@ -16,21 +16,18 @@ export class OpenProject {
     this.reviews = new Reviews(folder);
   }
 
-  async suggest(question: Question, reviewer?: string): Promise<Review | undefined> {
-    return this.reviews.suggest(question, await this.nameOf(reviewer));
+  async suggest(question: Question, reviewer?: string, set?: string): Promise<Review | undefined> {
+    return this.reviews.suggest(question, await this.nameOf(reviewer), set);
   }
 
-  async decide(decision: Decision, reviewer?: string): Promise<Review> {
-    return this.reviews.decide(decision, await this.nameOf(reviewer));
-  }
-
-  /** The accepted questions that no task has learned. */
-  async waiting(): Promise<Example[]> {
+  /** The accepted questions that no task has learned, of one set or of all. */
+  async waiting(set?: string): Promise<Example[]> {
     const learned = await learnedIds(this.folder);
-    return (await this.reviews.accepted()).filter(({ id }) => !learned.has(id));
+    return (await this.reviews.accepted(set)).filter(({ id }) => !learned.has(id));
   }
 
-  private async nameOf(reviewer: string | undefined): Promise<string> {
+  /** The name to save with an entry: the editor's setting, or else git's or the system's. */
+  async nameOf(reviewer: string | undefined): Promise<string> {
     return reviewer ?? (this.usualReviewer ??= gitOrLoginName(this.folder));
   }
 }

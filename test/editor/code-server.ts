@@ -42,20 +42,16 @@ export class CodeServer {
   private readonly flags: string[];
   private readonly env: NodeJS.ProcessEnv;
 
-  /** `home` is an empty folder for the editor's profile. */
+  /** `home` is an empty folder for the editor's profile. Editors may share `extensions`. */
   constructor(
     private readonly programs: Programs,
     home: string,
     env: NodeJS.ProcessEnv = {},
+    extensions = join(home, 'extensions'),
   ) {
     mkdirSync(join(home, 'data/User'), { recursive: true });
     writeFileSync(join(home, 'data/User/settings.json'), JSON.stringify(QUIET));
-    this.flags = [
-      '--user-data-dir',
-      join(home, 'data'),
-      '--extensions-dir',
-      join(home, 'extensions'),
-    ];
+    this.flags = ['--user-data-dir', join(home, 'data'), '--extensions-dir', extensions];
     const xdg = ['CONFIG', 'DATA', 'CACHE'].map((kind) => [`XDG_${kind}_HOME`, join(home, kind)]);
     this.env = {
       ...process.env,

@@ -1,7 +1,16 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import type { FrameLocator, Locator, Page } from 'playwright-core';
+import axe from 'axe-core';
+import type { Frame, FrameLocator, Locator, Page } from 'playwright-core';
 import { ROOT } from '../../scripts/bundles';
+
+/** Each theme's name in the picker, and the class that it gives the workbench. */
+const THEMES = {
+  dark: ['Dark Modern', 'vs-dark'],
+  'high-contrast': ['Dark High Contrast', 'hc-black'],
+  light: ['Light Modern', 'vs'],
+} as const;
+export type Theme = keyof typeof THEMES;
 
 /** What an author does in the workbench, by keyboard and mouse. */
 export class Workbench {
@@ -35,6 +44,42 @@ export class Workbench {
     }
   }
 
+  /** Runs a command from the palette by keyboard alone, and leaves the focus where it is. */
+  async type(title: string): Promise<void> {
+    const { keyboard } = this.page;
+    for (let tries = 1; ; tries++) {
+      try {
+        await keyboard.press('F1');
+        await this.input.fill(`>${title}`, { timeout: 5000 });
+        return await this.pick(title, 5000);
+      } catch (error) {
+        if (tries === 12) throw error;
+        await keyboard.press('Escape');
+      }
+    }
+  }
+
+  /** Takes a row of the open picker with the arrow keys and Enter. */
+  async pick(text: string | RegExp, timeout?: number): Promise<void> {
+    const row = this.choice(text);
+    await row.waitFor({ timeout });
+    for (let moves = 0; !(await row.getAttribute('class', { timeout }))?.includes('focused');) {
+      if (++moves > 30) throw new Error(`The arrow keys do not reach ${text}.`);
+      await this.page.keyboard.press('ArrowDown');
+    }
+    await this.page.keyboard.press('Enter');
+  }
+
+  async setTheme(theme: Theme): Promise<void> {
+    const [name, mark] = THEMES[theme];
+    await this.type('Preferences: Color Theme');
+    await this.asked('Select Color Theme');
+    await this.input.fill(name);
+    await this.pick(name);
+    await this.page.locator(`.monaco-workbench.${mark}`).waitFor();
+    await this.input.waitFor({ state: 'hidden' });
+  }
+
   get input(): Locator {
     return this.page.locator('.quick-input-widget .quick-input-box input');
   }
@@ -61,6 +106,50 @@ export class Workbench {
   /** The one page of the extension that is open. */
   get webview(): FrameLocator {
     return this.page.frameLocator('iframe.webview.ready').frameLocator('iframe#active-frame');
+  }
+
+  /** The frame of the extension's page with this name, whatever else is open. */
+  async frameOf(name: string): Promise<Frame> {
+    for (const deadline = Date.now() + 60_000; Date.now() < deadline;) {
+      for (const frame of this.page.frames()) {
+        const main = frame.locator(`body[data-page="${name}"] main`);
+        if (await main.count().catch(() => 0)) return frame;
+      }
+      await this.page.waitForTimeout(50);
+    }
+    throw new Error(`The ${name} page did not open.`);
+  }
+
+  /** What axe finds serious or critical in a page, a line for each element. */
+  async violations(frame: Frame): Promise<string[]> {
+    await frame.evaluate(axe.source);
+    const { violations } = await frame.evaluate<axe.AxeResults>('axe.run({ iframes: false })');
+    return violations
+      .filter(({ impact }) => impact === 'serious' || impact === 'critical')
+      .flatMap(({ id, nodes }) =>
+        nodes.map(({ target, failureSummary }) => `${id} at ${target.join()}: ${failureSummary}`),
+      );
+  }
+
+  /** Takes a picture of a page in each theme and in a narrow window. Returns what axe found. */
+  async audit(frame: Frame, name: string): Promise<string[]> {
+    const found: string[] = [];
+    const look = async (label: string) => {
+      await this.screenshot(`${name} ${label}`);
+      found.push(...(await this.violations(frame)).map((line) => `${label}: ${line}`));
+    };
+    for (const theme of Object.keys(THEMES) as Theme[]) {
+      await this.setTheme(theme);
+      await frame.locator(`body.vscode-${theme}`).waitFor();
+      await look(theme);
+    }
+    const size = this.page.viewportSize()!;
+    const width = await frame.evaluate<number>('innerWidth');
+    await this.page.setViewportSize({ ...size, width: 900 });
+    await frame.waitForFunction((before) => innerWidth < before, width);
+    await look('narrow');
+    await this.page.setViewportSize(size);
+    return found;
   }
 
   /** The lines in view in the active editor. */
