@@ -3,6 +3,7 @@ import * as vscode from 'vscode';
 import { DEFAULT_MODEL, DownloadNeeded, type ModelOptions, SMALL_MODEL } from '../server/protocol';
 import type { Context } from './context';
 import { answered, plain, sizeText } from './notify';
+import { saveSetting } from './settings';
 
 /** Returns the options to go on with, which name the small model if the author took that. */
 export async function agreeToModel(
@@ -15,8 +16,7 @@ export async function agreeToModel(
   const others = offerSmall && needed.model === DEFAULT_MODEL ? ['Use the Small Model'] : [];
   if ((await confirm(needed.model, needed.bytes, others)) === 'Download') return options;
 
-  const settings = vscode.workspace.getConfiguration('unifiedQg', vscode.Uri.file(options.project));
-  await settings.update('model', SMALL_MODEL);
+  await saveSetting('model', SMALL_MODEL, options.project);
   return agreeToModel(context, { ...options, model: SMALL_MODEL });
 }
 

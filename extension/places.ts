@@ -1,6 +1,6 @@
-import { dirname } from 'node:path';
+import { basename, dirname } from 'node:path';
 import * as vscode from 'vscode';
-import { answered, Refusal } from './notify';
+import { answered, plain, Refusal } from './notify';
 
 /** The project is a workspace folder: the one that holds the resource, or the active document. */
 export async function projectFor(resource = activeResource()): Promise<string> {
@@ -30,10 +30,14 @@ export function activeResource(): vscode.Uri | undefined {
   return isFile && input.uri.scheme === 'file' ? input.uri : undefined;
 }
 
-export async function browseForDataset(kind: 'file' | 'folder'): Promise<vscode.Uri> {
+export function browseForDataset(kind: 'file' | 'folder'): Promise<vscode.Uri> {
+  return browseFor(kind, `Choose a dataset ${kind}`);
+}
+
+export async function browseFor(kind: 'file' | 'folder', title: string): Promise<vscode.Uri> {
   const [chosen] = await answered(
     vscode.window.showOpenDialog({
-      title: `Choose a dataset ${kind}`,
+      title,
       defaultUri: vscode.workspace.workspaceFolders?.[0]?.uri,
       // Windows and Linux have no dialog that takes either.
       canSelectFiles: kind === 'file',
@@ -43,15 +47,19 @@ export async function browseForDataset(kind: 'file' | 'folder'): Promise<vscode.
   return chosen!;
 }
 
-/** Datasets are read from the disk, so edits that are not saved would go unseen. */
-export async function requireSaved(dataset: vscode.Uri): Promise<void> {
-  const open = vscode.workspace.textDocuments.find(
-    ({ uri }) => uri.toString() === dataset.toString(),
-  );
-  if (!open?.isDirty) return;
-  const message = 'This dataset has unsaved changes, and it is read from the disk.';
-  await answered(vscode.window.showWarningMessage(message, { modal: true }, 'Save and Continue'));
-  await open.save();
+/** Files, and those in folders, are read from the disk: edits that are not saved would go unseen. */
+export async function requireSaved(...places: vscode.Uri[]): Promise<void> {
+  const isRead = ({ uri }: vscode.TextDocument): boolean =>
+    places.some((place) => `${uri.toString()}/`.startsWith(`${place.toString()}/`));
+  const dirty = vscode.workspace.textDocuments.filter((open) => open.isDirty && isRead(open));
+  if (dirty.length === 0) return;
+  const names = dirty.map(({ uri }) => basename(uri.fsPath)).join(', ');
+  const message = plain(`Save ${names} first?`);
+  const options = { modal: true, detail: 'Files are read from the disk, without unsaved changes.' };
+  await answered(vscode.window.showWarningMessage(message, options, 'Save and Continue'));
+  for (const document of dirty) {
+    if (!(await document.save())) throw new Refusal(`${document.uri.fsPath} could not be saved.`);
+  }
 }
 
 /** `line` counts from 1. */

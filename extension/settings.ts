@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import * as vscode from 'vscode';
-import type { Format, ModelOptions } from '../server/protocol';
+import type { Format, ModelOptions, ReaderKind } from '../server/protocol';
 
 /** The `unifiedQg` section, as package.json declares it. */
 interface Settings {
@@ -9,32 +9,57 @@ interface Settings {
   threads: number;
   formats: Format[];
   count: number;
+  wordsPerQuestion: number;
+  codeLens: 'used' | 'always' | 'never';
+  inlineCompletions: boolean;
+  check: boolean;
+  reader: ReaderKind | 'auto';
   reviewer: string;
   nodePath: string;
 }
 
 /** An empty text and 0 both mean "not set". */
-function setting<K extends keyof Settings>(name: K, project?: string): Settings[K] | undefined {
+export function setting<K extends keyof Settings>(
+  name: K,
+  project?: string,
+): Settings[K] | undefined {
   const scope = project === undefined ? undefined : vscode.Uri.file(project);
   const value = vscode.workspace.getConfiguration('unifiedQg', scope).get<Settings[K]>(name);
   return value === '' || value === 0 ? undefined : value;
 }
 
+/** Saves a setting for this project alone. */
+export async function saveSetting<K extends keyof Settings>(
+  name: K,
+  value: Settings[K],
+  project: string,
+): Promise<void> {
+  await vscode.workspace
+    .getConfiguration('unifiedQg', vscode.Uri.file(project))
+    .update(name, value);
+}
+
 export function modelOptions(project: string): ModelOptions {
   const model = setting('model', project)?.trim();
+  const reader = setting('reader', project);
   return {
     project,
     model: model?.startsWith('.') ? resolve(project, model) : model,
     device: setting('device', project),
     threads: setting('threads', project),
+    check: setting('check', project),
+    reader: reader === 'auto' ? undefined : reader,
   };
 }
 
-export function questionsWanted(project: string): { formats: Format[]; count: number } {
+export function questionsWanted(
+  project: string,
+): Pick<Settings, 'formats' | 'count' | 'wordsPerQuestion'> {
   const formats = setting('formats', project);
   return {
     formats: formats?.length ? formats : ['extractive'],
     count: Math.max(1, setting('count', project) ?? 1),
+    wordsPerQuestion: Math.max(1, setting('wordsPerQuestion', project) ?? Infinity),
   };
 }
 

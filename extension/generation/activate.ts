@@ -1,6 +1,26 @@
+import type * as vscode from 'vscode';
 import type { Context } from '../context';
-import { generate } from './generate';
+import { placeOf, type SetPlace } from './active-set';
+import { generateFile, generateFolder } from './files';
+import { chooseFormats } from './formats';
+import { generate, generateParagraph } from './generate';
+import { chooseSet, setTargets, topUp } from './sets';
+
+const SET_COMMANDS: Record<string, (context: Context, place: SetPlace) => Promise<void>> = {
+  chooseSet: (context, { project }) => chooseSet(context, project),
+  chooseFormats: (_context, { project }) => chooseFormats(project),
+  setTargets,
+  topUp,
+};
 
 export function activateGeneration(context: Context): void {
-  context.commands({ generate });
+  context.commands({ generate, generateFile, generateFolder });
+  context.command('generateParagraph', (resource?: vscode.Uri, range?: vscode.Range) =>
+    generateParagraph(context, resource, range),
+  );
+  for (const [name, run] of Object.entries(SET_COMMANDS)) {
+    context.command(name, async (given?: Partial<SetPlace>) =>
+      run(context, await placeOf(context, given)),
+    );
+  }
 }

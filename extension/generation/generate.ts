@@ -1,62 +1,77 @@
 import * as vscode from 'vscode';
-import { Generate, type Notice, type Selection } from '../../server/protocol';
+import type { SelectedRows } from '../../server/protocol';
 import type { Context } from '../context';
-import { agreeToModel } from '../downloads';
-import { withProgress } from '../jobs';
-import { counted, explain, isCancellation, Refusal } from '../notify';
-import { projectFor } from '../places';
-import { ReviewPage } from '../review/review-page';
-import { modelOptions, questionsWanted, reviewer } from '../settings';
+import { withChoices } from '../datasets/choices';
+import { Refusal } from '../notify';
+import { projectFor, requireSaved } from '../places';
+import { DATASET_NAME } from '../rows';
+import { questionsWanted } from '../settings';
+import { placeOf } from './active-set';
+import { stream } from './stream';
 
+/** With nothing selected, this is the paragraph or row under the cursor. */
 export async function generate(context: Context): Promise<void> {
-  const editor = vscode.window.activeTextEditor;
-  if (!editor?.document.getText(editor.selection).trim()) {
-    throw new Refusal(
-      'Nothing is selected. Select a passage, or a few words of one as the answer.',
-    );
-  }
-  const selection = selectionIn(editor);
-  const project = await projectFor(editor.document.uri);
-  const options = await agreeToModel(context, modelOptions(project), { offerSmall: true });
-
-  ReviewPage.show(context, project);
-  // Looked up each time: the author may close the page, and open it again, while this runs.
-  const post: ReviewPage['page']['post'] = (message) =>
-    context.reviewPages.get(project)?.page.post(message);
-  const onNotice = (notice: Notice): boolean => {
-    if (notice.kind === 'review') post({ type: 'generated', review: notice.review });
-    if (notice.kind === 'warning') post({ type: 'note', text: notice.message });
-    return notice.kind === 'warning' && context.reviewPages.has(project);
-  };
-
-  post({ type: 'generating', running: true });
-  try {
-    const request = { options, selection, ...questionsWanted(project), reviewer: reviewer() };
-    const { repeated } = await withProgress(
-      context,
-      { title: 'Generating', onNotice },
-      (listener) => context.server.ask(Generate, request, listener),
-    );
-    if (repeated > 0) {
-      post({
-        type: 'note',
-        text: `Left out: ${counted(repeated, 'question')} that you already have.`,
-      });
-    }
-  } catch (error) {
-    if (isCancellation(error) || !context.reviewPages.has(project)) throw error;
-    post({ type: 'note', text: explain(context.log, error), failed: true });
-  } finally {
-    post({ type: 'generating', running: false });
-  }
+  const { document, selection } = activeEditor();
+  await generateIn(context, document, selection, !document.getText(selection).trim());
 }
 
-function selectionIn({ document, selection }: vscode.TextEditor): Selection {
-  return {
+/** A lens or a code action passes its own place. */
+export async function generateParagraph(
+  context: Context,
+  resource?: vscode.Uri,
+  range?: vscode.Range,
+): Promise<void> {
+  const { document, selection } =
+    resource && range
+      ? { document: await vscode.workspace.openTextDocument(resource), selection: range }
+      : activeEditor();
+  await generateIn(context, document, selection, true);
+}
+
+export async function generateIn(
+  context: Context,
+  document: vscode.TextDocument,
+  range: vscode.Range,
+  paragraphs: boolean,
+): Promise<void> {
+  const { uri } = document;
+  const place = await placeOf(context, { project: await projectFor(uri) });
+  const file = uri.scheme === 'file' ? uri.fsPath : undefined;
+  if (file && DATASET_NAME.test(file)) {
+    await requireSaved(uri);
+    const lines = linesOf(document, range, paragraphs);
+    await withChoices(context, file, (dataset) =>
+      stream(context, place, { kind: 'rows', rows: { dataset, ...lines } }, { reading: file }),
+    );
+    return;
+  }
+  const selection = {
     text: document.getText(),
-    start: document.offsetAt(selection.start),
-    end: document.offsetAt(selection.end),
-    markdown: document.languageId === 'markdown',
-    file: document.uri.scheme === 'file' ? document.uri.fsPath : undefined,
+    start: document.offsetAt(range.start),
+    end: document.offsetAt(range.end),
+    markdown: ['markdown', 'mdx'].includes(document.languageId),
+    paragraphs,
+    file,
   };
+  const { count, wordsPerQuestion } = questionsWanted(place.project);
+  await stream(context, place, { kind: 'selection', selection, count, wordsPerQuestion });
+}
+
+function activeEditor(): vscode.TextEditor {
+  const editor = vscode.window.activeTextEditor;
+  if (editor) return editor;
+  throw new Refusal('Open a document, and select a passage or a few words of one as the answer.');
+}
+
+function linesOf(
+  document: vscode.TextDocument,
+  { start, end }: vscode.Range,
+  wholeRows: boolean,
+): Omit<SelectedRows, 'dataset'> {
+  const first = start.line + 1;
+  // Selecting whole lines leaves the cursor at the start of the next.
+  if (end.line > start.line) return { first, last: end.line + Number(end.character > 0) };
+  const line = document.lineAt(start.line).text;
+  const columns = { start: start.character, end: (wholeRows ? start : end).character };
+  return { first, last: first, within: { line, ...columns } };
 }

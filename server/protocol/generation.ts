@@ -1,8 +1,14 @@
-import type { Format } from '../datasets/example';
-import type { Question } from '../generation/question';
+import type { Example, Format, Passage } from '../datasets/example';
+import type { Known, Question } from '../generation/question';
 import type { ModelOptions } from '../options';
 import type { Review } from '../project/reviews-state';
-import { request, type Reviewer } from './requests';
+import type { SetSummary, Targets } from '../project/sets-state';
+import type { Dataset } from './datasets';
+import { type Project, request, type Reviewer } from './requests';
+
+export { FORMATS } from '../datasets/example';
+export { DEFAULT_SET } from '../project/sets-state';
+export type { SetSummary, Targets };
 
 export type GenerationNotice =
   /** From a worker: a question that is not saved yet. The extension never sees one. */
@@ -16,8 +22,48 @@ export interface Selection {
   start: number;
   end: number;
   markdown: boolean;
+  /** The paragraphs that the range touches are meant, each as a whole. */
+  paragraphs?: boolean;
   /** Absent for a document that is not on the disk. */
   file?: string;
+}
+
+/** An answer of the author's choosing, in a passage that is already plain text. */
+export interface ChosenAnswer extends Pick<Example, 'format' | 'passage' | 'components'> {
+  source?: Passage['source'];
+  /** `start` is its offset in the passage. */
+  answer: { text: string; start?: number };
+  /** Absent: a multi-choice question gets new ones. */
+  distractors?: string[];
+}
+
+/** The rows of a dataset file that lie on some lines, counted from 1. */
+export interface SelectedRows {
+  dataset: Dataset;
+  first: number;
+  last: number;
+  /** Where the selection stays inside one line: its text, and the selected columns. */
+  within?: { line: string; start: number; end: number };
+}
+
+/** What to ask about. */
+export type Subject =
+  /** `count` questions, or one for every `wordsPerQuestion` words if that is more. */
+  | { kind: 'selection'; selection: Selection; count: number; wordsPerQuestion: number }
+  | { kind: 'answer'; chosen: ChosenAnswer }
+  /** A document, or all those in a folder. */
+  | { kind: 'documents'; path: string; count: number }
+  /** The first `count` rows that the set has no question on. `blank`: nor has the row itself. */
+  | { kind: 'dataset'; dataset: Dataset; blank: boolean; count: number }
+  | { kind: 'rows'; rows: SelectedRows }
+  /** What the set is `missing`, from the parts of these files and folders that it covers least. */
+  | { kind: 'gaps'; sources: Dataset[]; missing: Record<Format, number> };
+
+export interface Wanted {
+  options: ModelOptions;
+  subject: Subject;
+  /** They take turns wherever the subject leaves the format open. */
+  formats: Format[];
 }
 
 /** Asked before every job that opens a model, so that the author can refuse a download. */
@@ -26,17 +72,41 @@ export const DownloadNeeded = request<
   { model: string; bytes: number } | null
 >('model/download');
 
-export interface Wanted {
-  options: ModelOptions;
-  selection: Selection;
-  formats: Format[];
-  count: number;
-}
-
 /** Streams `review` notices. `repeated` counts questions that the set already held. */
-export const Generate = request<Wanted & Reviewer, { added: number; repeated: number }>(
-  'questions/generate',
-);
+export const Generate = request<
+  Wanted & Reviewer & { set: string },
+  { added: number; repeated: number }
+>('questions/generate');
+
+/** A question that a set holds. */
+export type Held = Known & { rejected?: boolean };
 
 /** From the server to a worker: the part of `Generate` that needs a model. */
-export const WriteQuestions = request<Wanted, null>('work/generate');
+export const WriteQuestions = request<Wanted & { known: Held[] }, null>('work/generate');
+
+/** What a file or folder holds to ask about. */
+export interface Contents {
+  documents: { files: number; passages: number; words: number };
+  /** `blank` counts the rows that have no question. */
+  datasets: { files: number; rows: number; blank: number };
+}
+
+export const Survey = request<Dataset, Contents>('questions/survey');
+
+/**
+ * A question for one line of JSON Lines, which is saved nowhere. It is null where the line is no
+ * row, and where the model would have to be downloaded.
+ */
+export const CompleteRow = request<
+  { options: ModelOptions; dataset: Dataset; line: string },
+  string | null
+>('questions/complete');
+
+/** By name. A set is listed once it has been created, or has a question. */
+export const ListSets = request<Project, SetSummary[]>('sets/list');
+
+/** Creates the set if it is new. Without `targets`, those that it has stay. */
+export const SaveSet = request<Project & { set: string; targets?: Targets }, null>('sets/save');
+
+/** The files and folders that a set's questions came from, where they still exist. */
+export const SourcesOfSet = request<Project & { set: string }, string[]>('sets/sources');

@@ -1,55 +1,117 @@
+import { stat } from 'node:fs/promises';
+import { type Format, FORMATS } from '../datasets/example';
 import { downloadNeeded } from '../project/current-model';
+import { changeSet, readSets } from '../project/sets';
+import { emptySet, unreplaced } from '../project/sets-state';
 import * as protocol from '../protocol';
 import type { Job, Parent } from './parent';
 import { openProject, settled, stampOf } from './projects';
-import { WarmWorker } from './worker';
+import { serveSets } from './sets';
+import { WarmWorker, Worker } from './worker';
+
+/** Jobs of up to this many questions are worth waiting for. */
+const SHORT_JOB = 20;
 
 const generator = new WarmWorker();
+/** Answers the review page and the completions while a long job holds the first. */
+const standIn = new WarmWorker();
+let longJobs = 0;
+
+const promptWorker = (): WarmWorker => (longJobs > 0 ? standIn : generator);
 
 export function serveGeneration(editor: Parent): void {
+  serveSets(editor);
   editor.answer(
     protocol.DownloadNeeded,
     async ({ options, weights }) =>
       (await downloadNeeded(await settled(options), { weights })) ?? null,
   );
-  editor.answer(protocol.Generate, (wanted, job) => generate(wanted, job));
+  editor.answer(protocol.Survey, (place, job) => Worker.once(protocol.Survey, place, job));
+  editor.answer(protocol.Generate, generate);
+
+  editor.answer(protocol.CompleteRow, async (request, { onNotice, token }) => {
+    const options = await settled(request.options);
+    if (await downloadNeeded(options, { weights: true })) return null;
+    // Any keystroke cancels a completion, and that must not cost the loaded model.
+    const listener = { onNotice, token, gently: true };
+    const stamp = await stampOf(options);
+    return promptWorker().ask(stamp, protocol.CompleteRow, { ...request, options }, listener);
+  });
 }
 
 /** Saves each question as it is written, and tells the editor only then. */
 async function generate(
-  { reviewer, ...wanted }: protocol.Wanted & { reviewer?: string },
+  { reviewer, set, ...wanted }: protocol.Wanted & { reviewer?: string; set: string },
   job: Job,
 ): Promise<{ added: number; repeated: number }> {
+  const { subject } = wanted;
   const options = await settled(wanted.options);
   const project = openProject(options.project);
-  // Reviews that cannot be opened should not have to wait for a model to say so.
-  await project.reviews.list();
+  const { reviews } = await project.reviews.list();
+  const known = reviews.filter((review) => review.set === set).flatMap(heldIn);
 
-  const counts = { added: 0, repeated: 0 };
+  const added: Format[] = [];
+  let repeated = 0;
   let saved = Promise.resolve();
+  let long = false;
   const onNotice = (notice: protocol.Notice): void => {
+    if (notice.kind === 'progress' && notice.progress.unit === 'rows' && !long) {
+      long = notice.progress.total > SHORT_JOB;
+      longJobs += Number(long);
+    }
     if (notice.kind !== 'question') {
       job.onNotice(notice);
       return;
     }
     saved = saved.then(async () => {
-      const review = await project.suggest(notice.question, reviewer);
-      counts[review ? 'added' : 'repeated']++;
+      const review = await project.suggest(notice.question, reviewer, set);
+      if (review) added.push(review.record.format);
       if (review) job.onNotice({ kind: 'review', review });
+      else repeated++;
     });
     // A failure is reported below, when the worker has finished.
     saved.catch(() => undefined);
   };
   try {
+    const worker = ['documents', 'dataset', 'gaps'].includes(subject.kind)
+      ? generator
+      : promptWorker();
+    const request = { ...wanted, options, known };
     const listener = { onNotice, token: job.token };
-    await generator.ask(
-      await stampOf(options),
-      protocol.WriteQuestions,
-      { ...wanted, options },
-      listener,
-    );
+    await worker.ask(await stampOf(options), protocol.WriteQuestions, request, listener);
   } finally {
+    longJobs -= Number(long);
     await saved;
+    if (added.length > 0) await remember(options.project, set, subject, { reviews, added });
   }
-  return counts;
+  return { added: added.length, repeated };
+}
+
+/** An edited question stands for the model's wording too, which should not come back. */
+function heldIn({ record, suggestion, status }: protocol.Review): protocol.Held[] {
+  return [record, ...(suggestion ? [suggestion] : [])].map(({ format, answer, question }) => ({
+    format,
+    passage: record.passage,
+    answer,
+    question,
+    rejected: status === 'rejected',
+  }));
+}
+
+/** Saves what a later Top Up must know about a job, whether or not that ran to its end. */
+async function remember(
+  project: string,
+  name: string,
+  subject: protocol.Subject,
+  { reviews, added }: { reviews: protocol.Review[]; added: Format[] },
+): Promise<void> {
+  if (subject.kind === 'documents' && (await stat(subject.path)).isDirectory()) {
+    await changeSet(project, name, { folder: subject.path });
+  } else if (subject.kind === 'gaps') {
+    const set = (await readSets(project)).get(name) ?? emptySet(name);
+    const replaced = FORMATS.flatMap((format) =>
+      unreplaced(set, reviews, format).slice(0, added.filter((each) => each === format).length),
+    );
+    await changeSet(project, name, { replaced });
+  }
 }

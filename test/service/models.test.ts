@@ -30,7 +30,13 @@ function start() {
   const options = { project, model, device: 'cpu' as const, threads: 1 };
   const text = 'The bridge over the river opened in 1931.';
   const selection = { text, start: 36, end: 40, markdown: false };
-  const wanted: Wanted = { options, selection, formats: ['extractive'], count: 1 };
+  const subject = { kind: 'selection', selection, count: 1, wordsPerQuestion: 50 } as const;
+  const wanted: Wanted & { set: string } = {
+    options,
+    subject,
+    formats: ['extractive'],
+    set: 'default',
+  };
   return { server: forkServer(), project, options, wanted };
 }
 

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { proseOf } from '../../server/service/selection';
+import { proseOf } from '../../server/service/subjects/selection';
 
 /** The selection runs from « to ». */
 function select(marked: string, markdown = true) {

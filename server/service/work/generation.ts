@@ -1,19 +1,37 @@
+import type { Question } from '../../generation/question';
 import type { QuestionWriter } from '../../generation/question-writer';
-import { WriteQuestions } from '../../protocol';
+import type { ModelOptions } from '../../options';
+import { CompleteRow, Survey, WriteQuestions } from '../../protocol';
+import type { Reporter } from '../../reporter';
 import type { Parent } from '../parent';
 
 export function workOnGeneration(server: Parent): void {
   // The server replaces a worker whose model is stale, so this is opened once.
   let writer: QuestionWriter | undefined;
-
-  server.answer(WriteQuestions, async ({ options, selection, formats, count }, job) => {
+  const open = async (options: ModelOptions, reporter: Reporter): Promise<QuestionWriter> => {
     const { QuestionWriter } = await import('../../generation/question-writer');
-    const { proseOf } = await import('../selection');
-    const request = { ...proseOf(selection), formats, count };
-    writer ??= await QuestionWriter.open(options, job);
-    for await (const question of writer.fromProse(request, job)) {
-      job.onNotice({ kind: 'question', question });
+    return (writer ??= await QuestionWriter.open(options, reporter));
+  };
+
+  server.answer(WriteQuestions, async ({ options, subject, formats, known }, job) => {
+    const { planFor } = await import('../subjects/plan');
+    const { Asker } = await import('../subjects/asker');
+    const plan = await planFor(subject, { formats, known }, job);
+    const onQuestion = (question: Question): void => job.onNotice({ kind: 'question', question });
+    const asker = new Asker(await open(options, job), { ...plan, known, onQuestion }, job);
+    await plan.carryOut(asker);
+    return null;
+  });
+
+  server.answer(CompleteRow, async ({ options, dataset, line }, job) => {
+    const { rowOfLine } = await import('../subjects/rows');
+    const row = await rowOfLine(dataset, line);
+    if (!row?.answer?.trim()) return null;
+    for await (const { question } of (await open(options, job)).fromDataset([row], {}, job)) {
+      return question.trim() || null;
     }
     return null;
   });
+
+  server.answer(Survey, async (place) => (await import('../subjects/files')).survey(place));
 }

@@ -1,30 +1,44 @@
-import type { Passage } from '../datasets/example';
-import { passagesOf } from '../datasets/prose';
-import { InputError } from '../errors';
-import type { ProseRequest } from '../generation/question';
-import type { Selection } from '../protocol';
+import type { Passage } from '../../datasets/example';
+import { passagesOf } from '../../datasets/prose';
+import { InputError } from '../../errors';
+import type { ProseRequest } from '../../generation/question';
+import type { Selection } from '../../protocol';
 
 /** A selection of at most this many words is an answer. */
-const MOST_ANSWER_WORDS = 8;
+export const MOST_ANSWER_WORDS = 8;
+
+interface SelectedProse extends Pick<ProseRequest, 'passages' | 'answer'> {
+  /** Beside an answer: the paragraphs around its own, in which to look for distractors. */
+  around?: Passage[];
+}
 
 /** What a selection asks for: questions on its passages, or on a few words in their paragraph. */
-export function proseOf(selection: Selection): Pick<ProseRequest, 'passages' | 'answer'> {
-  const { text, start, end, markdown, file } = selection;
+export function proseOf(selection: Selection): SelectedProse {
+  const { text, start, end, markdown, paragraphs, file } = selection;
   const located = (passage: Passage): Passage => (file ? passage : { text: passage.text });
   // The whole document is parsed, since only it tells prose from the inside of a code block.
-  const touched = passagesOf(text, { markdown, file }).filter(
-    ({ source }) => source!.start! < end && source!.end! > start,
+  const all = passagesOf(text, { markdown, file });
+  // A cursor at either end of a paragraph is in it.
+  const slack = Number(start === end);
+  const touched = all.filter(
+    ({ source }) => source!.start! < end + slack && source!.end! > start - slack,
   );
 
-  const paragraph = touched.length === 1 ? touched[0]! : undefined;
+  const paragraph = touched.length === 1 && !paragraphs ? touched[0]! : undefined;
   const answer = paragraph && answerIn(paragraph, selection);
-  if (answer) return { passages: [located(paragraph)], answer };
+  if (answer) {
+    const at = all.indexOf(paragraph);
+    const around = [1, -1, 2, -2].flatMap((step) => all[at + step] ?? []).map(located);
+    return { passages: [located(paragraph)], answer, around };
+  }
 
-  const passages = touched.flatMap((passage) => clipped(passage, selection)).map(located);
+  const passages = touched
+    .flatMap((passage) => (paragraphs ? passage : clipped(passage, selection)))
+    .map(located);
   if (passages.length === 0) {
     throw new InputError(
-      'The selection holds no prose: headings, code and front matter are left out. ' +
-        'Select a passage, or a few words of one as the answer.',
+      `${start === end ? 'The cursor is in' : 'The selection holds'} no prose: headings, code and ` +
+        'front matter are left out. Select a passage, or a few words of one as the answer.',
     );
   }
   return { passages };
@@ -64,7 +78,7 @@ function clipped(paragraph: Passage, { text, start, end, markdown, file }: Selec
   }));
 }
 
-function occurrences(words: string, text: string): number[] {
+export function occurrences(words: string, text: string): number[] {
   const places = [];
   for (let at = text.indexOf(words); at >= 0; at = text.indexOf(words, at + 1)) places.push(at);
   return places;

@@ -1,0 +1,15 @@
+import type { ChosenAnswer, Review } from '../../server/protocol';
+import type { Context } from '../context';
+import { stream } from './stream';
+
+/**
+ * Adds a question on an answer of the author's choosing. It is never one that the set has, so
+ * asking again gives another wording, or none and a warning.
+ */
+export function askAbout(
+  context: Context,
+  project: string,
+  { set, ...chosen }: ChosenAnswer & { set: string },
+): Promise<Review[]> {
+  return stream(context, { project, set }, { kind: 'answer', chosen });
+}

@@ -1,0 +1,116 @@
+import { basename } from 'node:path';
+import * as vscode from 'vscode';
+import { type Contents, type Dataset, type Subject, Survey } from '../../server/protocol';
+import type { Context } from '../context';
+import { withChoices } from '../datasets/choices';
+import { withProgress } from '../jobs';
+import { answered, counted, plain } from '../notify';
+import { activeResource, browseFor, projectFor, requireSaved } from '../places';
+import { questionsWanted } from '../settings';
+import { activeSet } from './active-set';
+import { chooseFormats, formatName } from './formats';
+import { generateIn } from './generate';
+import { askForNumber } from './numbers';
+import { chooseSet } from './sets';
+import { stream } from './stream';
+
+type Offer = Extract<Subject, { kind: 'documents' | 'dataset' }>;
+
+export async function generateFile(context: Context, resource = activeResource()): Promise<void> {
+  const document = vscode.window.activeTextEditor?.document;
+  if (!resource && document?.isUntitled) {
+    return generateIn(context, document, new vscode.Range(0, 0, document.lineCount, 0), true);
+  }
+  await generateFrom(context, resource ?? (await browseFor('file', 'Generate from a file')));
+}
+
+export async function generateFolder(context: Context, resource?: vscode.Uri): Promise<void> {
+  await generateFrom(context, resource ?? (await browseFor('folder', 'Generate from a folder')));
+}
+
+async function generateFrom(context: Context, resource: vscode.Uri): Promise<void> {
+  const project = await projectFor(resource);
+  await requireSaved(resource);
+  const name = basename(resource.fsPath);
+  const [dataset, contents] = await withChoices(context, resource.fsPath, (place) =>
+    withProgress(context, { title: `Reading ${name}` }, async (listener) => {
+      return [place, await context.server.ask(Survey, place, listener)] as const;
+    }),
+  );
+  const subject = await pickOffer(context, project, dataset, contents);
+  const place = { project, set: activeSet(context, project) };
+  await stream(context, place, subject, {
+    title: `Generating from ${name}`,
+    reading: dataset.path,
+  });
+}
+
+/** Enter takes the first offer. The other items change something, and come back here. */
+async function pickOffer(
+  context: Context,
+  project: string,
+  dataset: Dataset,
+  contents: Contents,
+): Promise<Offer> {
+  const title = plain(`Generate from ${basename(dataset.path)}`);
+  let count: number | undefined;
+  for (;;) {
+    const offers = offersFor(project, dataset, contents, count);
+    const askForCount = async (): Promise<void> => {
+      const value = offers[0]!.offer.count;
+      count = await askForNumber({ title, prompt: 'How many questions?', value });
+    };
+    const items: (vscode.QuickPickItem & { offer?: Offer; change?: () => Promise<void> })[] = [
+      ...offers.map(({ offer, description }) => ({
+        label: `$(play) Generate ${counted(offer.count, 'question')}`,
+        description,
+        offer,
+      })),
+      { label: 'change', kind: vscode.QuickPickItemKind.Separator },
+      { label: '$(symbol-numeric) Number…', change: askForCount },
+      {
+        label: '$(checklist) Formats…',
+        description: questionsWanted(project).formats.map(formatName).join(', '),
+        change: () => chooseFormats(project),
+      },
+      {
+        label: '$(library) Set…',
+        description: plain(activeSet(context, project)),
+        change: () => chooseSet(context, project),
+      },
+    ];
+    const { offer, change } = await answered(
+      vscode.window.showQuickPick(items, { title, placeHolder: 'Press Enter to start' }),
+    );
+    if (offer) return offer;
+    await change?.();
+  }
+}
+
+function offersFor(
+  project: string,
+  dataset: Dataset,
+  { documents, datasets }: Contents,
+  count?: number,
+): { offer: Offer; description: string }[] {
+  const inFiles = (files: number, noun: string): string =>
+    files > 1 ? ` in ${counted(files, noun)}` : '';
+  const offers: ReturnType<typeof offersFor> = [];
+  if (documents.passages > 0) {
+    const wanted = questionsWanted(project);
+    const scaled = Math.max(wanted.count, Math.round(documents.words / wanted.wordsPerQuestion));
+    const size = `${counted(documents.passages, 'passage')}, ${counted(documents.words, 'word')}`;
+    offers.push({
+      offer: { kind: 'documents', path: dataset.path, count: count ?? scaled },
+      description: `on ${size}${inFiles(documents.files, 'document')}`,
+    });
+  }
+  const onRows = (blank: boolean, rows: number, which: string): void =>
+    void offers.push({
+      offer: { kind: 'dataset', dataset, blank, count: Math.min(rows, count ?? rows) },
+      description: `for ${counted(rows, 'row')}${inFiles(datasets.files, 'dataset')}, ${which}`,
+    });
+  if (datasets.blank > 0) onRows(true, datasets.blank, 'with no question');
+  if (datasets.rows > datasets.blank) onRows(false, datasets.rows, 'with a question or not');
+  return offers;
+}

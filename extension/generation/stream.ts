@@ -1,0 +1,58 @@
+import { Generate, type Notice, type Review, type Subject } from '../../server/protocol';
+import type { Context } from '../context';
+import { agreeToModel } from '../downloads';
+import { withProgress } from '../jobs';
+import { counted } from '../notify';
+import { ReviewPage } from '../review/review-page';
+import { modelOptions, questionsWanted, reviewer } from '../settings';
+import type { SetPlace } from './active-set';
+
+/** The jobs that are running, by project. */
+const running = new Map<string, number>();
+
+/** Generates into a set, and shows each question in the review page once it is saved. */
+export async function stream(
+  context: Context,
+  { project, set }: SetPlace,
+  subject: Subject,
+  { title = 'Generating', reading }: { title?: string; reading?: string } = {},
+): Promise<Review[]> {
+  const options = await agreeToModel(context, modelOptions(project), { offerSmall: true });
+
+  ReviewPage.show(context, project);
+  // Looked up each time: the author may close the page, and open it again, while this runs.
+  const post: ReviewPage['page']['post'] = (message) =>
+    context.reviewPages.get(project)?.page.post(message);
+  const count = (change: number): void => {
+    running.set(project, (running.get(project) ?? 0) + change);
+    post({ type: 'generating', running: running.get(project)! > 0 });
+    context.projectChanged.fire(project);
+  };
+  const reviews: Review[] = [];
+  const onNotice = (notice: Notice): boolean => {
+    if (notice.kind === 'review') {
+      reviews.push(notice.review);
+      post({ type: 'generated', review: notice.review });
+    }
+    if (notice.kind !== 'warning' || !context.reviewPages.has(project)) return false;
+    context.log.warn(notice.message);
+    post({ type: 'note', text: notice.message });
+    return true;
+  };
+
+  count(1);
+  try {
+    const { formats } = questionsWanted(project);
+    const request = { options, subject, formats, set, reviewer: reviewer() };
+    const { repeated } = await withProgress(context, { title, reading, onNotice }, (listener) =>
+      context.server.ask(Generate, request, listener),
+    );
+    if (repeated > 0) {
+      const text = `Left out: ${counted(repeated, 'question')} that you already have.`;
+      post({ type: 'note', text });
+    }
+    return reviews;
+  } finally {
+    count(-1);
+  }
+}

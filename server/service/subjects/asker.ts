@@ -1,0 +1,144 @@
+import type { Example, Format, Passage } from '../../datasets/example';
+import { InputError } from '../../errors';
+import type { Known, ProseRequest, Question } from '../../generation/question';
+import type { QuestionWriter } from '../../generation/question-writer';
+import type { Held } from '../../protocol';
+import type { Reporter } from '../../reporter';
+
+/** Rows are written this many at a time, so that their questions stream in. */
+const ROWS = { first: 1, later: 16 };
+
+/** One job's calls to the model. Each knows the questions before it, and all share one progress. */
+export class Asker {
+  private written = 0;
+  private readonly known: Held[];
+
+  constructor(
+    private readonly writer: QuestionWriter,
+    private readonly job: { known: Held[]; total: number; onQuestion: (one: Question) => void },
+    private readonly reporter: Reporter,
+  ) {
+    this.known = [...job.known];
+  }
+
+  /** The set's questions, with those of this job. */
+  get held(): readonly Held[] {
+    return this.known;
+  }
+
+  /**
+   * Returns how many questions it wrote. With `again`, the caller makes up a shortfall from these
+   * passages and more, and the warnings of that later try replace this one's.
+   */
+  async prose(request: ProseRequest & { count: number }, { again = false } = {}): Promise<number> {
+    if (request.count === 0) return 0;
+    const before = this.written;
+    const warnings: string[] = [];
+    const reporter = this.relay(again ? (message) => warnings.push(message) : undefined);
+    const known = [...this.known];
+    for await (const one of this.writer.fromProse({ ...request, known }, reporter)) this.take(one);
+    const written = this.written - before;
+    if (written >= request.count) for (const message of warnings) this.reporter.warn(message);
+    return written;
+  }
+
+  /** A question on the answer in each format that it suits. Another format gets a warning. */
+  async answer(
+    passages: Passage[],
+    answer: NonNullable<ProseRequest['answer']>,
+    formats: Format[],
+  ): Promise<void> {
+    const refusals: string[] = [];
+    for (const format of formats) {
+      // The passages after the first are there to give distractors.
+      const given = format === 'multichoice' ? passages : passages.slice(0, 1);
+      try {
+        await this.prose({ passages: given, answer, formats: [format], count: 1 });
+      } catch (error) {
+        if (!(error instanceof InputError)) throw error;
+        refusals.push(error.message);
+      }
+    }
+    if (refusals.length === formats.length) throw new InputError(refusals.join(' '));
+    for (const message of refusals) this.reporter.warn(message);
+  }
+
+  /** A new question for each row. One without an answer gets a proposed one, in one of `formats`. */
+  async rows(rows: Example[], formats: Format[]): Promise<number> {
+    const before = this.written;
+    const answered = rows.filter(hasAnswer);
+    const asked = new Set(this.known.map(questionKey));
+    let stale = 0;
+    for (let start = 0, size = ROWS.first; start < answered.length; size = ROWS.later) {
+      const chunk = answered.slice(start, (start += size));
+      for await (const best of this.writer.fromDataset(chunk, {}, this.relay())) {
+        const fresh = wordingsOf(best).find((one) => !asked.has(questionKey(one)));
+        if (fresh) asked.add(questionKey(fresh));
+        if (fresh) this.take(fresh);
+        else stale++;
+      }
+    }
+    if (stale > 0) {
+      this.reporter.warn(
+        `For ${stale} of ${answered.length} answers, the model has no wording that the set lacks. ` +
+          'Write one by hand in the review page.',
+      );
+    }
+    const open = rows.filter((row) => !hasAnswer(row));
+    await this.prose({ passages: passagesOfRows(open), formats, count: open.length });
+    return this.written - before;
+  }
+
+  private take(question: Question): void {
+    const { format, passage, answer } = question;
+    this.known.push({ format, passage, answer, question: question.question });
+    this.written++;
+    this.job.onQuestion(question);
+    this.tell();
+  }
+
+  private tell(): void {
+    const [done, total] = [this.written, Math.max(this.written, this.job.total)];
+    this.reporter.progress({ activity: 'Writing questions', done, total, unit: 'rows' });
+  }
+
+  private relay(warn: Reporter['warn'] = (message) => this.reporter.warn(message)): Reporter {
+    return {
+      progress: (progress) =>
+        progress.unit === 'bytes' ? this.reporter.progress(progress) : this.tell(),
+      problem: (problem) => this.reporter.problem(problem),
+      warn,
+    };
+  }
+}
+
+export function hasAnswer({ answer }: Example): boolean {
+  return !!answer?.trim();
+}
+
+/** Each passage once. */
+export function passagesOfRows(rows: Example[]): Passage[] {
+  const distinct = new Map(rows.map(({ passage: text, source }) => [text, { text, source }]));
+  return [...distinct.values()];
+}
+
+/** The same for questions on the same answer. */
+export function topicKey({ format, passage, answer }: Known): string {
+  return [format, passage, answer].join('\0');
+}
+
+function questionKey(known: Known): string {
+  return `${topicKey(known)}\0${known.question ?? ''}`;
+}
+
+/** A question in each of its wordings that is not blank, best first. */
+function wordingsOf(best: Question): Question[] {
+  const { question, score, check, alternatives = [] } = best;
+  const all = [{ question, score, check }, ...alternatives].filter((one) => one.question.trim());
+  return all.map((one, at) => ({
+    ...best,
+    check: undefined,
+    ...one,
+    alternatives: all.slice(at + 1),
+  }));
+}

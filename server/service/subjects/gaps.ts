@@ -1,0 +1,89 @@
+// Top Up: a set's missing questions go where it has fewest.
+import { stat } from 'node:fs/promises';
+import { type Example, type Format, FORMATS, type Passage } from '../../datasets/example';
+import { InputError } from '../../errors';
+import type { Dataset, Held } from '../../protocol';
+import type { Reporter } from '../../reporter';
+import { type Asker, hasAnswer, passagesOfRows, topicKey } from './asker';
+import { isBlank, itemsAt, type Kind } from './files';
+
+export interface Material {
+  passages: Passage[];
+  /** Each has an answer. */
+  rows: Example[];
+}
+
+/** A folder gives its documents: the datasets in it, such as exports, count only when named. */
+export async function materialOf(sources: Dataset[], reporter: Reporter): Promise<Material> {
+  const passages: Passage[] = [];
+  const rows: Example[] = [];
+  const readFrom = new Map<string, Dataset>();
+  for (const source of sources) {
+    const isFolder = (await stat(source.path).catch(() => undefined))?.isDirectory();
+    const kinds: Kind[] = isFolder ? ['documents'] : ['documents', 'datasets'];
+    try {
+      for await (const item of itemsAt(source, kinds, reporter)) {
+        if (!readFrom.has(item.file)) readFrom.set(item.file, source);
+        if (readFrom.get(item.file) !== source) continue;
+        if ('passage' in item) passages.push(item.passage);
+        else rows.push(item.row);
+      }
+    } catch (error) {
+      if (sources.length === 1 || !(error instanceof InputError)) throw error;
+      reporter.warn(`Left out: ${error.message}`);
+    }
+  }
+  return {
+    passages: passages.concat(passagesOfRows(rows.filter((row) => !hasAnswer(row)))),
+    rows: rows.filter(hasAnswer),
+  };
+}
+
+export async function fillGaps(
+  asker: Asker,
+  { passages, rows }: Material,
+  missing: Record<Format, number>,
+  reporter: Reporter,
+): Promise<void> {
+  for (const format of FORMATS) {
+    const formats = [format];
+    let left = missing[format];
+    // Passages with no question, and then those whose questions were all rejected, get one each.
+    for (const covers of [(): boolean => true, ({ rejected }: Held): boolean => !rejected]) {
+      if (left === 0) break;
+      const bare = uncovered(passages, asker.held.filter(covers));
+      const count = Math.min(left, bare.length);
+      left -= await asker.prose({ passages: bare, formats, count }, { again: true });
+    }
+    if (left === 0) continue;
+    left -= await asker.rows(openRows(rows, format, asker.held).slice(0, left), formats);
+    if (passages.length > 0) await asker.prose({ passages, formats, count: left });
+    else if (left > 0) {
+      reporter.warn(
+        `The set's sources have no rows left for ${left} ${format} questions. ` +
+          'Generate from another file, or lower the target.',
+      );
+    }
+  }
+}
+
+/** A question on a selected part of a passage covers it too. */
+function uncovered(passages: Passage[], held: Held[]): Passage[] {
+  const asked = new Set(held.map(({ passage }) => passage));
+  const whole = new Set(passages.map(({ text }) => text));
+  const parts = [...asked].filter((text) => text && !whole.has(text));
+  return passages.filter(
+    ({ text }) => !asked.has(text) && !parts.some((part) => text.includes(part)),
+  );
+}
+
+/** Rows on which no question stands: those with none of their own first, and then the untried. */
+function openRows(rows: Example[], format: Format, held: readonly Held[]): Example[] {
+  const tried = new Set(held.map(topicKey));
+  const standing = new Set(held.filter(({ rejected }) => !rejected).map(topicKey));
+  return rows
+    .filter((row) => row.format === format && !standing.has(topicKey(row)))
+    .map((row) => ({ row, rank: 2 * Number(!isBlank(row)) + Number(tried.has(topicKey(row))) }))
+    .sort((a, b) => a.rank - b.rank)
+    .map(({ row }) => row);
+}

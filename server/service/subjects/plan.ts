@@ -1,0 +1,105 @@
+// From what the author pointed at to calls on the model. All reading is done here, first: a
+// mistake in the input should not have to wait for the model to load.
+import type { Example, Format, Passage } from '../../datasets/example';
+import { InputError } from '../../errors';
+import type { ChosenAnswer, Held, Subject } from '../../protocol';
+import type { Reporter } from '../../reporter';
+import { type Asker, hasAnswer, topicKey } from './asker';
+import { isBlank, itemsAt, wordCount } from './files';
+import { fillGaps, materialOf } from './gaps';
+import { selectedRows } from './rows';
+import { proseOf } from './selection';
+
+export interface Plan {
+  /** The questions that it means to write. */
+  total: number;
+  carryOut(asker: Asker): Promise<unknown>;
+}
+
+export async function planFor(
+  subject: Subject,
+  { formats, known }: { formats: Format[]; known: Held[] },
+  reporter: Reporter,
+): Promise<Plan> {
+  switch (subject.kind) {
+    case 'selection': {
+      const { passages, answer, around = [] } = proseOf(subject.selection);
+      if (answer) return onWords([...passages, ...around], answer, formats);
+      const scaled = Math.round(wordCount(passages) / subject.wordsPerQuestion);
+      return onProse(passages, formats, Math.max(subject.count, scaled));
+    }
+    case 'answer':
+      return onChosen(subject.chosen);
+    case 'documents': {
+      const passages = [];
+      for await (const item of itemsAt(subject, ['documents'], reporter)) {
+        if ('passage' in item) passages.push(item.passage);
+      }
+      return onProse(passages, formats, subject.count);
+    }
+    case 'dataset':
+      return onRows(await unaskedRows(subject, known, reporter), formats);
+    case 'rows': {
+      const { rows, answer } = await selectedRows(subject.rows, reporter);
+      const { passage: text, source } = rows[0]!;
+      return answer ? onWords([{ text, source }], answer, formats) : onRows(rows, formats);
+    }
+    case 'gaps': {
+      const material = await materialOf(subject.sources, reporter);
+      return {
+        total: Object.values(subject.missing).reduce((sum, count) => sum + count, 0),
+        carryOut: (asker) => fillGaps(asker, material, subject.missing, reporter),
+      };
+    }
+  }
+}
+
+function onProse(passages: Passage[], formats: Format[], count: number): Plan {
+  return { total: count, carryOut: (asker) => asker.prose({ passages, formats, count }) };
+}
+
+function onRows(rows: Example[], formats: Format[]): Plan {
+  return { total: rows.length, carryOut: (asker) => asker.rows(rows, formats) };
+}
+
+/** Words of a passage are no answer to a yes/no question, so that format sits this one out. */
+function onWords(passages: Passage[], answer: ChosenAnswer['answer'], wanted: Format[]): Plan {
+  const suited = wanted.filter((format) => format !== 'boolean');
+  const formats: Format[] = suited.length > 0 ? suited : ['extractive'];
+  return { total: formats.length, carryOut: (asker) => asker.answer(passages, answer, formats) };
+}
+
+function onChosen({ answer, distractors = [], ...row }: ChosenAnswer): Plan {
+  const { format, passage: text, source, components } = row;
+  if (distractors.length === 0 && !components) {
+    return { total: 1, carryOut: (asker) => asker.answer([{ text, source }], answer, [format]) };
+  }
+  const answerStart = format === 'abstractive' ? undefined : answer.start;
+  return onRows([{ ...row, id: '', answer: answer.text, answerStart, distractors }], [format]);
+}
+
+/** A second run takes up where the first one stopped. */
+async function unaskedRows(
+  { dataset, blank, count }: Extract<Subject, { kind: 'dataset' }>,
+  known: Held[],
+  reporter: Reporter,
+): Promise<Example[]> {
+  const topics = new Set(known.map(topicKey));
+  const passages = new Set(known.map(({ passage }) => passage));
+  const rows: Example[] = [];
+  let asked = 0;
+  for await (const item of itemsAt(dataset, ['datasets'], reporter)) {
+    if (!('row' in item) || (blank && !isBlank(item.row))) continue;
+    const { row } = item;
+    if (hasAnswer(row) ? topics.has(topicKey(row)) : passages.has(row.passage)) asked++;
+    else if (rows.push(row) === count) break;
+  }
+  if (rows.length === 0) {
+    throw new InputError(
+      `The set already has a question on each of these rows of ${dataset.path}. ` +
+        'Top Up replaces rejected ones; for another round, choose another set.',
+    );
+  }
+  if (asked > 0) reporter.warn(`Passed over ${asked} of the rows: the set has questions on them.`);
+  return rows;
+}
