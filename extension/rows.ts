@@ -3,7 +3,7 @@ import * as vscode from 'vscode';
 import { answered, counted, plain } from './notify';
 import { activeResource, browseForDataset, requireSaved } from './places';
 
-export const DATASET_NAME = /\.(jsonl?|csv|tsv|xlsx|parquet|gift|gz)$/i;
+export const DATASET_NAME = /\.(jsonl?|ndjson|csv|tsv|xlsx|parquet|gift|gz)$/i;
 
 /** Asks which rows a command should take. Returns a dataset, or nothing for the accepted questions. */
 export async function pickRows(

@@ -1,9 +1,11 @@
-import type * as vscode from 'vscode';
+import * as vscode from 'vscode';
 import type { Context } from '../context';
 import { placeOf, type SetPlace } from './active-set';
+import { JSON_LINES, QuestionCompletion } from './completion';
 import { generateFile, generateFolder } from './files';
 import { chooseFormats } from './formats';
 import { generate, generateParagraph } from './generate';
+import { offerParagraphs } from './lenses';
 import { chooseSet, setTargets, topUp } from './sets';
 
 const SET_COMMANDS: Record<string, (context: Context, place: SetPlace) => Promise<void>> = {
@@ -23,4 +25,11 @@ export function activateGeneration(context: Context): void {
       run(context, await placeOf(context, given)),
     );
   }
+  offerParagraphs(context);
+  context.own(
+    vscode.languages.registerInlineCompletionItemProvider(
+      JSON_LINES,
+      new QuestionCompletion(context),
+    ),
+  );
 }

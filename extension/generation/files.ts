@@ -41,7 +41,7 @@ async function generateFrom(context: Context, resource: vscode.Uri): Promise<voi
   const place = { project, set: activeSet(context, project) };
   await stream(context, place, subject, {
     title: `Generating from ${name}`,
-    reading: dataset.path,
+    from: dataset.path,
   });
 }
 

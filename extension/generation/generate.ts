@@ -7,6 +7,7 @@ import { projectFor, requireSaved } from '../places';
 import { DATASET_NAME } from '../rows';
 import { questionsWanted } from '../settings';
 import { placeOf } from './active-set';
+import { isMarkdown } from './lenses';
 import { stream } from './stream';
 
 /** With nothing selected, this is the paragraph or row under the cursor. */
@@ -41,7 +42,7 @@ export async function generateIn(
     await requireSaved(uri);
     const lines = linesOf(document, range, paragraphs);
     await withChoices(context, file, (dataset) =>
-      stream(context, place, { kind: 'rows', rows: { dataset, ...lines } }, { reading: file }),
+      stream(context, place, { kind: 'rows', rows: { dataset, ...lines } }, { from: file }),
     );
     return;
   }
@@ -49,12 +50,17 @@ export async function generateIn(
     text: document.getText(),
     start: document.offsetAt(range.start),
     end: document.offsetAt(range.end),
-    markdown: ['markdown', 'mdx'].includes(document.languageId),
+    markdown: isMarkdown(document),
     paragraphs,
     file,
   };
   const { count, wordsPerQuestion } = questionsWanted(place.project);
-  await stream(context, place, { kind: 'selection', selection, count, wordsPerQuestion });
+  await stream(
+    context,
+    place,
+    { kind: 'selection', selection, count, wordsPerQuestion },
+    { from: file },
+  );
 }
 
 function activeEditor(): vscode.TextEditor {

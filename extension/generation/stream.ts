@@ -6,18 +6,23 @@ import { counted } from '../notify';
 import { ReviewPage } from '../review/review-page';
 import { modelOptions, questionsWanted, reviewer } from '../settings';
 import type { SetPlace } from './active-set';
+import { markAsUsed } from './lenses';
 
 /** The jobs that are running, by project. */
 const running = new Map<string, number>();
 
-/** Generates into a set, and shows each question in the review page once it is saved. */
+/**
+ * Generates into a set, and shows each question in the review page once it is saved. `from` is the
+ * file or folder that the author pointed at.
+ */
 export async function stream(
   context: Context,
   { project, set }: SetPlace,
   subject: Subject,
-  { title = 'Generating', reading }: { title?: string; reading?: string } = {},
+  { title = 'Generating', from }: { title?: string; from?: string } = {},
 ): Promise<Review[]> {
   const options = await agreeToModel(context, modelOptions(project), { offerSmall: true });
+  if (from) await markAsUsed(context, from);
 
   ReviewPage.show(context, project);
   // Looked up each time: the author may close the page, and open it again, while this runs.
@@ -44,6 +49,7 @@ export async function stream(
   try {
     const { formats } = questionsWanted(project);
     const request = { options, subject, formats, set, reviewer: reviewer() };
+    const reading = `the sources of questions in ${project}`;
     const { repeated } = await withProgress(context, { title, reading, onNotice }, (listener) =>
       context.server.ask(Generate, request, listener),
     );

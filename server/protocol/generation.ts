@@ -93,13 +93,16 @@ export interface Contents {
 
 export const Survey = request<Dataset, Contents>('questions/survey');
 
-/**
- * A question for one line of JSON Lines, which is saved nowhere. It is null where the line is no
- * row, and where the model would have to be downloaded.
- */
+/** A question, or what it waits for. */
+export interface Completion {
+  question?: string;
+  lacks?: 'answer' | 'model';
+}
+
+/** For one line of JSON Lines. It saves nothing, and downloads nothing. */
 export const CompleteRow = request<
   { options: ModelOptions; dataset: Dataset; line: string },
-  string | null
+  Completion
 >('questions/complete');
 
 /** By name. A set is listed once it has been created, or has a question. */

@@ -31,7 +31,7 @@ export function serveGeneration(editor: Parent): void {
 
   editor.answer(protocol.CompleteRow, async (request, { onNotice, token }) => {
     const options = await settled(request.options);
-    if (await downloadNeeded(options, { weights: true })) return null;
+    if (await downloadNeeded(options, { weights: true })) return { lacks: 'model' } as const;
     // Any keystroke cancels a completion, and that must not cost the loaded model.
     const listener = { onNotice, token, gently: true };
     const stamp = await stampOf(options);

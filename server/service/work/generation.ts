@@ -26,11 +26,11 @@ export function workOnGeneration(server: Parent): void {
   server.answer(CompleteRow, async ({ options, dataset, line }, job) => {
     const { rowOfLine } = await import('../subjects/rows');
     const row = await rowOfLine(dataset, line);
-    if (!row?.answer?.trim()) return null;
+    if (!row?.answer?.trim()) return { lacks: 'answer' } as const;
     for await (const { question } of (await open(options, job)).fromDataset([row], {}, job)) {
-      return question.trim() || null;
+      return { question };
     }
-    return null;
+    return {};
   });
 
   server.answer(Survey, async (place) => (await import('../subjects/files')).survey(place));
