@@ -1,10 +1,12 @@
 import * as vscode from 'vscode';
 import type { Listener, Notice, Progress } from '../server/protocol';
 import type { Context } from './context';
-import { counted, plain, sizeText, warn } from './notify';
+import { counted, durationText, plain, sizeText, warn } from './notify';
 
 /** More warnings than this from one job go to the log alone. */
 const MOST_WARNINGS = 3;
+/** An activity's pace is not trusted before this many seconds. */
+const SETTLING = 2;
 
 interface JobOptions {
   title: string;
@@ -12,17 +14,20 @@ interface JobOptions {
   reading?: string;
   /** Hears each notice first. It returns true where it has shown the notice itself. */
   onNotice?: (notice: Notice) => boolean;
+  /** The most that the whole job needs, once it knows. Until then, each activity is timed. */
+  secondsLeft?: () => number;
 }
 
 /** Runs a request under a progress notification with a Cancel button. */
 export async function withProgress<R>(
   context: Context,
-  { title, reading, onNotice }: JobOptions,
+  { title, reading, onNotice, secondsLeft }: JobOptions,
   request: (listener: Listener) => Promise<R>,
 ): Promise<R> {
   const addProblem = reading === undefined ? undefined : context.problems.begin(reading);
   const warnings = new Set<string>();
   let [skipped, percent] = [0, 0];
+  const pace = new Pace();
   const location = vscode.ProgressLocation.Notification;
   try {
     return await vscode.window.withProgress(
@@ -34,8 +39,9 @@ export async function withProgress<R>(
             if (onNotice?.(notice)) return;
             if (notice.kind === 'progress') {
               const reached = (100 * notice.progress.done) / Math.max(notice.progress.total, 1);
+              const left = leftText(secondsLeft?.() ?? 0, pace.secondsLeft(notice.progress));
               bar.report({
-                message: plain(progressText(notice.progress)),
+                message: plain(progressText(notice.progress) + left),
                 increment: reached - percent,
               });
               percent = reached;
@@ -58,6 +64,26 @@ export async function withProgress<R>(
       shown.push('Some rows were left out. The Problems panel says why.');
     shown.forEach(warn);
   }
+}
+
+/** Times the activity that a job is at. */
+class Pace {
+  private since?: Progress & { at: number };
+
+  secondsLeft(progress: Progress): number {
+    const { activity, done, total } = progress;
+    if (this.since?.activity !== activity || done < this.since.done) {
+      this.since = { ...progress, at: performance.now() };
+    }
+    const seconds = (performance.now() - this.since.at) / 1000;
+    const gained = done - this.since.done;
+    return seconds < SETTLING || gained === 0 ? 0 : (seconds * (total - done)) / gained;
+  }
+}
+
+function leftText(ofJob: number, ofActivity: number): string {
+  if (ofJob > 0) return `, up to ${durationText(ofJob)} left in all`;
+  return ofActivity > 0 ? `, about ${durationText(ofActivity)} left` : '';
 }
 
 function progressText({ activity, done, total, unit }: Progress): string {

@@ -2,6 +2,8 @@ import * as vscode from 'vscode';
 import { ResponseError } from 'vscode-jsonrpc';
 import { Failure } from '../server/protocol';
 
+export { durationText } from '../webview/duration';
+
 /** A command cannot go on, for a reason that its message gives along with the remedy. */
 export class Refusal extends Error {}
 

@@ -15,7 +15,7 @@ const BUNDLES = {
 
 export type Bundle = keyof typeof BUNDLES;
 
-/** Writes `NAME.js` for each bundle. `folder` must be one from which node_modules can be found. */
+/** Writes `NAME.js` for each bundle, and `NAME.css` if it imports styles. `folder` must be one from which node_modules can be found. */
 export async function bundle(
   names = Object.keys(BUNDLES) as Bundle[],
   folder = join(ROOT, 'dist'),

@@ -1,5 +1,11 @@
 import { render } from 'preact';
 import { Inspector } from './inspector/inspector';
+import type { PageName } from './messages';
+import { Replay } from './replay/replay';
 import { ReviewList } from './review/review-list';
+import { Training } from './training/training';
 
-render(document.body.dataset.page === 'review' ? <ReviewList /> : <Inspector />, document.body);
+const PAGES = { review: ReviewList, inspector: Inspector, training: Training, replay: Replay };
+const Page = PAGES[document.body.dataset.page as PageName];
+
+render(<Page />, document.body);

@@ -1,8 +1,10 @@
 // Every message between the extension and its pages.
 import type { Group, InspectedRow, Summary } from '../server/protocol';
+import type { FromReplay, ToReplay } from './replay/messages';
 import type { FromReview, ToReview } from './review/messages';
+import type { FromTraining, ToTraining } from './training/messages';
 
-export type PageName = 'review' | 'inspector';
+export type PageName = 'review' | 'inspector' | 'training' | 'replay';
 
 /** A remark at the top of a page. */
 export interface Note {
@@ -18,6 +20,8 @@ export interface RowRange {
 
 export interface ToPage {
   review: ToReview;
+  training: ToTraining;
+  replay: ToReplay;
   inspector:
     | { type: 'reading'; name: string }
     | { type: 'summary'; summary: Summary }
@@ -30,6 +34,8 @@ export type FromAnyPage = { type: 'ready' } | { type: 'source'; file: string; li
 
 export interface FromPage {
   review: FromReview;
+  training: FromTraining;
+  replay: FromReplay;
   inspector:
     | FromAnyPage
     | { type: 'rows'; range: RowRange }

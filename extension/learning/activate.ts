@@ -1,11 +1,83 @@
 import * as vscode from 'vscode';
 import type { Context } from '../context';
-import { DocumentProvider, SCHEME, showReplaySet, showTasks } from './documents';
-import { train } from './train';
+import { answered } from '../notify';
+import { browseForDataset, projectFor } from '../places';
+import { chooseModel, rebuild } from './models';
+import { dequeue, enqueue, moveUp } from './queue';
+import { openSample } from './sample';
+import { type Place, showSideBar } from './side-bar';
+import { datasetSource, nextSource, pickSource, setSource, type Source } from './sources';
+import { showStatus } from './status-bar';
+import { inspectReplay, rollBack } from './tasks';
+import { offerTask, type Purpose, TITLES } from './train';
+import { TrainingPage } from './training-page';
+import { Learning, type Watch } from './watch';
+
+const COMMANDS: Record<string, (watch: Watch, place: Place) => Promise<void>> = {
+  train: (watch, place) => start(watch, place, 'train', nextSource),
+  trainOn: (watch, place) => start(watch, place, 'train'),
+  copyTrainingCommand: (watch, place) => start(watch, place, 'copy'),
+  async tasks(watch, { task }) {
+    await watch.refresh();
+    TrainingPage.show(watch, { task });
+  },
+  replay: (watch, { task }) => inspectReplay(watch, task),
+  rollBack: (watch, { task }) => rollBack(watch, task),
+  async enqueue(watch, { path }) {
+    const chosen = path ?? (await browse());
+    await watch.refresh();
+    await enqueue(watch, [chosen]);
+    await vscode.commands.executeCommand('unifiedQg.nextView.focus');
+  },
+  dequeue: (watch, { task }) => dequeue(watch, task!),
+  moveUp: (watch, { task }) => moveUp(watch, task!),
+  chooseModel,
+  rebuild,
+  openSample,
+};
 
 export function activateLearning(context: Context): void {
-  context.commands({ train, tasks: showTasks, replay: showReplaySet });
+  const learning = new Learning(context);
+  for (const [name, run] of Object.entries(COMMANDS)) {
+    context.command(name, async (given?: vscode.Uri | Place) => {
+      const resource = given instanceof vscode.Uri ? given : undefined;
+      const place = given instanceof vscode.Uri ? { path: given.fsPath } : (given ?? {});
+      await run(learning.watch(place.project ?? (await projectFor(resource))), place);
+    });
+  }
+  const refreshAll = (): void => learning.watches.forEach((watch) => watch.refreshSoon());
+  context.command('refresh', () => Promise.resolve(refreshAll()));
+  context.command('showLog', () => Promise.resolve(context.log.show()));
   context.own(
-    vscode.workspace.registerTextDocumentContentProvider(SCHEME, new DocumentProvider(context)),
+    learning,
+    ...showSideBar(learning),
+    ...showStatus(learning),
+    context.projectChanged.event((project) => learning.watch(project).refreshSoon()),
+    // A colleague's reviews arrive through git, from outside the window.
+    vscode.window.onDidChangeWindowState(({ focused }) => focused && refreshAll()),
   );
+}
+
+/** The task is what the command was given, or else the `usual` one, or else the author is asked. */
+async function start(
+  watch: Watch,
+  { path, set }: Place,
+  purpose: Purpose,
+  usual?: (watch: Watch) => Source | undefined,
+): Promise<void> {
+  await watch.refresh();
+  const ofSet = set === undefined ? undefined : setSource(watch, set);
+  const source = path === undefined ? (ofSet ?? usual?.(watch)) : datasetSource(watch, path);
+  await offerTask(watch, source ?? (await pickSource(watch, TITLES[purpose])), purpose);
+}
+
+async function browse(): Promise<string> {
+  const items = (['file', 'folder'] as const).map((type) => ({
+    label: `$(${type}) A dataset ${type}…`,
+    type,
+  }));
+  const { type } = await answered(
+    vscode.window.showQuickPick(items, { title: 'Add Dataset to Queue' }),
+  );
+  return (await browseForDataset(type)).fsPath;
 }

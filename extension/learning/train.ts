@@ -1,149 +1,181 @@
-import { basename } from 'node:path';
 import * as vscode from 'vscode';
 import {
   type Dataset,
   DEFAULT_MODEL,
   Estimate,
-  type Notice,
-  Overview,
   SMALL_MODEL,
   type Task,
   Train,
-  type TrainingCost,
   type TrainingEstimate,
 } from '../../server/protocol';
 import { withChoices } from '../datasets/choices';
-import type { Context } from '../context';
-import { showDocument } from './documents';
 import { agreeToModel, agreeToTokenizers } from '../downloads';
 import { withProgress } from '../jobs';
-import { answered, counted, inform, isCancellation, plain, sizeText } from '../notify';
-import { projectFor } from '../places';
-import { pickRows } from '../rows';
-import { modelOptions } from '../settings';
+import { answered, counted, inform, plain } from '../notify';
+import { requireSaved } from '../places';
+import { modelOptions, nodePath } from '../settings';
+import { trainingCommand } from './command-line';
+import { type Offer, offersOf } from './offers';
+import { queueOf, renameQueued, takenNames } from './queue';
+import { announce, requireIdle, runTraining } from './runs';
+import { pickSource, type Source } from './sources';
+import { TrainingPage } from './training-page';
+import type { Watch } from './watch';
 
-const TITLE = 'Train Next Task';
+export const TITLES = { train: 'Train Next Task', copy: 'Copy Training Command' } as const;
+export type Purpose = keyof typeof TITLES;
 
-export async function train(context: Context, resource?: vscode.Uri): Promise<void> {
-  await trainIn(context, await projectFor(resource), resource);
-}
+/** The variables that tell the command line where this editor keeps its models. */
+const CACHE_VARIABLES = ['HF_HOME', 'HF_HUB_CACHE'];
 
-export async function trainIn(
-  context: Context,
-  project: string,
-  resource?: vscode.Uri,
+const CHANGES = [
+  { label: '$(watch) Set a Time Budget…', change: 'budget' },
+  { label: '$(edit) Rename the Task…', change: 'name' },
+  { label: '$(list-selection) Learn Something Else…', change: 'source' },
+  { label: `$(terminal) ${TITLES.copy}`, description: 'for tmux or Slurm', change: 'purpose' },
+] as const;
+type Change = (typeof CHANGES)[number];
+
+/** Shows what a task would cost, lets the author adjust it, and then runs it or copies its command. */
+export async function offerTask(
+  watch: Watch,
+  source: Source,
+  purpose: Purpose,
+  minutes = usualMinutes(watch.project),
 ): Promise<void> {
-  const { tasks, waiting } = await context.server.ask(Overview, { project });
-  const file = await pickRows(TITLE, { count: waiting, description: 'not yet learned' }, resource);
-  const name = await askName(
-    file,
-    tasks.map((task) => task.name),
-  );
-  const options = modelOptions(project);
-  // Until a task fixes the model, the estimate covers the small one too.
-  const mayChoose = tasks.length === 0 && (options.model ?? DEFAULT_MODEL) === DEFAULT_MODEL;
-  await agreeToTokenizers(context, options, mayChoose ? SMALL_MODEL : undefined);
-
-  const estimateFor = async (dataset?: Dataset): Promise<[Task, TrainingEstimate]> => {
-    const task = { options, name, dataset };
-    const job = {
-      title: 'Estimating time and memory',
-      reading: dataset?.path,
-      onNotice: unlessTrainingRepeatsIt,
-    };
-    return [
-      task,
-      await withProgress(context, job, (listener) => context.server.ask(Estimate, task, listener)),
-    ];
-  };
-  const [task, estimate] = await (file
-    ? withChoices(context, file.fsPath, estimateFor)
-    : estimateFor());
-  const model = await pickModel(estimate, tasks.length === 0);
-  task.options = await agreeToModel(context, { ...options, model: model ?? options.model });
-
-  await learn(context, task);
-  await showDocument(context, { kind: 'tasks', project });
-  void inform(`Learned the task "${name}".`, 'Inspect Replay Set').then(async (action) => {
-    if (action) await showDocument(context, { kind: 'replay', project, task: name });
-  });
-}
-
-/** Training reads the same rows, and its warnings would be these again. */
-function unlessTrainingRepeatsIt({ kind }: Notice): boolean {
-  return kind === 'warning';
-}
-
-function askName(file: vscode.Uri | undefined, taken: string[]): Promise<string> {
-  const stem = file ? basename(file.fsPath).replace(/(?<=.)\..*/, '') : 'accepted';
-  let value = stem;
-  for (let copy = 2; taken.includes(value); copy++) value = `${stem}-${copy}`;
-  const validateInput = (name: string): string | undefined => {
-    if (!name.trim()) return 'A task needs a name.';
-    return taken.includes(name.trim()) ? 'A learned task has this name already.' : undefined;
-  };
-  const options = {
-    title: TITLE,
-    prompt: 'Name the task.',
-    value,
-    validateInput,
-    ignoreFocusOut: true,
-  };
-  return answered(vscode.window.showInputBox(options)).then((name) => name.trim());
-}
-
-/** Shows what the run would cost. Returns the smaller model, if the author takes that instead. */
-async function pickModel(
-  { rows, machineBytes, cost, smaller }: TrainingEstimate,
-  first: boolean,
-): Promise<string | undefined> {
-  const itemOf = ({
-    model,
-    seconds,
-    memoryBytes,
-    downloadBytes,
-  }: TrainingCost): vscode.QuickPickItem => ({
-    label: `$(play) Train ${plain(model)}`,
-    description:
-      memoryBytes > machineBytes ? '$(warning) more memory than this machine has' : undefined,
-    detail: [
-      `About ${[...new Set([seconds.least, seconds.most].map(timeText))].join(' to ')}`,
-      `${sizeText(memoryBytes)} of this machine's ${sizeText(machineBytes)} of memory`,
-      ...(downloadBytes ? [`a download of ${sizeText(downloadBytes)}`] : []),
-    ].join(' · '),
-  });
-  const items = [
-    { ...itemOf(cost), model: undefined },
-    ...(smaller ? [{ ...itemOf(smaller), model: smaller.model }] : []),
-  ];
-  const { model } = await answered(
-    vscode.window.showQuickPick(items, {
-      title: `${TITLE}: ${counted(rows, 'training row')}`,
-      placeHolder: first ? "The first task fixes the project's model." : 'Press Enter to start.',
-      ignoreFocusOut: true,
-    }),
-  );
-  return model;
-}
-
-async function learn(context: Context, task: Task): Promise<void> {
-  const onNotice = (notice: Notice): boolean => {
-    if (notice.kind === 'training' && notice.event.event === 'epoch') {
-      context.log.info(`${task.name}: ${JSON.stringify(notice.event)}`);
+  if (purpose === 'train') requireIdle(watch);
+  const [task, estimate] = await estimateOf(watch, source, minutes);
+  for (;;) {
+    const choice = await pickOffer(watch, task, estimate, purpose);
+    if (!('change' in choice)) {
+      const options = { ...task.options, model: choice.model ?? task.options.model };
+      const chosen = { ...task, options, minutes: choice.minutes };
+      return purpose === 'train' ? train(watch, chosen) : copyCommand(watch, chosen);
     }
-    return false;
-  };
-  try {
-    const job = { title: `Training "${task.name}"`, reading: task.dataset?.path, onNotice };
-    await withProgress(context, job, (listener) => context.server.ask(Train, task, listener));
-  } catch (error) {
-    if (isCancellation(error))
-      void inform('Training was cancelled. The last learned model is still in place.');
-    throw error;
+    switch (choice.change) {
+      case 'budget':
+        return offerTask(watch, { ...source, name: task.name }, purpose, await askMinutes(minutes));
+      case 'source':
+        return offerTask(watch, await pickSource(watch, TITLES[purpose]), purpose, minutes);
+      case 'name':
+        task.name = await askName(watch, task.name);
+        break;
+      case 'purpose':
+        purpose = 'copy';
+    }
   }
 }
 
-function timeText(seconds: number): string {
-  if (seconds < 55) return `${Math.max(10, Math.round(seconds / 10) * 10)} s`;
-  return seconds < 5400 ? `${Math.round(seconds / 60)} min` : `${(seconds / 3600).toFixed(1)} h`;
+function usualMinutes(project: string): number | undefined {
+  const settings = vscode.workspace.getConfiguration('unifiedQg', vscode.Uri.file(project));
+  const minutes = settings.get('trainingMinutes', 0);
+  return minutes > 0 ? minutes : undefined;
+}
+
+async function estimateOf(
+  { context, project, overview }: Watch,
+  { name, path, set }: Source,
+  minutes: number | undefined,
+): Promise<[Task, TrainingEstimate]> {
+  const usual = modelOptions(project);
+  const options = overview?.model ? { ...usual, model: undefined } : usual;
+  // Until a task fixes the model, the estimate covers the small one too.
+  const mayChoose = !overview?.model && (options.model ?? DEFAULT_MODEL) === DEFAULT_MODEL;
+  if (path) await requireSaved(vscode.Uri.file(path));
+  await agreeToTokenizers(context, options, mayChoose ? SMALL_MODEL : undefined);
+
+  const estimateFor = async (dataset?: Dataset): Promise<[Task, TrainingEstimate]> => {
+    const task = { options, name, dataset, set, minutes };
+    const estimate = await withProgress(
+      context,
+      // Training reads the same rows, and its warnings would be these again.
+      {
+        title: 'Estimating time and memory',
+        reading: path,
+        onNotice: ({ kind }) => kind === 'warning',
+      },
+      (listener) => context.server.ask(Estimate, task, listener),
+    );
+    return [task, estimate];
+  };
+  return path ? withChoices(context, path, estimateFor) : estimateFor();
+}
+
+function pickOffer(
+  { overview }: Watch,
+  { name }: Task,
+  estimate: TrainingEstimate,
+  purpose: Purpose,
+): Promise<Offer | Change> {
+  const items: (Offer | Change)[] = [
+    ...offersOf(purpose === 'train' ? '$(play) Train' : '$(copy) Copy: train', estimate),
+    { label: '', kind: vscode.QuickPickItemKind.Separator },
+    ...CHANGES.filter(({ change }) => change !== 'purpose' || purpose === 'train'),
+  ];
+  const fixes = overview?.model ? '' : " The first task fixes the project's model.";
+  return answered(
+    vscode.window.showQuickPick(items, {
+      title: plain(`${TITLES[purpose]}: ${name}`),
+      placeHolder: `Press Enter to ${purpose === 'train' ? 'start' : 'copy'}.${fixes}`,
+      ignoreFocusOut: true,
+    }),
+  );
+}
+
+async function askMinutes(minutes = 15): Promise<number> {
+  const typed = vscode.window.showInputBox({
+    prompt: 'About how many minutes may it take? A larger task gets fewer epochs, then fewer rows.',
+    value: String(minutes),
+    validateInput: (text) =>
+      Number(text) > 0 && Number.isFinite(Number(text)) ? undefined : 'Give a number above 0.',
+    ignoreFocusOut: true,
+  });
+  return Number(await answered(typed));
+}
+
+async function askName(watch: Watch, present: string): Promise<string> {
+  const taken = takenNames(watch).filter((name) => name !== present);
+  const validateInput = (name: string): string | undefined => {
+    if (!name.trim()) return 'A task needs a name.';
+    return taken.includes(name.trim()) ? 'Another task has this name already.' : undefined;
+  };
+  const options = { prompt: 'Name the task.', value: present, validateInput, ignoreFocusOut: true };
+  const name = (await answered(vscode.window.showInputBox(options))).trim();
+  if (queueOf(watch).some((entry) => entry.name === present))
+    await renameQueued(watch, present, name);
+  return name;
+}
+
+async function train(watch: Watch, asked: Task): Promise<void> {
+  const { context } = watch;
+  const task = { ...asked, options: await agreeToModel(context, asked.options) };
+  const { name, dataset } = task;
+  const job = { name, title: `Training "${name}"`, reading: dataset?.path };
+  const {
+    rows,
+    budget,
+    setbacks = [],
+  } = await runTraining(watch, job, (listener) => context.server.ask(Train, task, listener));
+  const of =
+    budget && budget.available > rows.train ? ` of ${budget.available.toLocaleString('en')}` : '';
+  announce(watch, `Learned "${name}" from ${counted(rows.train, 'row')}${of}.`, setbacks);
+}
+
+async function copyCommand(watch: Watch, task: Task): Promise<void> {
+  const caches = CACHE_VARIABLES.flatMap((name): [string, string][] => {
+    const value = process.env[name];
+    return value ? [[name, value]] : [];
+  });
+  const line = trainingCommand(task, {
+    program: nodePath() ?? process.execPath,
+    script: watch.context.extension.asAbsolutePath('dist/cli.js'),
+    env: { ELECTRON_RUN_AS_NODE: '1', ...Object.fromEntries(caches) },
+    shell: process.platform === 'win32' ? 'powershell' : 'posix',
+  });
+  await vscode.env.clipboard.writeText(line);
+  watch.context.log.info(`Copied: ${line}`);
+  TrainingPage.show(watch, { awaited: task.name });
+  void inform(
+    'Copied the command. Run it wherever this folder is, and the Training page follows it.',
+  );
 }

@@ -28,8 +28,10 @@ export function scoreTable(scores: readonly TaskScores[]): string {
   ]);
   const samples = scores
     .filter(({ bleu4 }) => bleu4 === undefined)
-    .flatMap(({ task, samples: some }) => [
-      `\n${task} has ${some.length > 0 ? 'too few test rows for BLEU. Samples:' : 'no test rows.'}`,
+    .flatMap(({ task, rows: count, samples: some }) => [
+      count > 0
+        ? `\n${task} has too few test rows for BLEU. Samples:`
+        : `\n${task} has no test rows. Samples of its training rows:`,
       ...some.map(({ reference, generated }) => `  wanted: ${reference}\n  wrote:  ${generated}`),
     ]);
   const header = ['task', 'test rows', 'loss', 'BLEU-1', 'BLEU-2', 'BLEU-3', 'BLEU-4', 'ROUGE-L'];

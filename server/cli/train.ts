@@ -1,9 +1,19 @@
-import { type Command, Option } from 'commander';
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import { InputError } from '../errors';
 import { estimateTraining } from '../learning/estimate';
 import { learnTask } from '../learning/learn-task';
+import { estimateRebuild, rebuild } from '../learning/rebuild';
 import { DEFAULTS } from '../learning/settings';
 import { STRATEGIES } from '../learning/strategies';
-import type { TrainEvent, TrainingCost, TrainingEstimate, TrainRequest } from '../learning/task';
+import type {
+  Expense,
+  Setback,
+  TrainEvent,
+  TrainingCost,
+  TrainingEstimate,
+  TrainRequest,
+} from '../learning/task';
+import { questionsToLearn } from '../project/learned';
 import { type DatasetFlags, withDatasetFlags } from './dataset-flags';
 import {
   beamsOption,
@@ -18,11 +28,21 @@ import { carryOnWhenUnread, Terminal } from './terminal';
 
 interface TrainFlags extends ModelFlags, DatasetFlags, Omit<TrainRequest, 'data' | 'read'> {
   estimate?: boolean;
+  /** True: every set. */
+  set?: string | true;
 }
 
+const ESTIMATE = 'print the time and memory that it would take, and stop';
+
 export function addTrain(program: Command): void {
-  withDatasetFlags(modelCommand(program, 'train <path>', 'learn the next task'))
+  withDatasetFlags(modelCommand(program, 'train [path]', 'learn the next task'))
     .requiredOption('--name <task>', "the task's name")
+    .option('--set [name]', 'in place of a path: the accepted questions not yet learned')
+    .option(
+      '--minutes <x>',
+      'take fewer epochs, then fewer rows, to last about this long',
+      positive,
+    )
     .option('--dev <path>', 'the rows to stop early on (default: its own, or a tenth)')
     .option('--test <path>', 'the rows to score on (default: its own, or a tenth)')
     .addOption(
@@ -42,11 +62,16 @@ export function addTrain(program: Command): void {
     .option('--batch-size <n>', `(default: ${DEFAULTS.batchSize})`, wholeNumber(1))
     .addOption(beamsOption())
     .addOption(formatOption())
-    .option('--estimate', 'print the time and memory that it would take, and stop')
-    .action(async (path: string, flags: TrainFlags) => {
+    .option('--estimate', ESTIMATE)
+    .action(async (path: string | undefined, flags: TrainFlags) => {
       const terminal = new Terminal(flags);
       const { layout, map, key, strict, format } = flags;
-      const request = { ...flags, data: path, read: { layout, map, key, strict, format } };
+      const { project, set } = flags;
+      if ((path === undefined) === (set === undefined)) {
+        throw new InputError("Give a dataset's path or --set, and not both.");
+      }
+      const data = path ?? (await questionsToLearn(project, set === true ? undefined : set));
+      const request = { ...flags, data, read: { layout, map, key, strict, format } };
       if (flags.estimate) {
         const estimate = await estimateTraining(request, terminal);
         await terminal.print(estimate, describeEstimate(estimate));
@@ -57,11 +82,42 @@ export function addTrain(program: Command): void {
     });
 }
 
+export function addRebuild(program: Command): void {
+  modelCommand(program, 'rebuild', 'learn every task again, on the model that --model names')
+    .option('--estimate', ESTIMATE)
+    .action(async ({ model, estimate, ...flags }: ModelFlags & { estimate?: boolean }) => {
+      if (model === undefined) throw new InputError('Name the model to rebuild on, with --model.');
+      if (flags.limit) throw new InputError('A rebuild takes every row. Leave --limit out.');
+      const terminal = new Terminal(flags);
+      const request = { ...flags, model };
+      if (estimate) {
+        const cost = await estimateRebuild(request, terminal);
+        await terminal.print(cost, describeEstimate(cost));
+        return;
+      }
+      carryOnWhenUnread();
+      const onEvent = (event: TrainEvent): void => void terminal.print(event, describe(event));
+      await rebuild(request, { reporter: terminal, onEvent });
+    });
+}
+
+function positive(text: string): number {
+  if (!(Number(text) > 0 && Number.isFinite(Number(text)))) {
+    throw new InvalidArgumentError('Give a number above 0.');
+  }
+  return Number(text);
+}
+
 function describe(event: TrainEvent): string | undefined {
   switch (event.event) {
     case 'start': {
       const { train, dev, test, replayed } = event.rows;
+      const { budget, maxEpochs } = event;
+      const sized = budget
+        ? `For about ${budget.minutes} min: ${train} of ${budget.available} training rows, and at most ${maxEpochs} epochs.\n`
+        : '';
       return (
+        sized +
         `Learning "${event.task}" on ${event.device}, from ${event.model}.\n` +
         `${train} training rows, ${dev} dev, ${test} test, ${replayed} replayed. ` +
         `Similarity ${event.similarity.toFixed(3)}, λ ${Number(event.lambda.toPrecision(3))}.`
@@ -77,17 +133,31 @@ function describe(event: TrainEvent): string | undefined {
     case 'summary':
       return (
         `Learned "${event.name}" in ${duration(event.seconds)}, with the weights of epoch ` +
-        `${event.bestEpoch}. Kept ${event.rows.kept} rows for replay.\n\n${scoreTable(event.scores)}`
+        `${event.bestEpoch}. Kept ${event.rows.kept} rows for replay.\n\n${scoreTable(event.scores)}` +
+        (event.setbacks ?? []).map((setback) => describeSetback(setback, event.name)).join('')
       );
   }
 }
 
+function describeSetback({ task, measure, before, after, interval }: Setback, by: string): string {
+  const [from, to, low, high] = [before, after, ...interval].map((score) => score.toFixed(2));
+  return (
+    `\n\n"${task}" got worse: its ${measure === 'loss' ? 'loss' : 'ROUGE-L'} went from ${from!} to ` +
+    `${to!}, beyond its interval of ${low!} to ${high!}. "uqg rollback" can undo "${by}".`
+  );
+}
+
 function describeEstimate({ rows, machineBytes, cost, smaller }: TrainingEstimate): string {
   const gigabytes = (bytes: number): string => `${(bytes / 1e9).toFixed(1)} GB`;
-  const line = ({ model, seconds, memoryBytes, downloadBytes }: TrainingCost): string => {
-    const time = [...new Set([seconds.least, seconds.most].map(duration))].join(' to ');
+  const time = ({ seconds }: Expense): string =>
+    [...new Set([seconds.least, seconds.most].map(duration))].join(' to ');
+  const line = (cost: TrainingCost): string => {
+    const { model, memoryBytes, downloadBytes, budgeted } = cost;
+    const sized = budgeted
+      ? ` Sized to ${budgeted.minutes} min: ${budgeted.rows} rows and ${budgeted.epochs} epochs, in about ${time(budgeted)}.`
+      : '';
     const download = downloadBytes ? `, after a download of ${gigabytes(downloadBytes)}` : '';
-    return `${model}: about ${time} and ${gigabytes(memoryBytes)} of memory${download}.`;
+    return `${model}: about ${time(cost)} and ${gigabytes(memoryBytes)} of memory${download}.${sized}`;
   };
   return [
     `${rows} training rows, on a machine with ${gigabytes(machineBytes)}.`,

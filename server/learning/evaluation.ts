@@ -1,27 +1,31 @@
 import { basename } from 'node:path';
 import type { Backend, Learner } from '../backends/backend';
 import { openBackend } from '../backends/devices';
+import type { Example } from '../datasets/example';
 import { InputError } from '../errors';
 import { QuestionWriter } from '../generation/question-writer';
 import { scoreTexts } from '../metrics/score';
 import type { ModelOptions } from '../options';
 import { type OpenModel, openModel } from '../project/current-model';
 import { type LearnedTask, openTasks } from '../project/learned';
-import type { Reporter } from '../reporter';
+import { type Reporter, silent } from '../reporter';
 import { isReference } from './carving';
-import { meanLoss } from './losses';
+import { bootstrapInterval } from './intervals';
+import { summedLosses, targetTokens } from './losses';
 import { type Encoder, encodeRows, type Row } from './rows';
 import { DEFAULTS } from './settings';
-import type { TaskScores, TrainRequest } from './task';
+import type { Sample, TaskScores, TrainRequest } from './task';
 import { heldOutOf, readComplete } from './task-data';
 
 /** With fewer test rows than this, BLEU is mostly chance. */
-const FEWEST_SCORED_ROWS = 30;
+export const FEWEST_SCORED_ROWS = 30;
 const SAMPLES = 3;
 
 export interface TestSet {
   task: string;
   rows: Row[];
+  /** The rows on which to show what the model writes. */
+  shown: Row[];
 }
 
 export interface EvaluateRequest
@@ -50,7 +54,7 @@ export async function evaluate(
   const sets = await testSetsOf(tasks, model, reporter, limit);
   if (data !== undefined) {
     const rows = encodeRows(references, model, reporter, { label: 'test', strict: read?.strict });
-    sets.push({ task: basename(data), rows });
+    sets.push({ task: basename(data), rows, shown: rows.slice(0, SAMPLES) });
   }
   return scoreModel(await openBackend(request), model, sets, beams, reporter);
 }
@@ -63,9 +67,17 @@ export function testSetsOf(
 ): Promise<TestSet[]> {
   const sets = tasks.map(async ({ summary: { name }, rows }) => {
     const examples = (await rows('test')).filter(isReference).slice(0, limit);
-    return { task: name, rows: encodeRows(examples, encoder, reporter, { label: `${name} test` }) };
+    const test = encodeRows(examples, encoder, reporter, { label: `${name} test` });
+    return testSet(name, test, test.length > 0 ? [] : await rows('train'), encoder);
   });
   return Promise.all(sets);
+}
+
+/** A task with no test rows shows its samples on training rows: by id, so always on the same ones. */
+export function testSet(task: string, rows: Row[], train: Example[], encoder: Encoder): TestSet {
+  if (rows.length > 0) return { task, rows, shown: rows.slice(0, SAMPLES) };
+  const some = train.toSorted((a, b) => (a.id < b.id ? -1 : 1)).slice(0, SAMPLES);
+  return { task, rows, shown: encodeRows(some, encoder, silent, { label: task }) };
 }
 
 export function openLearner(backend: Backend, model: OpenModel): Promise<Learner> {
@@ -86,17 +98,16 @@ export async function scoreModel(
     rows: rows.length,
     samples: [],
   }));
-  if (sets.every(({ rows }) => rows.length === 0)) return scores;
+  if (sets.every(({ shown }) => shown.length === 0)) return scores;
 
   const learner = await openLearner(backend, model);
   try {
     for (const [index, { task, rows }] of sets.entries()) {
-      scores[index]!.loss = await meanLoss(
-        learner,
-        rows,
-        reporter,
-        `Measuring the loss on ${task}`,
-      );
+      if (rows.length === 0) continue;
+      const sums = await summedLosses(learner, rows, reporter, `Measuring the loss on ${task}`);
+      const lengths = rows.map(({ targetIds }) => targetIds.length);
+      scores[index]!.loss = sums.reduce((total, sum) => total + sum) / targetTokens(rows);
+      scores[index]!.intervals = { loss: bootstrapInterval(sums, lengths) };
     }
   } finally {
     await learner.dispose();
@@ -105,7 +116,9 @@ export async function scoreModel(
   const writer = await QuestionWriter.on(backend, model);
   try {
     for (const [index, set] of sets.entries()) {
-      Object.assign(scores[index]!, await scoreQuestions(writer, set, beams, reporter));
+      const written = await scoreQuestions(writer, set, beams, reporter);
+      const intervals = { ...scores[index]!.intervals, ...written.intervals };
+      Object.assign(scores[index]!, written, { intervals });
     }
   } finally {
     await writer.close();
@@ -113,14 +126,30 @@ export async function scoreModel(
   return scores;
 }
 
+/** What a model writes on a set's samples. */
+export async function writeSamples(
+  backend: Backend,
+  model: OpenModel,
+  set: TestSet,
+  beams: number,
+  reporter: Reporter,
+): Promise<Sample[]> {
+  const writer = await QuestionWriter.on(backend, model);
+  try {
+    return (await scoreQuestions(writer, { ...set, rows: [] }, beams, reporter)).samples;
+  } finally {
+    await writer.close();
+  }
+}
+
 async function scoreQuestions(
   writer: QuestionWriter,
-  { task, rows }: TestSet,
+  { task, rows, shown }: TestSet,
   beams: number,
   reporter: Reporter,
 ): Promise<Omit<TaskScores, 'task' | 'rows'>> {
   const scored = rows.length >= FEWEST_SCORED_ROWS;
-  const asked = scored ? rows : rows.slice(0, SAMPLES);
+  const asked = scored ? rows : shown;
   const activity = `Writing questions for ${task}`;
   const written = await writer.write(asked, beams, (done) =>
     reporter.progress({ activity, done, total: asked.length, unit: 'rows' }),
@@ -132,5 +161,8 @@ async function scoreQuestions(
     reference: example.question!,
     generated: questions[index]!,
   }));
-  return { ...(scored && scoreTexts(questions, references)), samples };
+  if (!scored) return { samples };
+  const rouges = questions.map((text, row) => scoreTexts([text], [references[row]!]).rougeL);
+  const intervals = { rougeL: bootstrapInterval(rouges) };
+  return { ...scoreTexts(questions, references), intervals, samples };
 }

@@ -7,27 +7,36 @@ import { PRESET_SETTINGS } from '../presets';
 import { type OpenModel, openModel } from '../project/current-model';
 import { openTasks } from '../project/learned';
 import { commitTask, readFisher, whileTraining, writeFisher } from '../project/next-task';
+import { logged, type Voice } from '../project/run-log';
 import { TaskFolder } from '../project/task-folder';
 import { Random } from '../random';
 import type { Reporter } from '../reporter';
-import { openLearner, scoreModel, testSetsOf } from './evaluation';
+import { sizeToBudget } from './budget';
+import { CurveRecorder } from './curve';
+import { CostModel, countdown, EFFICIENCY, operationsOf } from './effort';
+import { openLearner, scoreModel, testSet, testSetsOf, writeSamples } from './evaluation';
 import { estimateFisher, meanOf } from './ewc';
+import { setbacksOf } from './intervals';
 import { type Fit, fit, requireFinite } from './loop';
 import { meanLoss } from './losses';
-import { checkTaskName, type Plan, planTask } from './plan';
+import { checkTaskName, type Plan, planTask, resized } from './plan';
 import { difficulties, selectKept } from './replay';
 import type { KeptRow, TaskSummary, TrainEvent, TrainRequest } from './task';
 import { passagesOf } from './task-data';
 
-interface Run {
+/** Every training row with its difficulty, and those of them to replay. Both are hardest first. */
+interface Selection {
+  scored: KeptRow[];
+  kept: KeptRow[];
+}
+
+interface Run extends Voice {
   project: string;
   plan: Plan;
   /** The model that the task starts from. */
   model: OpenModel;
   backend: Backend;
   folder: TaskFolder;
-  reporter: Reporter;
-  onEvent: (event: TrainEvent) => void;
 }
 
 /** STRIDER for one task. If it fails or is stopped, the project stays as it was. */
@@ -36,65 +45,119 @@ export function learnTask(
   reporter: Reporter,
   onEvent: (event: TrainEvent) => void,
 ): Promise<TaskSummary> {
-  const { project, name, data } = request;
-  return whileTraining(project, name, async () => {
-    const started = performance.now();
-    checkTaskName(name, await openTasks(project));
-    const plan = await planTask(request, reporter);
-    const { earlier, rows, settings, similarity, lambda } = plan;
-    const backend = await openBackend(request);
-    const model = await startingModel(request, plan, reporter);
-    const folder = await TaskFolder.create(project, earlier.length + 1, model.folder);
+  const { project, name } = request;
+  return whileTraining(project, name, () =>
+    logged(project, { name }, { reporter, onEvent }, (voice) => learn(request, voice)),
+  );
+}
 
-    const counts = {
-      train: rows.train.length,
-      dev: rows.dev.length,
-      test: rows.test.length,
-      replayed: settings.strategy.replay ? plan.kept.length : 0,
-    };
-    const facts = { device: backend.device, similarity, lambda, rows: counts };
-    onEvent({
-      event: 'start',
-      task: name,
-      model: model.base.name,
-      maxEpochs: settings.epochs,
-      ...facts,
-    });
-    const { kept, ...outcome } = await train({
-      project,
-      plan,
-      model,
-      backend,
-      folder,
-      reporter,
-      onEvent,
-    });
+async function learn(request: TrainRequest, { reporter, onEvent }: Voice): Promise<TaskSummary> {
+  const { project, name, minutes } = request;
+  const started = performance.now();
+  checkTaskName(name, await openTasks(project));
+  const whole = await planTask(request, reporter);
+  const backend = await openBackend(request);
+  const costs = await CostModel.of(whole.model.folder);
+  const plan = await withinBudget(whole, request, costs, backend, reporter);
+  const { earlier, rows, settings, similarity, lambda } = plan;
+  const model = await startingModel(request, plan, reporter);
+  const folder = await TaskFolder.create(project, earlier.length + 1, model.folder);
 
-    await folder.writeRows('replay', kept);
-    for (const split of ['dev', 'test'] as const) {
-      const examples = rows[split].map(({ example }) => example);
-      await folder.writeRows(split, examples);
-    }
-    const questions = typeof data === 'string' ? [] : data.map(({ id }) => id);
-    await folder.writeProvenance({ questions, passages: passagesOf(rows) });
-
-    const learned = { ...model, ...(await openCheckpoint(folder.model)) };
-    const sets = [...(await testSetsOf(earlier, model, reporter)), { task: name, rows: rows.test }];
-    const scores = await scoreModel(backend, learned, sets, settings.beams, reporter);
-    const summary: TaskSummary = {
-      name,
-      learnedAt: new Date().toISOString(),
-      strategy: settings.strategyName,
-      ...facts,
-      rows: { ...counts, kept: kept.length },
-      ...outcome,
-      seconds: Math.round(performance.now() - started) / 1000,
-      scores,
-    };
-    await commitTask(project, model, folder, summary);
-    onEvent({ event: 'summary', ...summary });
-    return summary;
+  const counts = {
+    train: rows.train.length,
+    dev: rows.dev.length,
+    test: rows.test.length,
+    replayed: settings.strategy.replay ? plan.kept.length : 0,
+  };
+  const budget = minutes !== undefined && { minutes, available: whole.rows.train.length };
+  const facts = {
+    device: backend.device,
+    similarity,
+    lambda,
+    rows: counts,
+    ...(budget && { budget }),
+  };
+  onEvent({
+    event: 'start',
+    task: name,
+    model: model.base.name,
+    maxEpochs: settings.epochs,
+    ...facts,
   });
+
+  const secondsLeft = countdown(costs.effort(plan), settings.epochs);
+  const recorder = new CurveRecorder();
+  const hear = (event: TrainEvent): void => {
+    recorder.add(event);
+    onEvent(event.event === 'step' ? { ...event, secondsLeft: secondsLeft(event.step) } : event);
+  };
+  const run = { project, plan, model, backend, folder, reporter, onEvent: hear };
+  const { scored, kept, ...outcome } = await train(run);
+  await store(run, request, { scored, kept });
+  await folder.writeCurve(recorder.curve);
+
+  const learned = { ...model, ...(await openCheckpoint(folder.model)) };
+  const own = testSet(name, rows.test, scored, model);
+  const sets = [...(await testSetsOf(earlier, model, reporter)), own];
+  const samplesBefore = await writeSamples(backend, model, own, settings.beams, reporter);
+  const scores = await scoreModel(backend, learned, sets, settings.beams, reporter);
+  const { epochs, replaySize, learningRate, batchSize, beams, seed } = settings;
+  const summary: TaskSummary = {
+    name,
+    learnedAt: new Date().toISOString(),
+    strategy: settings.strategyName,
+    ...facts,
+    rows: { ...counts, kept: kept.length },
+    recipe: { epochs, replaySize, lambda: request.lambda, learningRate, batchSize, beams, seed },
+    ...outcome,
+    samplesBefore,
+    seconds: Math.round(performance.now() - started) / 1000,
+    scores,
+    setbacks: setbacksOf(earlier.at(-1)?.summary.scores ?? [], scores),
+  };
+  await commitTask(project, model, folder, summary);
+  onEvent({ event: 'summary', ...summary });
+  return summary;
+}
+
+async function withinBudget(
+  whole: Plan,
+  { minutes, epochs }: TrainRequest,
+  costs: CostModel,
+  backend: Backend,
+  reporter: Reporter,
+): Promise<Plan> {
+  if (minutes === undefined) return whole;
+  const operations = 60 * minutes * EFFICIENCY * (await backend.speed());
+  const plan = resized(
+    whole,
+    sizeToBudget(whole, costs, operations, { fixed: epochs !== undefined }),
+  );
+  if (operationsOf(costs.effort(plan), plan.settings.epochs) > operations) {
+    reporter.warn(
+      `Even ${plan.rows.train.length} training rows will take longer than ${minutes} min here, ` +
+        'with all the replaying and scoring. Allow more time, or use a faster device or model.',
+    );
+  }
+  return plan;
+}
+
+/** Leaves the task's rows in its folder, and where they came from. */
+async function store(
+  { plan, folder }: Run,
+  { data }: TrainRequest,
+  { scored, kept }: Selection,
+): Promise<void> {
+  await folder.writeRows('train', scored);
+  await folder.writeRows('replay', kept);
+  for (const split of ['dev', 'test'] as const) {
+    const examples = plan.rows[split].map(({ example }) => example);
+    await folder.writeRows(split, examples);
+  }
+  const spared = new Set(plan.spared);
+  const ids = typeof data === 'string' ? [] : data.map(({ id }) => id);
+  const questions = ids.filter((id) => !spared.has(id));
+  await folder.writeProvenance({ questions, passages: passagesOf(plan.rows) });
 }
 
 async function startingModel(
@@ -110,7 +173,7 @@ async function startingModel(
 }
 
 /** Fits the task, leaves the best weights in its folder, and picks the rows to keep. */
-async function train(run: Run): Promise<Fit & { testLossBefore?: number; kept: KeptRow[] }> {
+async function train(run: Run): Promise<Fit & Selection & { testLossBefore?: number }> {
   const { plan, model, backend, folder, reporter, onEvent } = run;
   const { rows, settings } = plan;
   const random = new Random(settings.seed);
@@ -137,7 +200,8 @@ async function train(run: Run): Promise<Fit & { testLossBefore?: number; kept: K
     scores.forEach(requireFinite);
     const scored = rows.train.map(({ example }, at) => ({ ...example, difficulty: scores[at]! }));
     const kept = selectKept(scored, settings.strategy.keep, settings.replaySize, random);
-    return { ...result, testLossBefore, kept };
+    scored.sort((a, b) => b.difficulty - a.difficulty);
+    return { ...result, testLossBefore, scored, kept };
   } finally {
     await learner.dispose();
   }

@@ -1,24 +1,26 @@
-import type { Example } from '../datasets/example';
+import { type Example, SPLITS } from '../datasets/example';
 import { InputError } from '../errors';
 import { PRESET_SETTINGS } from '../presets';
 import { type CurrentModel, findModel } from '../project/current-model';
 import { readHistory } from '../project/history';
 import { type LearnedTask, openTasks } from '../project/learned';
 import type { Reporter } from '../reporter';
+import type { Workload } from './effort';
 import { encodeRows, type Row } from './rows';
-import { type Settings, settingsOf } from './settings';
+import { settingsOf } from './settings';
 import { similarity } from './similarity';
 import type { TrainRequest } from './task';
 import { encodeTask, readTask, type TaskRows } from './task-data';
 
 /** All that is known of a training run before any weight is read. */
-export interface Plan {
+export interface Plan extends Workload {
   model: CurrentModel;
   earlier: LearnedTask[];
   rows: TaskRows;
   /** The kept examples of every earlier task. */
   kept: Row[];
-  settings: Settings;
+  /** The ids of rows that a limit or a budget left out. As questions, they are not yet learned. */
+  spared: string[];
   similarity: number;
   /** The weight of the EWC penalty (Eq. 7). */
   lambda: number;
@@ -48,13 +50,36 @@ export async function planTask(request: TrainRequest, reporter: Reporter): Promi
     );
   }
 
+  const spared = SPLITS.flatMap((split) => splits[split].slice(request.limit ?? Infinity));
+  const earlierTestRows = earlier.reduce((count, { summary }) => count + summary.rows.test, 0);
+  return weighed({
+    model,
+    earlier,
+    earlierTestRows,
+    rows,
+    kept,
+    spared: spared.map(({ id }) => id),
+    settings,
+  });
+}
+
+/** A plan with only some of its rows, or other settings. */
+export function resized(plan: Plan, { rows, settings }: Pick<Plan, 'rows' | 'settings'>): Plan {
+  const taken = new Set(SPLITS.flatMap((split) => rows[split]));
+  const left = SPLITS.flatMap((split) => plan.rows[split]).filter((row) => !taken.has(row));
+  const spared = [...plan.spared, ...left.map(({ example }) => example.id)];
+  return weighed({ ...plan, rows, settings, spared });
+}
+
+function weighed(plan: Omit<Plan, 'similarity' | 'lambda'>): Plan {
+  const { model, rows, kept, settings } = plan;
   const examples = (some: Row[]): Example[] => some.map(({ example }) => example);
   const { dropStopWords } = PRESET_SETTINGS[model.preset];
   const cosine =
     kept.length === 0 ? 0 : similarity(examples(rows.train), examples(kept), { dropStopWords });
   const share = { similarity: cosine, fixed: kept.length === 0 ? 0 : 1, none: 0 };
   const lambda = settings.lambda * share[settings.strategy.penalty];
-  return { model, earlier, rows, kept, settings, similarity: cosine, lambda };
+  return { ...plan, similarity: cosine, lambda };
 }
 
 export function checkTaskName(name: string, earlier: readonly LearnedTask[]): void {

@@ -4,7 +4,7 @@ import { STRATEGIES, type Strategy, type StrategyName } from './strategies';
 import type { TrainRequest } from './task';
 
 /** With fewer dev rows than this, their loss is too noisy to stop on. */
-const FEWEST_DEV_ROWS = 20;
+export const FEWEST_DEV_ROWS = 20;
 const EPOCHS = { most: 20, patience: 3, withoutDev: 3 };
 
 export const DEFAULTS = {

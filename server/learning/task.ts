@@ -22,6 +22,24 @@ export interface TrainRequest extends ModelOptions {
   limit?: number;
   /** The beams with which test rows are scored. */
   beams?: number;
+  /** A time budget. A task that would take longer gets fewer epochs, and then fewer rows. */
+  minutes?: number;
+}
+
+export type RebuildRequest = ModelOptions & { model: string };
+
+/** The settings with which a rebuild learns a task again. */
+export type Recipe = Pick<
+  TrainRequest,
+  'epochs' | 'replaySize' | 'lambda' | 'learningRate' | 'batchSize' | 'beams' | 'seed'
+>;
+
+export type Interval = [low: number, high: number];
+
+export interface Sample {
+  answer: string;
+  reference: string;
+  generated: string;
 }
 
 /** One model's results on one task's held-out rows. */
@@ -36,7 +54,19 @@ export interface TaskScores {
   bleu3?: number;
   bleu4?: number;
   rougeL?: number;
-  samples: { answer: string; reference: string; generated: string }[];
+  /** 95% bootstrap intervals over the rows, where there are enough of them. */
+  intervals?: { loss?: Interval; rougeL?: Interval };
+  /** On test rows, or on training rows where the task has none. */
+  samples: Sample[];
+}
+
+/** An earlier task's score that a later task pushed out of its interval. */
+export interface Setback {
+  task: string;
+  measure: 'loss' | 'rougeL';
+  before: number;
+  after: number;
+  interval: Interval;
 }
 
 /** A learned task. */
@@ -49,15 +79,21 @@ export interface TaskSummary {
   lambda: number;
   similarity: number;
   rows: { train: number; dev: number; test: number; replayed: number; kept: number };
+  /** Present where the task had a time budget: that, and the training rows there were to take. */
+  budget?: { minutes: number; available: number };
+  recipe?: Recipe;
   epochs: number;
   bestEpoch: number;
   devLoss?: number;
   /** The loss on this task's test rows before it was learned. */
   testLossBefore?: number;
+  /** What the model wrote for this task's samples before it was learned. */
+  samplesBefore?: Sample[];
   seconds: number;
   device: string;
   /** Every task learned so far, scored with this task's model. */
   scores: TaskScores[];
+  setbacks?: Setback[];
 }
 
 export type TrainEvent =
@@ -67,11 +103,21 @@ export type TrainEvent =
       model: string;
       device: string;
       rows: Omit<TaskSummary['rows'], 'kept'>;
+      budget?: TaskSummary['budget'];
       maxEpochs: number;
       similarity: number;
       lambda: number;
     }
-  | { event: 'step'; epoch: number; step: number; loss: number; penalty: number; replayed: number }
+  | {
+      event: 'step';
+      epoch: number;
+      step: number;
+      loss: number;
+      penalty: number;
+      replayed: number;
+      /** The most that the whole task still needs, at its pace so far. */
+      secondsLeft?: number;
+    }
   | {
       event: 'epoch';
       epoch: number;
@@ -87,18 +133,38 @@ export interface KeptRow extends Example {
   difficulty: number;
 }
 
+/** The author's word on a training row: always replay it, or never. */
+export type ReplayMark = 'pinned' | 'excluded';
+
 export interface ReplayRow extends KeptRow {
   task: string;
 }
 
-/** What a training run would cost on one model. */
-export interface TrainingCost {
-  model: string;
-  /** Absent when the model is already on this machine. */
-  downloadBytes?: number;
+/** What the model makes of one row. */
+export interface Explanation {
+  id: string;
+  /** These spell the question. Spaces, and text past the target's limit, have no loss. */
+  pieces: { text: string; loss?: number }[];
+  /** The loss on stopping where the question does. */
+  endLoss: number;
+  /** The mean over the tokens: the row's difficulty for the model as it is now. */
+  loss: number;
+  attempt: string;
+}
+
+export interface Expense {
   memoryBytes: number;
   /** The whole run, if it stops as early as it can and if it runs every epoch. */
   seconds: { least: number; most: number };
+}
+
+/** What a training run would cost on one model. */
+export interface TrainingCost extends Expense {
+  model: string;
+  /** Absent when the model is already on this machine. */
+  downloadBytes?: number;
+  /** The run as the request's time budget would size it. Absent where the whole task fits. */
+  budgeted?: Expense & { minutes: number; rows: number; epochs: number };
 }
 
 export interface TrainingEstimate {

@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { InputError } from '../errors';
@@ -42,6 +43,16 @@ export async function readHistory(project: string): Promise<History | undefined>
 export function writeHistory(project: string, history: History): Promise<void> {
   const text = JSON.stringify({ version: VERSION, ...history }, null, 2);
   return replaceFile(historyPath(project), `${text}\n`);
+}
+
+export function removeHistory(project: string): Promise<void> {
+  return rm(historyPath(project));
+}
+
+/** Changes whenever the tasks do. */
+export async function historyStamp(project: string): Promise<string> {
+  const stats = await stat(historyPath(project)).catch(() => undefined);
+  return JSON.stringify([stats?.mtimeMs, stats?.size]);
 }
 
 function historyPath(project: string): string {

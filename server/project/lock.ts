@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import { rmSync } from 'node:fs';
 import { link, readFile, rm, writeFile } from 'node:fs/promises';
 import { hostname } from 'node:os';
 import { join } from 'node:path';
@@ -32,9 +33,16 @@ export async function asOnlyTrainer<T>(
     }
     await rm(path, { force: true });
   }
+  // A scheduler ends a job with this signal, on a machine whose processes others cannot ask after.
+  const onTerminate = (): void => {
+    rmSync(path, { force: true });
+    process.kill(process.pid, 'SIGTERM');
+  };
+  process.once('SIGTERM', onTerminate);
   try {
     return await work();
   } finally {
+    process.off('SIGTERM', onTerminate);
     await rm(path, { force: true });
   }
 }
@@ -59,7 +67,7 @@ async function create(path: string, text: string): Promise<boolean> {
 }
 
 /** A process on another machine cannot be asked, so it counts as alive. */
-function isAlive({ pid, host }: Holder): boolean {
+export function isAlive({ pid, host }: Pick<Holder, 'pid' | 'host'>): boolean {
   if (host !== hostname()) return true;
   try {
     return process.kill(pid, 0);

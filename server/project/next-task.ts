@@ -16,7 +16,9 @@ import { asOnlyTrainer } from './lock';
 import type { TaskFolder } from './task-folder';
 
 /** How many of the latest tasks keep their weights. */
-const MODELS_KEPT = 3;
+export const MODELS_KEPT = 3;
+/** A Fisher that was half written, and a rebuild's staging project. */
+const LEFTOVER = /^(fisher\..*\.tmp|rebuild-[0-9a-f]{8})$/;
 
 /**
  * Runs a training job with the project to itself. What the job writes counts only once it calls
@@ -55,7 +57,11 @@ export async function commitTask(
   const { tasks = [] } = (await readHistory(project)) ?? {};
   const task = { folder: folder.name, summary };
   await writeHistory(project, { base, preset, encoding, tasks: [...tasks, task] });
-  await rm(fisherPath(project), { force: true });
+  await forgetFisher(project);
+}
+
+export function forgetFisher(project: string): Promise<void> {
+  return rm(fisherPath(project), { force: true });
 }
 
 /** The Fisher that an unfinished run left, if it was taken with the same model and rows. */
@@ -95,8 +101,7 @@ async function tidy(project: string): Promise<void> {
   const { learned } = layoutOf(project);
   for (const name of await readdir(learned)) {
     const orphan = TASK_FOLDER.test(name) && !tasks.some(({ folder }) => folder.name === name);
-    if (orphan || /^fisher\..*\.tmp$/.test(name))
-      await rm(join(learned, name), { recursive: true });
+    if (orphan || LEFTOVER.test(name)) await rm(join(learned, name), { recursive: true });
   }
   for (const { folder } of tasks.slice(0, -MODELS_KEPT)) await folder.removeModel();
 }

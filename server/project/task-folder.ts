@@ -1,22 +1,30 @@
 import { randomBytes } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { mkdir, readFile, rm } from 'node:fs/promises';
+import { open, rm } from 'node:fs/promises';
 import { join } from 'node:path';
+import { Readable } from 'node:stream';
 import { z } from 'zod';
 import type { Weights } from '../backends/backend';
 import type { Shapes } from '../backends/ops';
 import type { Example } from '../datasets/example';
 import { InputError, messageOf } from '../errors';
 import { parseJson, readJson } from '../json-file';
-import type { KeptRow } from '../learning/task';
-import { DESCRIPTION_FILES, WEIGHTS_FILE } from '../models/checkpoint';
+import type { Curve } from '../learning/curve';
+import type { KeptRow, ReplayMark } from '../learning/task';
+import { WEIGHTS_FILE } from '../models/checkpoint';
 import { safetensorsBytes } from '../models/safetensors';
 import { replaceFile } from './atomic';
 import { START_OVER } from './history';
 import { layoutOf } from './layout';
+import { describeLike } from './model-folder';
+
+const ROWS_PER_WRITE = 1000;
 
 export interface StoredRows {
+  /** Hardest first. Later tasks never read these: the inspector and a rebuild do. */
+  train: KeptRow[];
   replay: KeptRow[];
+  marks: (KeptRow & { mark: ReplayMark })[];
   dev: Example[];
   test: Example[];
 }
@@ -39,7 +47,14 @@ const Row = z.looseObject({
   distractors: z.array(z.string()),
 });
 
-/** All that one task leaves behind: its model, and the few rows that later tasks need. */
+const StoredCurve = z.object({
+  points: z.array(z.object({ step: z.int(), loss: z.number(), penalty: z.number() })),
+  epochs: z.array(
+    z.object({ epoch: z.int(), step: z.int(), loss: z.number(), devLoss: z.number().optional() }),
+  ),
+});
+
+/** All that one task leaves behind: its model and its rows. */
 export class TaskFolder {
   readonly path: string;
   /** A model folder in the Hugging Face layout. */
@@ -56,10 +71,7 @@ export class TaskFolder {
   /** Starts the folder of the project's `number`th task, with the config and tokenizer of `model`. */
   static async create(project: string, number: number, model: string): Promise<TaskFolder> {
     const folder = new TaskFolder(project, `task-${number}-${randomBytes(4).toString('hex')}`);
-    await mkdir(folder.model, { recursive: true });
-    for (const file of DESCRIPTION_FILES.filter((name) => existsSync(join(model, name)))) {
-      await replaceFile(join(folder.model, file), await readFile(join(model, file)));
-    }
+    await describeLike(folder.model, model);
     return folder;
   }
 
@@ -71,21 +83,46 @@ export class TaskFolder {
     return rm(this.model, { recursive: true, force: true });
   }
 
-  /** The rows as they were when the task was learned. */
+  hasWeights(): boolean {
+    return existsSync(join(this.model, WEIGHTS_FILE));
+  }
+
+  hasRows(kind: keyof StoredRows): boolean {
+    return existsSync(this.rowsPath(kind));
+  }
+
+  /** The rows as they were written. A task with no training rows stored has its replay set. */
   async readRows<Kind extends keyof StoredRows>(kind: Kind): Promise<StoredRows[Kind]> {
-    const path = join(this.path, `${kind}.jsonl`);
-    const text = await readFile(path, 'utf8').catch((error: unknown) => {
+    const rows: unknown[] = [];
+    if (kind === 'marks' && !this.hasRows(kind)) return [];
+    const path = this.rowsPath(kind === 'train' && !this.hasRows(kind) ? 'replay' : kind);
+    const file = await open(path).catch((error: unknown) => {
       throw new InputError(`${path} cannot be read (${messageOf(error)}). ${START_OVER}`);
     });
-    const rows = text
-      .split('\n')
-      .flatMap((line, at) => (line ? [parseJson(line, Row, `${path}:${at + 1}`, START_OVER)] : []));
-    return rows as unknown as StoredRows[Kind];
+    try {
+      let number = 0;
+      for await (const line of file.readLines()) {
+        number++;
+        if (line) rows.push(parseJson(line, Row, `${path}:${number}`, START_OVER));
+      }
+    } finally {
+      await file.close();
+    }
+    return rows as StoredRows[Kind];
   }
 
   writeRows<Kind extends keyof StoredRows>(kind: Kind, rows: StoredRows[Kind]): Promise<void> {
-    const lines = rows.map((row) => `${JSON.stringify(row)}\n`);
-    return replaceFile(join(this.path, `${kind}.jsonl`), lines.join(''));
+    return replaceFile(this.rowsPath(kind), Readable.from(chunksOf(rows)));
+  }
+
+  /** Nothing, for a task that left none. */
+  async readCurve(): Promise<Curve | undefined> {
+    const path = join(this.path, 'curve.json');
+    return existsSync(path) ? readJson(path, StoredCurve, 'Delete the file.') : undefined;
+  }
+
+  writeCurve(curve: Curve): Promise<void> {
+    return replaceFile(join(this.path, 'curve.json'), JSON.stringify(curve));
   }
 
   readProvenance(): Promise<Provenance> {
@@ -94,5 +131,19 @@ export class TaskFolder {
 
   writeProvenance(provenance: Provenance): Promise<void> {
     return replaceFile(join(this.path, 'provenance.json'), JSON.stringify(provenance));
+  }
+
+  private rowsPath(kind: keyof StoredRows): string {
+    return join(this.path, `${kind}.jsonl`);
+  }
+}
+
+/** A large dataset is longer than a string may be. */
+function* chunksOf(rows: readonly Example[]): Generator<Buffer> {
+  for (let start = 0; start < rows.length; start += ROWS_PER_WRITE) {
+    // Readers of lines take these two separators, which JSON leaves bare, for line ends.
+    const lines = rows.slice(start, start + ROWS_PER_WRITE).map((row) => JSON.stringify(row));
+    const text = lines.join('\n').replaceAll('\u2028', '\\u2028').replaceAll('\u2029', '\\u2029');
+    yield Buffer.from(`${text}\n`);
   }
 }

@@ -1,24 +1,66 @@
-import type { TaskSummary, TrainEvent, TrainingEstimate, TrainRequest } from '../learning/task';
+import type { Example } from '../datasets/example';
+import type { Curve } from '../learning/curve';
+import type { ReplayListing, ReplayRange } from '../learning/replay-listing';
+import type {
+  Explanation,
+  RebuildRequest,
+  ReplayMark,
+  TaskSummary,
+  TrainEvent,
+  TrainingEstimate,
+  TrainRequest,
+} from '../learning/task';
 import type { ModelOptions } from '../options';
+import type { Rollback } from '../project/rollback';
+import type { Run } from '../project/run-log';
 import type { Dataset } from './datasets';
 import { type Project, request } from './requests';
 
-export type { TrainingCost } from '../learning/task';
+export type { ListedRow, ReplayGroup } from '../learning/replay-listing';
+export type { Expense, Sample, Setback, TaskScores, TrainingCost } from '../learning/task';
+export type { Curve, Explanation, ReplayMark, ReplayListing, ReplayRange, Run };
 export type { TaskSummary, TrainingEstimate };
 
-export type LearningNotice = { kind: 'training'; event: TrainEvent };
+export type LearningNotice =
+  | { kind: 'training'; event: TrainEvent }
+  /** The project's latest run, whoever started it. Absent where there is none. */
+  | { kind: 'run'; run?: Run }
+  /** The learned tasks have changed. */
+  | { kind: 'tasks' };
 
-/** What there is to train on or look at. `waiting` counts accepted questions not yet learned. */
-export const Overview = request<
-  Project,
-  { tasks: TaskSummary[]; accepted: number; waiting: number }
->('project/overview');
+export interface TaskEntry extends TaskSummary {
+  /** The replay set as the next task would find it. */
+  replay: { rows: number; pinned: number; excluded: number };
+  /** Whether the weights from before it are still there. */
+  canRollBack: boolean;
+}
 
-/** With no dataset, the task is the accepted questions that are not yet learned. */
+export interface ProjectOverview {
+  /** The base model, once a task has fixed it. */
+  model?: string;
+  tasks: TaskEntry[];
+  accepted: number;
+  /** The accepted questions that are not yet learned: in all, and in each set that has any. */
+  waiting: number;
+  sets: { name: string; waiting: number }[];
+}
+
+export const Overview = request<Project, ProjectOverview>('project/overview');
+
+/** Streams `run` and `tasks` notices until it is cancelled. */
+export const Follow = request<Project, null>('project/follow');
+
+/** The device that these options lead to. It loads the runtime, and no model. */
+export const Device = request<ModelOptions, string>('model/device');
+
+/** With no dataset, the task is the accepted questions not yet learned, of one set or of all. */
 export interface Task {
   options: ModelOptions;
   name: string;
   dataset?: Dataset;
+  set?: string;
+  /** A time budget. */
+  minutes?: number;
 }
 
 export const Estimate = request<Task, TrainingEstimate>('task/estimate');
@@ -26,11 +68,28 @@ export const Estimate = request<Task, TrainingEstimate>('task/estimate');
 /** Streams `training` notices. Cancelling leaves the project as it was. */
 export const Train = request<Task, TaskSummary>('task/train');
 
-/** The texts of the read-only documents. With no task, every replay set is listed. */
-export const TasksText = request<Project, string>('text/tasks');
-export const ReplayText = request<Project & { task?: string }, string>('text/replay');
+export const EstimateRebuild = request<RebuildRequest, TrainingEstimate>('task/estimateRebuild');
 
-/** From the server to its workers: the parts of the requests above that need a model. */
+/** Like `Train`, for every learned task in turn, on another model. */
+export const Rebuild = request<RebuildRequest, TaskSummary[]>('task/rebuild');
+
+type OfTask = Project & { task: string };
+
+export const TaskCurve = request<OfTask, Curve | null>('task/curve');
+export const RollBack = request<OfTask, Rollback>('task/rollBack');
+
+export const ListReplay = request<OfTask & ReplayRange, ReplayListing>('replay/list');
+
+/** With no mark, the row's difficulty decides again. */
+export const MarkRow = request<OfTask & { id: string; mark?: ReplayMark }, null>('replay/mark');
+
+/** Runs the project's model on some rows. It stays loaded until `ReleaseReplay`. */
+export const ExplainRows = request<{ options: ModelOptions; rows: Example[] }, Explanation[]>(
+  'replay/explain',
+);
+export const ReleaseReplay = request<null, null>('replay/release');
+
+/** From the server to its workers, where that is not the editor's own request passed on. */
 export const Work = {
   Estimate: request<TrainRequest, TrainingEstimate>('work/estimate'),
   Train: request<TrainRequest, TaskSummary>('work/train'),

@@ -1,36 +1,100 @@
-import { InputError } from '../errors';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { TrainRequest } from '../learning/task';
-import { learnedTasks, replayRows } from '../project/learned';
+import { baseModelOf } from '../project/current-model';
+import { historyStamp } from '../project/history';
+import { findTask, learnedIds, openTasks, questionsToLearn } from '../project/learned';
+import { canRollBack, rollBack } from '../project/rollback';
+import { RunReader } from '../project/run-log';
 import * as protocol from '../protocol';
-import type { Parent } from './parent';
-import { openProject, settled } from './projects';
-import { replayText, tasksText } from './texts';
-import { Worker } from './worker';
+import type { Job, Parent } from './parent';
+import { openProject, settled, stampOf } from './projects';
+import { WarmWorker, Worker } from './worker';
+
+/** In milliseconds. A file watcher would miss what another machine writes to a shared folder. */
+const POLL_INTERVAL = 1000;
+
+/** Two, so that turning a page or excluding a row never waits for the model. */
+const lister = new WarmWorker();
+const explainer = new WarmWorker();
 
 export function serveLearning(editor: Parent): void {
-  editor.answer(protocol.Overview, async ({ project }) => ({
-    tasks: await learnedTasks(project),
-    accepted: (await openProject(project).reviews.accepted()).length,
-    waiting: (await openProject(project).waiting()).length,
-  }));
+  editor.answer(protocol.Overview, ({ project }) => overviewOf(project));
+  editor.answer(protocol.Follow, ({ project }, job) => follow(project, job));
   editor.answer(protocol.Estimate, async (task, job) =>
     Worker.once(protocol.Work.Estimate, await trainRequest(task), job),
   );
   editor.answer(protocol.Train, async (task, job) =>
     Worker.once(protocol.Work.Train, await trainRequest(task), job),
   );
-  editor.answer(protocol.TasksText, async ({ project }) => tasksText(await learnedTasks(project)));
-  editor.answer(protocol.ReplayText, async ({ project, task }) => {
-    const names =
-      task === undefined ? (await learnedTasks(project)).map(({ name }) => name) : [task];
-    return replayText(names, await replayRows(project, task));
+  const inOwnWorker = <P, R>(type: protocol.Request<P, R>): void =>
+    editor.answer(type, (params, job) => Worker.once(type, params, job));
+  inOwnWorker(protocol.Device);
+  inOwnWorker(protocol.EstimateRebuild);
+  inOwnWorker(protocol.Rebuild);
+
+  editor.answer(protocol.RollBack, ({ project, task }) => rollBack(project, task));
+  editor.answer(protocol.TaskCurve, async ({ project, task }) => {
+    const { folder } = findTask(await openTasks(project), task, project);
+    return (await folder.readCurve()) ?? null;
+  });
+
+  editor.answer(protocol.ListReplay, (at, job) => lister.ask('', protocol.ListReplay, at, job));
+  editor.answer(protocol.MarkRow, (row, job) => lister.ask('', protocol.MarkRow, row, job));
+  editor.answer(protocol.ExplainRows, async ({ options: asked, rows }, job) => {
+    const options = await settled(asked);
+    return explainer.ask(await stampOf(options), protocol.ExplainRows, { options, rows }, job);
+  });
+  editor.answer(protocol.ReleaseReplay, async () => {
+    await Promise.all([lister.release(), explainer.release()]);
+    return null;
   });
 }
 
-async function trainRequest({ options, name, dataset }: protocol.Task): Promise<TrainRequest> {
-  const data = dataset?.path ?? (await openProject(options.project).waiting());
-  if (data.length === 0) {
-    throw new InputError('No accepted question is waiting to be learned. Accept some first.');
+async function overviewOf(project: string): Promise<protocol.ProjectOverview> {
+  const { reviews } = openProject(project);
+  const tasks = await openTasks(project, reviews);
+  const entries = tasks.map(async ({ summary, rows }, index) => {
+    const marks = await rows('marks');
+    const pinned = marks.filter(({ mark }) => mark === 'pinned').length;
+    const replay = { rows: (await rows('replay')).length, pinned, excluded: marks.length - pinned };
+    return { ...summary, replay, canRollBack: canRollBack(tasks, index) };
+  });
+  const [learned, { reviews: all }, ...listed] = await Promise.all([
+    learnedIds(project),
+    reviews.list(),
+    ...entries,
+  ]);
+  const accepted = all.filter(({ status }) => status === 'accepted');
+  const waiting = accepted.filter(({ record }) => !learned.has(record.id));
+  const sets = new Map<string, number>();
+  for (const { set } of waiting) sets.set(set, (sets.get(set) ?? 0) + 1);
+  return {
+    model: await baseModelOf(project),
+    tasks: listed,
+    accepted: accepted.length,
+    waiting: waiting.length,
+    sets: [...sets].map(([name, count]) => ({ name, waiting: count })),
+  };
+}
+
+async function follow(project: string, job: Job): Promise<null> {
+  const reader = new RunReader(project);
+  const told = { run: '', tasks: await historyStamp(project) };
+  while (!job.token.isCancellationRequested) {
+    const run = await reader.read();
+    const now = { run: JSON.stringify(run ?? null), tasks: await historyStamp(project) };
+    if (now.tasks !== told.tasks) job.onNotice({ kind: 'tasks' });
+    if (now.run !== told.run) job.onNotice({ kind: 'run', run });
+    Object.assign(told, now);
+    await sleep(POLL_INTERVAL);
   }
-  return { ...(await settled(options)), name, data, read: dataset?.read };
+  return null;
+}
+
+async function trainRequest(task: protocol.Task): Promise<TrainRequest> {
+  const { options, name, dataset, set, minutes } = task;
+  const { project } = options;
+  const data =
+    dataset?.path ?? (await questionsToLearn(project, set, openProject(project).reviews));
+  return { ...(await settled(options)), name, data, read: dataset?.read, minutes };
 }

@@ -116,6 +116,13 @@ export class WarmWorker {
       });
     });
   }
+
+  /** Gives the worker's memory back, once the requests that were made before have had their turns. */
+  release(): Promise<void> {
+    const turn = this.lastTurn.then(() => this.held?.worker.stop());
+    this.lastTurn = turn;
+    return turn;
+  }
 }
 
 function obituary(cause: string): string {

@@ -1,14 +1,53 @@
-import { Work } from '../../protocol';
-import type { Parent } from '../parent';
+import type { Explainer } from '../../learning/explain';
+import { ReplayLister } from '../../learning/replay-listing';
+import type { TrainEvent } from '../../learning/task';
+import * as protocol from '../../protocol';
+import type { Job, Parent } from '../parent';
 
 export function workOnLearning(server: Parent): void {
-  server.answer(Work.Estimate, async (request, job) => {
+  server.answer(protocol.Device, async (options) => {
+    const { openBackend } = await import('../../backends/devices');
+    return (await openBackend(options)).device;
+  });
+
+  server.answer(protocol.Work.Estimate, async (request, job) => {
     const { estimateTraining } = await import('../../learning/estimate');
     return estimateTraining(request, job);
   });
 
-  server.answer(Work.Train, async (request, job) => {
+  server.answer(protocol.Work.Train, async (request, job) => {
     const { learnTask } = await import('../../learning/learn-task');
-    return learnTask(request, job, (event) => job.onNotice({ kind: 'training', event }));
+    return learnTask(request, job, eventsTo(job));
   });
+
+  server.answer(protocol.EstimateRebuild, async (request, job) => {
+    const { estimateRebuild } = await import('../../learning/rebuild');
+    return estimateRebuild(request, job);
+  });
+
+  server.answer(protocol.Rebuild, async (request, job) => {
+    const { rebuild } = await import('../../learning/rebuild');
+    return rebuild(request, { reporter: job, onEvent: eventsTo(job) });
+  });
+
+  const lister = new ReplayLister();
+  server.answer(protocol.ListReplay, ({ project, task, ...range }) =>
+    lister.list(project, task, range),
+  );
+  server.answer(protocol.MarkRow, async ({ project, task, id, mark }) => {
+    await lister.mark(project, task, id, mark);
+    return null;
+  });
+
+  // The server replaces a worker whose model is stale, so this is opened once.
+  let explainer: Explainer | undefined;
+  server.answer(protocol.ExplainRows, async ({ options, rows }, job) => {
+    const { Explainer } = await import('../../learning/explain');
+    explainer ??= await Explainer.open(options, job);
+    return explainer.explain(rows);
+  });
+}
+
+function eventsTo(job: Job): (event: TrainEvent) => void {
+  return (event) => job.onNotice({ kind: 'training', event });
 }

@@ -1,0 +1,101 @@
+import * as vscode from 'vscode';
+import { DEFAULT_MODEL, EstimateRebuild, Rebuild, SMALL_MODEL } from '../../server/protocol';
+import { agreeToModel, agreeToTokenizers } from '../downloads';
+import { withProgress } from '../jobs';
+import { answered, counted, plain, Refusal } from '../notify';
+import { modelOptions, saveSetting } from '../settings';
+import { offersOf } from './offers';
+import { announce, requireIdle, runTraining } from './runs';
+import type { Watch } from './watch';
+
+const REBUILD = 'Rebuild on Another Model';
+const KNOWN = {
+  [SMALL_MODEL]: '80 million weights. The fastest, for a laptop.',
+  [DEFAULT_MODEL]: '250 million weights. The default.',
+  'google/flan-t5-large': '780 million weights. Slow without a GPU.',
+};
+
+/** Once a task has fixed the model, taking another means a rebuild. */
+export async function chooseModel(watch: Watch): Promise<void> {
+  if ((await watch.refresh()).model) return rebuild(watch);
+  const model = await pickModel(watch, 'Choose Model', 'The first task fixes the choice.');
+  await saveSetting('model', model, watch.project);
+}
+
+export async function rebuild(watch: Watch): Promise<void> {
+  const { context, project } = watch;
+  const { tasks } = await watch.refresh();
+  if (tasks.length === 0) {
+    throw new Refusal('No task is learned yet, so there is nothing to rebuild. Run Choose Model.');
+  }
+  requireIdle(watch);
+  const all = counted(tasks.length, 'task');
+  const model = await pickModel(watch, REBUILD, `The new model learns the ${all} again.`);
+  const request = { ...modelOptions(project), model };
+  // Asked of a folder with no tasks, since this project's own model would answer for any other.
+  const fresh = { ...request, project: context.extension.extensionPath };
+  await agreeToTokenizers(context, fresh);
+
+  const estimate = await withProgress(
+    context,
+    { title: 'Estimating time and memory', onNotice: ({ kind }) => kind === 'warning' },
+    (listener) => context.server.ask(EstimateRebuild, request, listener),
+  );
+  await answered(
+    vscode.window.showQuickPick(offersOf('$(play) Rebuild on', estimate), {
+      title: `${REBUILD}: ${all}`,
+      placeHolder: 'Press Enter to start. The present model stays until the last task is learned.',
+      ignoreFocusOut: true,
+    }),
+  );
+  await agreeToModel(context, fresh);
+  const job = { name: model, title: `Rebuilding on ${model}` };
+  const learned = await runTraining(watch, job, (listener) =>
+    context.server.ask(Rebuild, request, listener),
+  );
+  const setbacks = learned.flatMap((task) => task.setbacks ?? []);
+  announce(watch, `Rebuilt ${counted(learned.length, 'task')} on ${model}.`, setbacks);
+}
+
+export function modelOf({ overview, project }: Watch): string {
+  return overview?.model ?? modelOptions(project).model ?? DEFAULT_MODEL;
+}
+
+async function pickModel(watch: Watch, title: string, placeHolder: string): Promise<string> {
+  type Item = vscode.QuickPickItem & { model: () => string | Promise<string> };
+  const present = modelOf(watch);
+  const named = Object.entries({ [present]: undefined, ...KNOWN }).map(([name, detail]): Item => ({
+    label: plain(name),
+    description: name === present ? 'in use' : undefined,
+    detail,
+    model: () => name,
+  }));
+  const items: Item[] = [
+    ...named,
+    { label: '$(cloud) Another T5 model, by its name or path…', model: askModelName },
+    { label: '$(folder) A model folder…', model: () => browseForModel(watch.project) },
+  ];
+  return (await answered(vscode.window.showQuickPick(items, { title, placeHolder }))).model();
+}
+
+async function askModelName(): Promise<string> {
+  const typed = vscode.window.showInputBox({
+    prompt: "A Hugging Face name, such as google-t5/t5-small, or a folder's absolute path.",
+    validateInput: (name) =>
+      /^\s*[^\s.]/.test(name) ? undefined : 'Give a name or an absolute path.',
+    ignoreFocusOut: true,
+  });
+  return (await answered(typed)).trim();
+}
+
+async function browseForModel(project: string): Promise<string> {
+  const [folder] = await answered(
+    vscode.window.showOpenDialog({
+      title: 'Choose the folder that holds config.json',
+      defaultUri: vscode.Uri.file(project),
+      canSelectFiles: false,
+      canSelectFolders: true,
+    }),
+  );
+  return folder!.fsPath;
+}

@@ -1,0 +1,63 @@
+// What training a task and rebuilding them all have in common.
+import * as vscode from 'vscode';
+import type { Listener, Notice, Setback } from '../../server/protocol';
+import { withProgress } from '../jobs';
+import { inform, isCancellation, plain, Refusal } from '../notify';
+import { TrainingPage } from './training-page';
+import type { Watch } from './watch';
+
+export function requireIdle(watch: Watch): void {
+  if (!watch.busy) return;
+  TrainingPage.show(watch);
+  const name = watch.job?.name ?? watch.run!.name;
+  throw new Refusal(`This project is busy training "${name}". Wait for that, or stop it.`);
+}
+
+/** Runs a training request beside the Training page. Its notification and the page can cancel it. */
+export async function runTraining<R>(
+  watch: Watch,
+  { name, title, reading }: { name: string; title: string; reading?: string },
+  request: (listener: Listener) => Promise<R>,
+): Promise<R> {
+  const { context, learning, project } = watch;
+  requireIdle(watch);
+  const source = new vscode.CancellationTokenSource();
+  watch.job = { name, cancel: () => source.cancel() };
+  learning.ran.fire(watch);
+  TrainingPage.show(watch);
+
+  let endsAt = 0;
+  const onNotice = (notice: Notice): boolean => {
+    if (notice.kind !== 'training') return false;
+    const { event } = notice;
+    if (event.event === 'step') endsAt = Date.now() + 1000 * (event.secondsLeft ?? 0);
+    else if (event.event !== 'summary') context.log.info(`${name}: ${JSON.stringify(event)}`);
+    return true;
+  };
+  const secondsLeft = (): number => (endsAt - Date.now()) / 1000;
+  try {
+    return await withProgress(context, { title, reading, onNotice, secondsLeft }, (listener) => {
+      listener.token?.onCancellationRequested(() => source.cancel());
+      return request({ ...listener, token: source.token });
+    });
+  } catch (error) {
+    if (isCancellation(error))
+      void inform('Training was cancelled. The last learned model is still in place.');
+    throw error;
+  } finally {
+    await watch.refresh().catch(() => undefined);
+    watch.job = undefined;
+    source.dispose();
+    learning.ran.fire(watch);
+    context.projectChanged.fire(project);
+  }
+}
+
+/** Says that a job has ended, and which earlier tasks it set back. */
+export function announce(watch: Watch, text: string, setbacks: Setback[]): void {
+  const worse = [...new Set(setbacks.map(({ task }) => `"${task}"`))].join(', ');
+  const message = worse
+    ? vscode.window.showWarningMessage(plain(`${text} ${worse} got worse.`), 'Show Results')
+    : inform(text, 'Show Results');
+  void message.then((action) => action && TrainingPage.show(watch));
+}

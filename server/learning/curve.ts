@@ -1,0 +1,49 @@
+import type { TrainEvent } from './task';
+
+/** A chart has no room for more points than this. */
+const MOST_POINTS = 400;
+
+/** A training run, to be drawn. */
+export interface Curve {
+  /** Each is the mean of a stretch of steps that ends at `step`. */
+  points: { step: number; loss: number; penalty: number }[];
+  epochs: { epoch: number; step: number; loss: number; devLoss?: number }[];
+}
+
+/** Follows a run's events in bounded memory: when the points run out, neighbours merge. */
+export class CurveRecorder {
+  private stretches: { step: number; steps: number; loss: number; penalty: number }[] = [];
+  private stepsEach = 1;
+  private readonly epochs: Curve['epochs'] = [];
+
+  add(event: TrainEvent): void {
+    if (event.event === 'step') {
+      this.extend({ step: event.step, steps: 1, loss: event.loss, penalty: event.penalty });
+      if (this.stretches.length <= MOST_POINTS) return;
+      this.stepsEach *= 2;
+      for (const stretch of this.stretches.splice(0)) this.extend(stretch);
+    } else if (event.event === 'epoch') {
+      const { epoch, loss, devLoss } = event;
+      this.epochs.push({ epoch, step: this.stretches.at(-1)?.step ?? 0, loss, devLoss });
+    }
+  }
+
+  get curve(): Curve {
+    const points = this.stretches.map(({ step, steps, loss, penalty }) => ({
+      step,
+      loss: loss / steps,
+      penalty: penalty / steps,
+    }));
+    return { points, epochs: [...this.epochs] };
+  }
+
+  private extend(next: CurveRecorder['stretches'][number]): void {
+    const last = this.stretches.at(-1);
+    if (!last || last.steps >= this.stepsEach) {
+      this.stretches.push(next);
+      return;
+    }
+    last.step = next.step;
+    for (const sum of ['steps', 'loss', 'penalty'] as const) last[sum] += next[sum];
+  }
+}

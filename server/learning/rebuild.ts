@@ -1,0 +1,142 @@
+// Learning a project's tasks again on another model, from the rows that each one stored.
+import { type Example, type Split, SPLITS } from '../datasets/example';
+import { InputError } from '../errors';
+import type { ModelOptions } from '../options';
+import { downloadNeeded, findModel } from '../project/current-model';
+import { readHistory } from '../project/history';
+import { type LearnedTask, openTasks } from '../project/learned';
+import { whileTraining } from '../project/next-task';
+import { logged, type Voice } from '../project/run-log';
+import { adoptStaged, stagingProject } from '../project/staging';
+import { type Reporter, silent } from '../reporter';
+import { CostModel } from './effort';
+import { expenseOf, machineBytes, speedOf } from './estimate';
+import { learnTask } from './learn-task';
+import { encodeRows, type Row } from './rows';
+import { settingsOf } from './settings';
+import type { KeptRow, RebuildRequest, TaskSummary, TrainingEstimate, TrainRequest } from './task';
+
+/** If it fails or is stopped, the project keeps its tasks and its model. Reviews are only read. */
+export async function rebuild(request: RebuildRequest, voice: Voice): Promise<TaskSummary[]> {
+  const { project, model } = request;
+  await optionsOf(request);
+  return whileTraining(project, `the rebuild on ${model}`, async () => {
+    const options = await optionsOf(request);
+    const tasks = await openTasks(project);
+    const about = { name: model, tasks: tasks.map(({ summary }) => summary.name) };
+    return logged(project, about, voice, async ({ reporter, onEvent }) => {
+      const summaries: TaskSummary[] = [];
+      for (const task of tasks) {
+        const rows = await rowsOf(task, reporter);
+        if (!rows) continue;
+        const data = SPLITS.flatMap((split) => rows[split].map((row) => ({ ...row, split })));
+        summaries.push(await learnTask(requestOf(task, options, data), reporter, onEvent));
+        await carryOver(task, (await openTasks(options.project)).at(-1)!, data);
+      }
+      if (summaries.length === 0) throw nothingLeft(project);
+      await adoptStaged(project, options.project);
+      return summaries;
+    });
+  });
+}
+
+/** The time and memory that `rebuild` would take here. It fetches no weights. */
+export async function estimateRebuild(
+  request: RebuildRequest,
+  reporter: Reporter,
+): Promise<TrainingEstimate> {
+  const options = await optionsOf(request);
+  const model = await findModel(options, reporter, { weights: false });
+  const [costs, speed] = [await CostModel.of(model.folder), await speedOf(options)];
+  const encode = (examples: Example[]): Row[] =>
+    encodeRows(examples, model, silent, { label: 'stored' });
+
+  const kept: Row[] = [];
+  const seconds = { least: 0, most: 0 };
+  let [trainRows, earlierTestRows, memoryBytes] = [0, 0, 0];
+  for (const task of await openTasks(request.project)) {
+    const stored = await rowsOf(task, reporter);
+    if (!stored) continue;
+    const rows = {
+      train: encode(stored.train),
+      dev: encode(stored.dev),
+      test: encode(stored.test),
+    };
+    const settings = settingsOf(requestOf(task, options, []), model.preset, rows.dev.length);
+    const { lambda } = task.summary;
+    const expense = expenseOf({ rows, kept, earlierTestRows, settings, lambda }, costs, speed);
+    seconds.least += expense.seconds.least;
+    seconds.most += expense.seconds.most;
+    memoryBytes = Math.max(memoryBytes, expense.memoryBytes);
+    trainRows += rows.train.length;
+    earlierTestRows += rows.test.length;
+    for (const row of encode(await task.rows('replay'))) kept.push(row);
+  }
+  if (trainRows === 0) throw nothingLeft(request.project);
+  const downloadBytes = (await downloadNeeded(options, { weights: true }))?.bytes;
+  const cost = { model: model.base.name, downloadBytes, memoryBytes, seconds };
+  return { rows: trainRows, machineBytes: machineBytes(), cost };
+}
+
+/** The options of a staging project, which has no task yet and so takes any model. */
+async function optionsOf(request: RebuildRequest): Promise<ModelOptions> {
+  const history = await readHistory(request.project);
+  if (!history) {
+    throw new InputError(`${request.project} has learned no task, so there is nothing to rebuild.`);
+  }
+  const preset = request.preset ?? history.preset;
+  return { ...request, project: stagingProject(request.project), preset };
+}
+
+function requestOf({ summary }: LearnedTask, options: ModelOptions, data: Example[]): TrainRequest {
+  const { name, strategy, recipe } = summary;
+  return { ...recipe, ...options, seed: options.seed ?? recipe?.seed, name, strategy, data };
+}
+
+/** A task's rows as the reviews have them now, less the excluded ones. Nothing, if none is left. */
+async function rowsOf(
+  task: LearnedTask,
+  reporter: Reporter,
+): Promise<Record<Split, Example[]> | undefined> {
+  const { name, rows: counts } = task.summary;
+  if (!task.folder.hasRows('train') && counts.kept < counts.train) {
+    reporter.warn(`"${name}" stored only its replay set, and is learned again from that.`);
+  }
+  const excluded = new Set((await excludedOf(task)).map(({ id }) => id));
+  const train = (await task.rows('train')).filter(({ id }) => !excluded.has(id));
+  if (train.length > 0)
+    return { train, dev: await task.rows('dev'), test: await task.rows('test') };
+  reporter.warn(`Every training row of "${name}" is rejected or excluded, so it is left out.`);
+  return undefined;
+}
+
+/** Hands on the author's marks, and which of the rows are reviewed questions. */
+async function carryOver(
+  from: LearnedTask,
+  { folder }: LearnedTask,
+  data: Example[],
+): Promise<void> {
+  const [learned, excluded] = [await folder.readRows('train'), await excludedOf(from)];
+  const difficulty = new Map(learned.map((row) => [row.id, row.difficulty]));
+  const marks = (await from.rows('marks')).map((row) => ({
+    ...row,
+    difficulty: difficulty.get(row.id) ?? row.difficulty,
+  }));
+  await folder.writeRows('marks', marks);
+  // Excluded rows stay listed, so that the author can still take one back.
+  const listed = [...learned, ...excluded].sort((a, b) => b.difficulty - a.difficulty);
+  await folder.writeRows('train', listed);
+
+  const ids = new Set([...data, ...excluded].map(({ id }) => id));
+  const questions = (await from.folder.readProvenance()).questions.filter((id) => ids.has(id));
+  await folder.writeProvenance({ ...(await folder.readProvenance()), questions });
+}
+
+async function excludedOf(task: LearnedTask): Promise<KeptRow[]> {
+  const marks = await task.rows('marks');
+  return marks.flatMap(({ mark, ...row }) => (mark === 'excluded' ? [row] : []));
+}
+
+function nothingLeft(project: string): InputError {
+  return new InputError(`No task of ${project} has a row left to learn. Roll them back instead.`);
+}

@@ -1,0 +1,15 @@
+import type { Explanation, ReplayMark, ReplayListing, ReplayRange } from '../../server/protocol';
+import type { FromAnyPage } from '../messages';
+
+export const ROWS_PER_PAGE = 10;
+
+export type ToReplay =
+  | { type: 'listing'; tasks: string[]; task: string; range: ReplayRange; listing: ReplayListing }
+  /** All that is known of the rows in view. `busy`: the model is running on the others. */
+  | { type: 'explained'; explanations: Explanation[]; busy: boolean; failure?: string }
+  | { type: 'empty'; reason: string };
+
+export type FromReplay =
+  | FromAnyPage
+  | { type: 'list'; task: string; range: ReplayRange }
+  | { type: 'mark'; task: string; id: string; mark?: ReplayMark };

@@ -1,0 +1,22 @@
+import type { Curve, Run, TaskEntry } from '../../server/protocol';
+
+export interface TrainingView {
+  tasks: TaskEntry[];
+  /** Why the project cannot be read. */
+  failure?: string;
+  run?: Run;
+  /** The job that this window is running, and so can cancel. */
+  ownJob?: string;
+  /** The learned task that the author asked to see. */
+  chosen?: string;
+  /** A task whose command was copied, and whose run has yet to begin. */
+  awaited?: string;
+}
+
+export type ToTraining =
+  { type: 'view'; view: TrainingView } | { type: 'curve'; learnedAt: string; curve: Curve };
+
+export type FromTraining =
+  | { type: 'ready' }
+  | { type: 'cancel' }
+  | { type: 'choose' | 'train' | 'replay' | 'rollBack'; task?: string };
