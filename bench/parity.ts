@@ -10,23 +10,10 @@ import { openModel } from '../server/project/current-model';
 import { Random } from '../server/random';
 import { silent } from '../server/reporter';
 import { relativeError } from '../test/support/numbers';
+import { atLeastSame, atMost } from './checks';
 import { sample } from './data';
 import { jsonFile, python, temporaryFolder } from './python';
 import { type Job, observeProduct, observeTransformers } from './references/observation';
-
-function check(what: string, value: number, holds: boolean): void {
-  const figure = Number.isInteger(value) ? value : value.toExponential(1);
-  console.log(`  ${holds ? 'ok  ' : 'FAIL'} ${what}: ${figure}`);
-  if (!holds) process.exitCode = 1;
-}
-
-const atMost = (bound: number, what: string, value: number): void =>
-  check(`${what} (at most ${bound})`, value, value <= bound);
-
-function atLeastSame(bound: number, what: string, ours: unknown[], theirs: unknown[]): void {
-  const same = ours.filter((value, at) => String(value) === String(theirs[at])).length;
-  check(`${what}, the same of ${ours.length} (at least ${bound})`, same, same >= bound);
-}
 
 function transformersTexts(action: string, folder: string, texts: string[]): unknown[] {
   return JSON.parse(python('references/texts.py', action, folder, jsonFile(texts))) as unknown[];
@@ -107,7 +94,7 @@ async function compareExport(name: string): Promise<void> {
   await learnTask({ ...options, name: 'squad', data, epochs: 1 }, silent, () => undefined);
   const { folder } = await exportModel(options, join(temporaryFolder(), 'model'), silent);
 
-  const writer = await QuestionWriter.open(options, silent);
+  const writer = await QuestionWriter.open({ ...options, check: false }, silent);
   const { tokenizer, encoding } = writer.model;
   // Where a passage has letters that the model cannot see, the product puts them back.
   const plain = rows.slice(0, 20).map((row) => {

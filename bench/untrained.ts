@@ -17,7 +17,7 @@ const HELD_OUT: [Format, string][] = [
 ];
 
 async function main(only = ''): Promise<void> {
-  const writer = await QuestionWriter.open({ project: temporaryFolder() }, silent);
+  const writer = await QuestionWriter.open({ project: temporaryFolder(), check: false }, silent);
   for (const [format, dataset] of HELD_OUT.filter(([, path]) => path.startsWith(only))) {
     const examples = (await sample(dataset, ROWS)).map((row) => ({
       ...row,

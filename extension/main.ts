@@ -3,9 +3,16 @@ import { Context } from './context';
 import { activateDatasets } from './datasets/activate';
 import { activateGeneration } from './generation/activate';
 import { activateLearning } from './learning/activate';
+import { activateReaders } from './readers/activate';
 import { activateReview } from './review/activate';
 
-const AREAS = [activateGeneration, activateReview, activateLearning, activateDatasets];
+const AREAS = [
+  activateGeneration,
+  activateReview,
+  activateLearning,
+  activateDatasets,
+  activateReaders,
+];
 
 /** Activation starts no process and loads no model: the first request does. */
 export function activate(extension: vscode.ExtensionContext): void {

@@ -1,16 +1,18 @@
 import * as vscode from 'vscode';
-import type { Problem } from '../server/protocol';
+import type { Doubt, Problem } from '../server/protocol';
 
-/** Rows that were mended or left out, in the Problems panel. */
+type Finding = Problem | Doubt;
+
+/** Rows that were mended, left out or doubted by a reader, in the Problems panel. */
 export class Problems implements vscode.Disposable {
   private readonly collection = vscode.languages.createDiagnosticCollection('unifiedQg');
   /** By what was read: a file, a folder of them, or a project's review logs. */
-  private readonly found = new Map<string, Problem[]>();
+  private readonly found = new Map<string, Finding[]>();
   private update?: NodeJS.Timeout;
 
   /** Forgets what the last reading of `origin` found, and returns the way to add to this one's. */
-  begin(origin: string): (problem: Problem) => void {
-    const problems: Problem[] = [];
+  begin(origin: string): (problem: Finding) => void {
+    const problems: Finding[] = [];
     this.found.set(origin, problems);
     this.showSoon();
     return (problem) => {
@@ -39,14 +41,14 @@ export class Problems implements vscode.Disposable {
   }
 }
 
-function diagnosticOf({ line = 1, outcome, message }: Problem): vscode.Diagnostic {
+function diagnosticOf({ line = 1, outcome, message }: Finding): vscode.Diagnostic {
   const { Warning, Information } = vscode.DiagnosticSeverity;
   const row = Math.max(line - 1, 0);
   const range = new vscode.Range(row, 0, row, 2 ** 30);
   const diagnostic = new vscode.Diagnostic(
     range,
     message.charAt(0).toUpperCase() + message.slice(1),
-    outcome === 'skipped' ? Warning : Information,
+    outcome === 'mended' ? Information : Warning,
   );
   diagnostic.source = 'Unified QG';
   diagnostic.code = outcome;

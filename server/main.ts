@@ -4,11 +4,13 @@ import { serveDatasets } from './service/datasets';
 import { serveGeneration } from './service/generation';
 import { serveLearning } from './service/learning';
 import { Parent } from './service/parent';
+import { serveReaders } from './service/readers';
 import { serveReviews } from './service/reviews';
 
 // Nothing is lost: what was acknowledged is on the disk. Each worker's watchdog then ends it.
 process.on('disconnect', () => process.exit());
 
 const editor = new Parent();
-for (const serve of [serveGeneration, serveReviews, serveLearning, serveDatasets]) serve(editor);
+for (const serve of [serveGeneration, serveReviews, serveLearning, serveDatasets, serveReaders])
+  serve(editor);
 editor.listen();

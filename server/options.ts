@@ -10,6 +10,9 @@ export const DEFAULT_MODEL = 'google/flan-t5-base';
 /** Offered beside the default model before the first task, for slower or smaller machines. */
 export const SMALL_MODEL = 'google/flan-t5-small';
 
+/** What a masked-LM reader starts from: the fastest of the common ones, and never tuned on QA. */
+export const DEFAULT_MASKED_LM = 'distilbert/distilbert-base-uncased';
+
 /** What every job that runs a model is told. */
 export interface ModelOptions {
   /** The folder that holds, or will hold, the project's state. */

@@ -3,6 +3,7 @@
 export * from './protocol/datasets';
 export * from './protocol/generation';
 export * from './protocol/learning';
+export * from './protocol/readers';
 export * from './protocol/reviews';
 export { ask, Failure, Notices } from './protocol/requests';
 export type { Listener, Notice, OpenChoice, Request } from './protocol/requests';

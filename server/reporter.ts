@@ -22,3 +22,8 @@ export const silent: Reporter = {
   warn: () => undefined,
   problem: () => undefined,
 };
+
+/** For a second pass over rows whose problems are reported elsewhere. */
+export function progressOf(reporter: Reporter): Reporter {
+  return { ...silent, progress: (progress) => reporter.progress(progress) };
+}

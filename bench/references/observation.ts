@@ -1,16 +1,16 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { Backend, Pair } from '../../server/backends/backend';
-import { GraphOps, type Workspace } from '../../server/backends/onnx/graph-ops';
+import type { Backend, Pair, Weights } from '../../server/backends/backend';
+import { fixedWeights, GraphOps } from '../../server/backends/onnx/graph-ops';
 import { packedAttention } from '../../server/backends/onnx/packed-attention';
 import { pairFeeds } from '../../server/backends/onnx/packing';
 import { run, Runtime } from '../../server/backends/onnx/runtime';
-import { Tape } from '../../server/backends/onnx/tape';
+import type { Network } from '../../server/backends/ops';
 import { beamSearch } from '../../server/generation/beam-search';
 import { estimateFisher } from '../../server/learning/ewc';
 import { trainStep } from '../../server/learning/loop';
 import { difficulties } from '../../server/learning/replay';
-import { type Checkpoint, openCheckpoint } from '../../server/models/checkpoint';
+import { openCheckpoint } from '../../server/models/checkpoint';
 import { readHeader, readTensor } from '../../server/models/safetensors';
 import { silent } from '../../server/reporter';
 import { jsonFile, python, temporaryFolder } from '../python';
@@ -46,12 +46,16 @@ export interface Observation extends Numbers {
 export async function observeTransformers(job: Job): Promise<Observation> {
   const folder = temporaryFolder();
   python('references/t5.py', jsonFile(job), folder);
+  const numbers = JSON.parse(await readFile(join(folder, 'numbers.json'), 'utf8')) as Numbers;
+  return { ...numbers, tensors: await readTensors(join(folder, 'tensors.safetensors')) };
+}
+
+export async function readTensors(path: string): Promise<Map<string, Float32Array>> {
   const tensors = new Map<string, Float32Array>();
-  for (const [name, stored] of (await readHeader(join(folder, 'tensors.safetensors'))).tensors) {
+  for (const [name, stored] of (await readHeader(path)).tensors) {
     tensors.set(name, await readTensor(name, stored));
   }
-  const numbers = JSON.parse(await readFile(join(folder, 'numbers.json'), 'utf8')) as Numbers;
-  return { ...numbers, tensors };
+  return tensors;
 }
 
 export async function observeProduct(job: Job, backend: Backend): Promise<Observation> {
@@ -94,19 +98,15 @@ export async function observeProduct(job: Job, backend: Backend): Promise<Observ
 }
 
 /** The product never brings logits to the host, so this ends its forward graph early. */
-async function logitsOf(
-  { network, weights }: Checkpoint,
+export async function logitsOf(
+  { network, weights }: { network: Network; weights: Weights },
   pairs: Pair[],
   { device }: Backend,
 ): Promise<Float32Array> {
   const runtime = await Runtime.load({ provider: device === 'cpu' ? 'cpu' : 'webgpu', threads: 1 });
-  const graph = runtime.graph();
-  const { shapes } = network;
-  const weight = (name: string): string => graph.external(name, shapes.get(name)!);
-  const workspace: Workspace = { graph, tape: new Tape(graph), shapes, weight };
-  const ops = new GraphOps(workspace, packedAttention(workspace));
-  const { name } = network.decode(ops, network.encode(ops));
-  const session = await runtime.session(graph, { outputs: [name], weights });
+  const workspace = fixedWeights(network, runtime.graph());
+  const { name } = network.logits(new GraphOps(workspace, packedAttention(workspace)));
+  const session = await runtime.session(workspace.graph, { outputs: [name], weights });
   const results = await run(session, pairFeeds(runtime, network, pairs));
   await runtime.release(session);
   return results[name]!.data as Float32Array;

@@ -1,4 +1,6 @@
+import type { Pair } from '../../server/backends/backend';
 import { Random } from '../../server/random';
+import { TINY_IDS } from '../../test/support/tiny-bert';
 import { randomPairs } from '../../test/support/tiny-model';
 import type { Job } from './observation';
 
@@ -16,6 +18,17 @@ export function tinyJob(model: string): Job {
     })),
     learningRate: 3e-3,
   };
+}
+
+/** The same for each tiny masked LM. The masks stand at another place in each row. */
+export function tinyMaskedPairs(): Pair[] {
+  const { start, separator, mask } = TINY_IDS;
+  return randomPairs(6, 2).map(({ inputIds, targetIds }, row) => {
+    const words = inputIds.map((id) => id + mask);
+    const masks = new Array<number>(12).fill(mask);
+    const lead = [start, ...words.slice(0, row), ...masks, separator];
+    return { inputIds: [...lead, ...words, separator], targetIds };
+  });
 }
 
 /**

@@ -2,21 +2,31 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { writeTinyModel } from '../../test/support/tiny-model';
+import { writeTinyBert } from '../../test/support/tiny-bert';
 import { temporaryFolder } from '../python';
+import { maskedTransformers } from './masked-observation';
 import { observeTransformers } from './observation';
-import { fingerprint, tinyJob } from './tiny-job';
+import { fingerprint, tinyJob, tinyMaskedPairs } from './tiny-job';
 
 async function main(): Promise<void> {
   for (const kind of ['t5', 'flan'] as const) {
     const job = tinyJob(await writeTinyModel(temporaryFolder(), kind));
     const { tensors, ...numbers } = await observeTransformers(job);
-    const prints = [...tensors].map(([name, values]) => [name, fingerprint(values)] as const);
-    const lines = [...Object.entries(numbers), ...prints].map(
-      ([name, values]) => `  "${name}": ${JSON.stringify(values, rounded)}`,
-    );
-    const path = join(__dirname, `../../test/references/tiny-${kind}.json`);
-    await writeFile(path, `{\n${lines.join(',\n')}\n}\n`);
+    await write(kind, tensors, numbers);
   }
+  for (const kind of ['bert', 'distilbert'] as const) {
+    const folder = await writeTinyBert(temporaryFolder(), kind);
+    await write(kind, await maskedTransformers(folder, tinyMaskedPairs()));
+  }
+}
+
+function write(kind: string, tensors: Map<string, Float32Array>, numbers = {}): Promise<void> {
+  const prints = [...tensors].map(([name, values]) => [name, fingerprint(values)] as const);
+  const lines = [...Object.entries(numbers), ...prints].map(
+    ([name, values]) => `  "${name}": ${JSON.stringify(values, rounded)}`,
+  );
+  const path = join(__dirname, `../../test/references/tiny-${kind}.json`);
+  return writeFile(path, `{\n${lines.join(',\n')}\n}\n`);
 }
 
 function rounded(_key: string, value: unknown): unknown {

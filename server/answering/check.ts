@@ -20,3 +20,15 @@ export interface Check {
 export function passes(check: Check | undefined): boolean {
   return !!check?.agrees && !check.relabelled && !check.givesAway && !check.duplicate;
 }
+
+/** Why a question did not pass, as a sentence or two. Nothing, if it did. */
+export function doubtOf(check: Check): string | undefined {
+  const { predicted, agrees, relabelled, givesAway, duplicate } = check;
+  const doubts = [
+    relabelled && `The answer is the reader's: the question was written for the other one.`,
+    !agrees && !relabelled && `The reader answers "${predicted}".`,
+    givesAway && 'The question gives its answer away.',
+    duplicate && 'The question is nearly the same as an earlier one.',
+  ];
+  return doubts.filter(Boolean).join(' ') || undefined;
+}

@@ -1,11 +1,7 @@
 import type { Random } from '../random';
-import type { Network } from './ops';
+import type { EncoderDecoder, Network, Pair } from './ops';
 
-/** One training example as token ids. Both end with the end token. */
-export interface Pair {
-  inputIds: readonly number[];
-  targetIds: readonly number[];
-}
+export type { Pair };
 
 /** Named tensors, read one at a time so that no second copy of a model is ever held. */
 export interface Weights {
@@ -83,15 +79,23 @@ export interface Decoding {
 
 /** A model's weights on a device, fixed, for generation. */
 export interface Decoder {
-  readonly network: Network;
+  readonly network: EncoderDecoder;
   start(sources: readonly (readonly number[])[]): Promise<Decoding>;
+  dispose(): Promise<void>;
+}
+
+/** A model's weights on a device, fixed, for a model that needs one pass. */
+export interface Predictor {
+  /** Log-probabilities of [target tokens, vocabulary] for each pair. Only a target's length counts. */
+  predict(pairs: readonly Pair[]): Promise<Float32Array[]>;
   dispose(): Promise<void>;
 }
 
 export interface Backend {
   readonly device: string;
   learner(network: Network, weights: Weights, options: LearnerOptions): Promise<Learner>;
-  decoder(network: Network, weights: Weights): Promise<Decoder>;
+  decoder(network: EncoderDecoder, weights: Weights): Promise<Decoder>;
+  predictor(network: Network, weights: Weights): Promise<Predictor>;
   /** Times a large matrix product, in floating-point operations a second. */
   speed(): Promise<number>;
 }

@@ -21,7 +21,10 @@ export function costOf(network: Network, tokens: Record<Stream, number>): Cost {
   };
   const counting: Ops<Extent> = {
     embed: (stream, table) => ({ tokens: tokens[stream], width: network.shapes.get(table)![1]! }),
+    embedPlace: (_place, table) => counting.embed('source', table),
+    select: (x) => keep({ tokens: tokens.target, width: x.width }),
     rmsNorm: (x) => keep(x, 2),
+    layerNorm: (x) => keep(x, 2),
     linear: (x, weight) => {
       const width = network.shapes.get(weight)![0]!;
       cost.operations += 2 * x.tokens * x.width * width;

@@ -1,7 +1,24 @@
-/** The two runs of tokens in a batch: the inputs, and the questions so far. */
+/** The two runs of tokens in a batch: the inputs, and one token for each that is predicted. */
 export type Stream = 'source' | 'target';
 
-export type Activation = 'relu' | 'gelu-tanh';
+/** What a source token has beside its id: its place in its row, and which text it belongs to. */
+export type Place = 'position' | 'segment';
+
+export type Activation = 'relu' | 'gelu' | 'gelu-tanh';
+
+/** One training example as token ids. Both end with the model's end token. */
+export interface Pair {
+  inputIds: readonly number[];
+  targetIds: readonly number[];
+}
+
+/** What a model looks up for one pair. */
+export interface Lookups {
+  source: readonly number[];
+  /** Ids for `embed`, or for `select`, places in the source. */
+  target: readonly number[];
+  segment?: readonly number[];
+}
 
 /** A learned bias on attention scores, looked up by how far the key lies from the query. */
 export interface PositionBias {
@@ -31,9 +48,13 @@ export interface Attention {
  */
 export interface Ops<T> {
   embed(stream: Stream, table: string): T;
+  embedPlace(place: Place, table: string): T;
+  /** The source tokens that the target stream points at. */
+  select(x: T): T;
   rmsNorm(x: T, weight: string, epsilon: number): T;
-  /** x · Wᵀ, for a weight of [outputs, inputs]. */
-  linear(x: T, weight: string): T;
+  layerNorm(x: T, weight: string, bias: string, epsilon: number): T;
+  /** x · Wᵀ + b, for a weight of [outputs, inputs]. */
+  linear(x: T, weight: string, bias?: string): T;
   /** softmax(q · kᵀ + bias) · v for each head, unscaled. Tokens see only their own batch row. */
   attention(queries: T, keys: T, values: T, attention: Attention): T;
   activate(x: T, activation: Activation): T;
@@ -54,12 +75,19 @@ export interface Memory<T> {
   values: T;
 }
 
-/** An encoder-decoder model, as a backend sees it. */
+/** A model, as a backend sees it. */
 export interface Network {
   /** Every weight, by name. */
   readonly shapes: Shapes;
   readonly vocabulary: number;
   readonly heads: number;
+  lookups(pair: Pair): Lookups;
+  /** One row for each target token. */
+  logits<T>(ops: Ops<T>): T;
+}
+
+/** A model that can write a token at a time. */
+export interface EncoderDecoder extends Network {
   /** The token that the target stream begins with. */
   readonly startId: number;
   readonly endId: number;
@@ -69,7 +97,7 @@ export interface Network {
 }
 
 export function targetLosses<T>(network: Network, ops: Ops<T>): T {
-  return ops.crossEntropy(network.decode(ops, network.encode(ops)));
+  return ops.crossEntropy(network.logits(ops));
 }
 
 export function sizeOf(shape: readonly number[]): number {

@@ -1,4 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
+import type { Example } from '../datasets/example';
+import { readDataset } from '../datasets/read';
 import {
   type ColumnMap,
   KEY_STYLES,
@@ -36,6 +38,20 @@ export function readOptionsOf(flags: DatasetFlags, reporter: Reporter): ReadOpti
     onProblem: (problem) => reporter.problem(problem),
     onWarning: (message) => reporter.warn(message),
   };
+}
+
+/** A dataset's first rows. The rest of the file is not read. */
+export async function readRows(
+  path: string,
+  flags: DatasetFlags,
+  reporter: Reporter,
+  most = Infinity,
+): Promise<Example[]> {
+  const examples: Example[] = [];
+  for await (const example of readDataset(path, readOptionsOf(flags, reporter))) {
+    if (examples.push(example) >= most) break;
+  }
+  return examples;
 }
 
 function addMapping(text: string, map: ColumnMap = {}): ColumnMap {

@@ -1,13 +1,14 @@
 import { text as readAll } from 'node:stream/consumers';
 import { type Command, InvalidArgumentError } from 'commander';
-import { type Example, type Format, FORMATS } from '../datasets/example';
+import { doubtOf } from '../answering/check';
+import { type Format, FORMATS } from '../datasets/example';
 import { passagesOf, readProse } from '../datasets/prose';
-import { isProse, readDataset } from '../datasets/read';
+import { isProse } from '../datasets/read';
 import { InputError } from '../errors';
 import type { Question } from '../generation/question';
 import { QuestionWriter } from '../generation/question-writer';
-import { type DatasetFlags, readOptionsOf, withDatasetFlags } from './dataset-flags';
-import { beamsOption, modelCommand, type ModelFlags, wholeNumber } from './options';
+import { type DatasetFlags, readOptionsOf, readRows, withDatasetFlags } from './dataset-flags';
+import { beamsOption, modelCommand, type ModelFlags, readerOption, wholeNumber } from './options';
 import { Terminal } from './terminal';
 
 interface GenerateFlags extends ModelFlags, Omit<DatasetFlags, 'format'> {
@@ -25,7 +26,8 @@ export function addGenerate(program: Command): void {
     .option('--format <names>', `any of ${FORMATS.join(', ')}; commas mix them`, formatList)
     .option('--count <n>', 'how many questions in all', wholeNumber(1))
     .addOption(beamsOption())
-    .option('--no-check', 'have no reader check the questions (this release has none)')
+    .option('--no-check', 'have no reader check the questions')
+    .addOption(readerOption('the reader of extractive questions (default: by dev F1)'))
     .action(async (path: string, flags: GenerateFlags) => {
       const terminal = new Terminal(flags);
       // The input is read first: a mistake in it should not have to wait for a download.
@@ -69,10 +71,7 @@ async function datasetJob(path: string, flags: GenerateFlags, terminal: Terminal
     );
   }
   const most = Math.min(flags.limit ?? Infinity, flags.count ?? Infinity);
-  const examples: Example[] = [];
-  for await (const example of readDataset(path, readOptionsOf({ ...flags, format }, terminal))) {
-    if (examples.push(example) >= most) break;
-  }
+  const examples = await readRows(path, { ...flags, format }, terminal, most);
   return (writer) => writer.fromDataset(examples, flags, terminal);
 }
 
@@ -84,7 +83,8 @@ function formatList(text: string): Format[] {
   });
 }
 
-function shown({ question, answer = '', distractors }: Question): string {
+function shown({ question, answer = '', distractors, check }: Question): string {
   const others = distractors.length > 0 ? `  (not: ${distractors.join('; ')})` : '';
-  return `Q: ${question}\nA: ${answer}${others}\n`;
+  const doubt = check && doubtOf(check);
+  return `Q: ${question}\nA: ${answer}${others}\n${doubt === undefined ? '' : `!  ${doubt}\n`}`;
 }

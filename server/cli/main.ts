@@ -1,16 +1,20 @@
 import { Command, CommanderError } from 'commander';
 import { version } from '../../package.json';
 import { ExpectedError, InputError } from '../errors';
+import { addAnswer } from './answer';
+import { addAugment } from './augment';
 import { addConvert } from './convert';
 import { addDevices } from './devices';
 import { addEncode } from './encode';
 import { addEvaluate } from './evaluate';
 import { addExportModel } from './export-model';
 import { addGenerate } from './generate';
+import { addRollback } from './rollback';
 import { addScore } from './score';
 import { addReplay, addTasks } from './tasks';
 import { exitWhenUnread, Terminal } from './terminal';
-import { addTrain } from './train';
+import { addRebuild, addTrain } from './train';
+import { addTrainReader } from './train-reader';
 
 const COMMANDS = [
   addConvert,
@@ -19,9 +23,14 @@ const COMMANDS = [
   addTrain,
   addTasks,
   addReplay,
+  addRollback,
+  addRebuild,
   addEvaluate,
   addScore,
   addExportModel,
+  addAnswer,
+  addTrainReader,
+  addAugment,
   addDevices,
 ];
 

@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import { type Command, InvalidArgumentError, Option } from 'commander';
+import { READERS } from '../answering/check';
 import { FORMATS } from '../datasets/example';
 import { DEFAULTS } from '../learning/settings';
 import { DEVICES, type ModelOptions, PRESETS } from '../options';
@@ -44,6 +45,10 @@ export function threadsOption(): Option {
 export function beamsOption(): Option {
   const description = `the width of the search; 1 is greedy (default: ${DEFAULTS.beams})`;
   return new Option('--beams <k>', description).argParser(wholeNumber(1, 32));
+}
+
+export function readerOption(description: string): Option {
+  return new Option('--reader <kind>', description).choices(READERS);
 }
 
 export function formatOption(): Option {

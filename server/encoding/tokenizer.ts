@@ -17,6 +17,7 @@ export interface Token extends Range {
  */
 const WORD = /[\S\v]{1,20000}/gu;
 const CHARACTER = /\P{M}\p{M}*|\p{M}+/gu;
+const LETTER = /\p{L}\p{M}*/gu;
 /** SentencePiece's sign for the start of a word. */
 const WORD_START = '▁';
 const MOST_CACHED_WORDS = 200_000;
@@ -92,6 +93,14 @@ export class Tokenizer {
     const isUnknown = (part: string): boolean => this.encodeWord(part).includes(this.unknownId);
     const words = (text.match(WORD) ?? []).filter(isUnknown);
     return [...new Set(words.flatMap((word) => word.match(CHARACTER) ?? []))].filter(isUnknown);
+  }
+
+  /** Whether the model can see at least half of a text's letters. */
+  seesMostOf(text: string): boolean {
+    const unseen = new Set(this.unknown(text));
+    if (unseen.size === 0) return true;
+    const letters = text.match(LETTER) ?? [];
+    return 2 * letters.filter((letter) => unseen.has(letter)).length <= letters.length;
   }
 
   /** The tokens of `encode(text)`, each with its place. A bare word start has an empty range. */

@@ -6,6 +6,8 @@ export interface Prompt {
   inputIds: readonly number[];
   /** The tokens that the output may begin with. Absent: any. */
   openings?: readonly number[];
+  /** A lower limit than the search's. */
+  maxTokens?: number;
 }
 
 export interface Search {
@@ -93,9 +95,11 @@ async function searchBatch(decoder: Decoder, prompts: Prompt[], search: Search):
         );
       }
       const width = live.length / open.length;
-      open = open.filter((beam, index) =>
-        advance(beam, continued(beam.live, index * width, next, count), search, endId),
-      );
+      open = open.filter((beam, index) => {
+        const { maxTokens = search.maxTokens } = prompts[beam.source]!;
+        const candidates = continued(beam.live, index * width, next, count);
+        return advance(beam, candidates, { ...search, maxTokens }, endId);
+      });
     }
   } finally {
     decoding.dispose();

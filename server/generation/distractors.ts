@@ -30,12 +30,29 @@ export function proposeDistractors(
       ]
     : found;
 
+  return distinctOptions(options, [text], count);
+}
+
+/** The first `count` options that differ in meaning from each other, and from all of `taken`. */
+export function distinctOptions(options: string[], taken: string[], count: number): string[] {
   const chosen: string[] = [];
   for (const option of options) {
     if (chosen.length >= count) break;
-    if (![text, ...chosen].some((other) => meanTheSame(option, other))) chosen.push(option);
+    if (![...taken, ...chosen].some((other) => meanTheSame(option, other))) chosen.push(option);
   }
   return chosen;
+}
+
+/** Those of a model's guesses that could stand beside the answer: of its kind, and near its length. */
+export function ofTheKind(answer: string, guesses: string[]): string[] {
+  // FLAN-T5 guesses in lower case, which would set a name apart.
+  const isName = /^(the )?\p{Lu}/u.test(answer) && kindOf(answer, []) === 'name';
+  const capitalised = (text: string): string =>
+    text.replace(/(?<![\p{L}'’])(?!(?:of|the|and)\b)\p{Ll}/gu, (letter) => letter.toUpperCase());
+  return guesses
+    .map((guess) => oneLine(isName ? capitalised(guess) : guess).replace(/\.$/, ''))
+    .filter((guess) => keyWords(guess).size > 0 && distanceInForm(answer, guess) <= 3)
+    .filter((guess) => kindOf(guess, []) === kindOf(answer, []));
 }
 
 /** The kind of an answer that the author chose: as it was proposed, or as it reads in a sentence. */

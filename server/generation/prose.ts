@@ -1,65 +1,118 @@
 import { createHash } from 'node:crypto';
+import type { Passage } from '../datasets/example';
+import type { Tokenizer } from '../encoding/tokenizer';
 import { InputError } from '../errors';
-import { encodeRows } from '../learning/rows';
 import { DEFAULTS } from '../learning/settings';
-import { type Reporter, silent } from '../reporter';
-import { askingAbout, type Topic, topicsOf } from './topics';
-import type { ProseRequest, Question } from './question';
+import type { Reporter } from '../reporter';
+import { Asked, markedIfRepeat, wordsOf } from './asked';
+import { draftsOn } from './drafts';
+import { type ProseRequest, type Question, UNSEEN_REMEDY } from './question';
 import type { QuestionWriter } from './question-writer';
+import { askingAbout, topicsOf } from './topics';
+import { Balance } from './yes-no';
 
 const DEFAULT_COUNT = { least: 5, perPassage: 2 };
 /** The first question is written alone, to be seen soon; the rest in batches, to be done soon. */
 const BATCH = { first: 1, later: 8 };
+const MOST_LISTED_CHARACTERS = 30;
 
 export async function* askAboutProse(
   writer: QuestionWriter,
   request: ProseRequest,
   reporter: Reporter,
 ): AsyncGenerator<Question> {
-  const { answer, beams = DEFAULTS.beams } = request;
-  const passages = request.passages.filter(({ text }) => text.trim() !== '');
-  if (passages.length === 0) {
-    throw new InputError('There is no prose to ask about. Give at least one sentence of text.');
-  }
-  const unseen = writer.model.tokenizer.unknown(passages.map(({ text }) => text).join(' '));
-  if (unseen.length > 0) {
-    const more = unseen.length > 30 ? ` and ${unseen.length - 30} more` : '';
-    reporter.warn(`The model cannot see these characters: ${unseen.slice(0, 30).join(' ')}${more}`);
-  }
-
+  const { answer, formats, beams = DEFAULTS.beams, known = [] } = request;
+  const passages = legible(request.passages, writer.model.tokenizer, reporter);
+  if (passages.length === 0) return;
   const usual = Math.max(DEFAULT_COUNT.least, DEFAULT_COUNT.perPassage * passages.length);
-  const total = request.count ?? (answer ? (request.formats?.length ?? 1) : usual);
+  const total = request.count ?? (answer ? (formats?.length ?? 1) : usual);
   const topics = answer
-    ? askingAbout(answer, passages, request.formats, total).values()
-    : topicsOf(passages, request.formats, total);
+    ? askingAbout(answer, passages, formats, total).values()
+    : topicsOf(passages, formats, total, known);
 
-  const asked = new Set<string>();
+  const [asked, balance, worded] = [new Asked(known), new Balance(known), new Set<string>()];
+  // The author who gives an answer wants another wording; on our own, a reworded one is a repeat.
+  const isNew = (one: Question): boolean =>
+    !worded.has(wordsOf(one.question)) && !(answer ? asked.has(one) : asked.hasNearly(one));
+  const sift = (wordings: Question[]): Question[] =>
+    answer || wordings.slice(0, 1).every(isNew) ? wordings.filter(isNew) : [];
   let cut = 0;
-  for (let size = BATCH.first; asked.size < total; size = BATCH.later) {
-    reporter.progress({ activity: 'Writing questions', done: asked.size, total, unit: 'rows' });
-    const batch = take(topics, Math.min(size, total - asked.size));
-    if (batch.length === 0) break;
-    for (const { topic, candidates } of await writeFor(writer, batch, beams, reporter)) {
-      // Lesser beams mostly reword the best one, so they count as new only for a given answer.
-      const choices = rank(candidates).slice(0, answer ? undefined : 1);
-      const question = choices.find((choice) => !asked.has(wordsOf(choice.question)));
-      if (!question) continue;
-      asked.add(wordsOf(question.question));
-      cut += Number(question.truncated);
-      const { passage } = topic.example;
-      yield { ...question, passage, id: idOf(passage, question) };
+  const issue = (one: Question): Question => {
+    const question = { ...markedIfRepeat(one, asked), id: idOf(one) };
+    worded.add(wordsOf(one.question));
+    asked.add(one);
+    balance.add(one);
+    cut += Number(one.truncated);
+    return question;
+  };
+
+  // While every answer is yes, one more that was meant to be no waits for a better one.
+  const waiting: Question[] = [];
+  // Wordings of one answer are written one by one, so that each knows those before it.
+  const later = answer ? BATCH.first : BATCH.later;
+  for (let size = BATCH.first; worded.size < total; size = later) {
+    reporter.progress({ activity: 'Writing questions', done: worded.size, total, unit: 'rows' });
+    const taken = take(topics, Math.min(size, total - worded.size));
+    if (taken.length === 0) break;
+    const batch = answer ? taken : balance.levelled(taken);
+    for (const draft of await draftsOn(batch, { writer, beams, sift, reporter })) {
+      if (!offersAChoice(draft, answer !== undefined) || !isNew(draft)) continue;
+      if (!answer && draft.check?.relabelled && draft.answer === 'yes' && balance.allYes)
+        waiting.push(draft);
+      else yield issue(draft);
     }
   }
+  for (const draft of waiting) if (worded.size < total && isNew(draft)) yield issue(draft);
 
+  if (waiting.length > 0 && balance.allYes) {
+    reporter.warn(
+      'The reader answers yes to every yes/no question. Write some whose answer is no.',
+    );
+  }
   if (cut > 0) {
     reporter.warn(`For ${cut} of the questions, the model saw only a window of the long passage.`);
   }
-  if (asked.size < total) {
+  if (worded.size < total) {
     const remedy = answer ? 'Use more beams for more wordings.' : 'Give more text for more.';
     reporter.warn(
-      `Wrote ${asked.size} of ${total} questions: the text yields no more distinct ones. ${remedy}`,
+      `Wrote ${worded.size} of ${total} questions: the text yields no more distinct ones. ${remedy}`,
     );
   }
+}
+
+/** The passages that the model can read. What it cannot see is reported. */
+function legible(all: Passage[], tokenizer: Tokenizer, reporter: Reporter): Passage[] {
+  const written = all.filter(({ text }) => text.trim() !== '');
+  if (written.length === 0) {
+    throw new InputError('There is no prose to ask about. Give at least one sentence of text.');
+  }
+  const passages = written.filter(({ text }) => tokenizer.seesMostOf(text));
+  if (passages.length < written.length) {
+    const place =
+      passages.length === 0
+        ? 'this text'
+        : `${written.length - passages.length} of the ${written.length} passages`;
+    reporter.warn(
+      `The model cannot see most of the letters in ${place}, and asks nothing there. ${UNSEEN_REMEDY}`,
+    );
+  }
+  const unseen = tokenizer.unknown(passages.map(({ text }) => text).join(' '));
+  const listed = unseen.splice(0, MOST_LISTED_CHARACTERS);
+  if (listed.length > 0) {
+    const more = unseen.length > 0 ? ` and ${unseen.length} more` : '';
+    reporter.warn(`The model cannot see these characters: ${listed.join(' ')}${more}`);
+  }
+  return passages;
+}
+
+/** A multi-choice question needs a wrong option. For the author's own answer, to lack one is an error. */
+function offersAChoice({ format, answer = '', distractors }: Question, isGiven: boolean): boolean {
+  if (format !== 'multichoice' || distractors.length > 0) return true;
+  if (!isGiven) return false;
+  throw new InputError(
+    `"${answer}" cannot be a multichoice answer: the text holds too few other answers of its ` +
+      'kind. Give more text.',
+  );
 }
 
 function take<T>(items: Iterator<T, unknown>, count: number): T[] {
@@ -68,39 +121,7 @@ function take<T>(items: Iterator<T, unknown>, count: number): T[] {
   );
 }
 
-async function writeFor(
-  writer: QuestionWriter,
-  topics: Topic[],
-  beams: number,
-  reporter: Reporter,
-): Promise<{ topic: Topic; candidates: Question[] }[]> {
-  const shown = new Map(
-    topics.map((topic) => [
-      { ...topic.example, passage: topic.focus ?? topic.example.passage },
-      topic,
-    ]),
-  );
-  // Cuts are reported once, at the end, and not for every batch.
-  const quiet: Reporter = { ...silent, problem: (problem) => reporter.problem(problem) };
-  const rows = encodeRows([...shown.keys()], writer.model, quiet, { label: 'prose' });
-  const written = await writer.write(rows, beams);
-  return rows.map(({ example }, at) => ({ topic: shown.get(example)!, candidates: written[at]! }));
-}
-
-/** Drops blank questions, and puts those that give their answer away last. */
-function rank(candidates: Question[]): Question[] {
-  const givesAway = ({ format, question, answer = '' }: Question): number =>
-    Number(format !== 'boolean' && ` ${wordsOf(question)} `.includes(` ${wordsOf(answer)} `));
-  return candidates
-    .filter(({ question }) => wordsOf(question) !== '')
-    .sort((a, b) => givesAway(a) - givesAway(b));
-}
-
-function wordsOf(text: string): string {
-  return (text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? []).join(' ');
-}
-
-function idOf(passage: string, { format, answer, question }: Question): string {
+function idOf({ format, passage, answer, question }: Question): string {
   const content = JSON.stringify([format, passage, answer, question]);
   return createHash('sha256').update(content).digest('hex').slice(0, 12);
 }

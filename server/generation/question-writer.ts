@@ -1,3 +1,5 @@
+import { Readers } from '../answering/readers';
+import { ranked, relabelled } from '../answering/round-trip';
 import type { Backend, Decoder } from '../backends/backend';
 import { openBackend } from '../backends/devices';
 import type { Example } from '../datasets/example';
@@ -6,10 +8,11 @@ import { DEFAULTS } from '../learning/settings';
 import type { ModelOptions } from '../options';
 import { type OpenModel, openModel } from '../project/current-model';
 import type { Reporter } from '../reporter';
+import { Asked, markedIfRepeat } from './asked';
 import { beamSearch } from './beam-search';
 import { openingsOf } from './openings';
 import { askAboutProse } from './prose';
-import type { ProseRequest, Question } from './question';
+import { bestOf, type ProseRequest, type Question, UNSEEN_REMEDY } from './question';
 import { restoreSpelling } from './spelling';
 
 /** A dataset is taken this many rows at a time: enough to batch rows of like length. */
@@ -20,13 +23,21 @@ export class QuestionWriter {
   private constructor(
     readonly model: OpenModel,
     private readonly decoder: Decoder,
+    /** Absent: questions are not checked. */
+    readonly readers?: Readers,
   ) {}
 
   static async open(options: ModelOptions, reporter: Reporter): Promise<QuestionWriter> {
     const model = await openModel(options, reporter);
-    return QuestionWriter.on(await openBackend(options), model);
+    const backend = await openBackend(options);
+    const decoder = await backend.decoder(model.network, model.weights);
+    const loan = { folder: model.folder, decoder };
+    const readers =
+      options.check === false ? undefined : await Readers.open(options, backend, loan);
+    return new QuestionWriter(model, decoder, readers);
   }
 
+  /** A writer whose questions nobody checks, as a score needs them. */
   static async on(backend: Backend, model: OpenModel): Promise<QuestionWriter> {
     return new QuestionWriter(model, await backend.decoder(model.network, model.weights));
   }
@@ -42,23 +53,32 @@ export class QuestionWriter {
     { beams = DEFAULTS.beams, strict }: { beams?: number; strict?: boolean },
     reporter: Reporter,
   ): AsyncGenerator<Question> {
-    const answered = examples.filter((example) => {
-      if (example.answer?.trim()) return true;
-      leaveOut(example, 'The row has no answer to ask about. Add one.', reporter, strict);
-      return false;
-    });
+    const answered = this.askable(examples, reporter, strict);
     const rows = encodeRows(answered, this.model, reporter, { label: 'dataset', strict });
+    const asked = new Asked();
     for (let start = 0; start < rows.length; start += DATASET_CHUNK) {
       const chunk = rows.slice(start, start + DATASET_CHUNK);
       const written = await this.write(chunk, beams, (done) => {
         const activity = 'Writing questions';
         reporter.progress({ activity, done: start + done, total: rows.length, unit: 'rows' });
       });
+      const wordings = await ranked(written, this.readers, reporter);
       for (const [index, { example }] of chunk.entries()) {
         const references = [example.question ?? [], example.references ?? []].flat();
-        yield { ...written[index]![0]!, ...(references.length > 0 && { references }) };
+        const question = markedIfRepeat(relabelled(bestOf(wordings[index]!)), asked);
+        asked.add(question);
+        yield { ...question, ...(references.length > 0 && { references }) };
       }
     }
+  }
+
+  /** The rows that can be asked about. The others are reported. */
+  askable(examples: readonly Example[], reporter: Reporter, strict?: boolean): Example[] {
+    return examples.filter((example) => {
+      const refusal = this.refusal(example);
+      if (refusal) leaveOut(example, refusal, reporter, strict);
+      return !refusal;
+    });
   }
 
   /** The questions that each row's beams ended with, likeliest first. */
@@ -82,7 +102,14 @@ export class QuestionWriter {
     );
   }
 
-  close(): Promise<void> {
-    return this.decoder.dispose();
+  async close(): Promise<void> {
+    await this.readers?.close();
+    await this.decoder.dispose();
+  }
+
+  private refusal({ answer, passage }: Example): string | undefined {
+    if (!answer?.trim()) return 'The row has no answer to ask about. Add one.';
+    if (this.model.tokenizer.seesMostOf(`${answer} ${passage}`)) return undefined;
+    return `The model cannot see most of the row's letters. ${UNSEEN_REMEDY}`;
   }
 }

@@ -32,3 +32,16 @@ export interface ProseRequest {
   /** These are not asked again, and their answers are not proposed again. */
   known?: Known[];
 }
+
+export const UNSEEN_REMEDY =
+  'Choose a T5 model whose vocabulary has this script (the Model setting, or --model), or ' +
+  'translate the text.';
+
+/** The first of some wordings, with the others as its alternatives. */
+export function bestOf([best, ...others]: readonly Question[]): Question {
+  const seen = new Set([best!.question, '']);
+  const alternatives = others
+    .filter(({ question }) => !seen.has(question) && seen.add(question))
+    .map(({ question, score, check }): Alternative => ({ question, score, check }));
+  return { ...best!, ...(alternatives.length > 0 && { alternatives }) };
+}

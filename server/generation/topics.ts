@@ -2,16 +2,19 @@ import type { Example, Format, Passage } from '../datasets/example';
 import { InputError } from '../errors';
 import { type Proposal, proposeAnswers } from './answers';
 import { proposeDistractors } from './distractors';
-import type { ProseRequest } from './question';
+import type { Known, ProseRequest } from './question';
+import { anywhere, areVariants, keyWords, wholeWords } from './variants';
 
 /** Something to ask about: a record that lacks only its question. */
 export interface Topic {
   example: Example;
   /** The part of the passage to show the model, where the answer does not point at one. */
   focus?: string;
+  /** For a multi-choice question: more wrong options, should the reader doubt one. */
+  spares?: string[];
 }
 
-const DISTRACTORS = 3;
+export const DISTRACTORS = 3;
 /** Distractors come from this many passages on either side. */
 const NEIGHBOURS = 5;
 /** Some topics give a question that was already asked, so there are this many for each one wanted. */
@@ -19,12 +22,13 @@ const TRIES = 4;
 
 /**
  * Topics for some prose, best first. Formats take turns, and so do passages, in an order that lets
- * the first `count` topics reach from one end of the text to the other.
+ * the first `count` topics reach from one end of the text to the other. A yes/no topic says yes.
  */
 export function* topicsOf(
   passages: Passage[],
   formats: Format[] = [],
   count: number,
+  known: readonly Known[] = [],
 ): Generator<Topic, void> {
   const proposed = new Map<Passage, Proposal[]>();
   const proposalsOf = (passage: Passage): Proposal[] => {
@@ -32,8 +36,13 @@ export function* topicsOf(
     return proposed.get(passage)!;
   };
   const used = new Set<Proposal>();
+  const unasked = (passage: Passage): Proposal[] =>
+    withoutKnown(
+      proposalsOf(passage),
+      known.filter((one) => one.passage === passage.text),
+    );
   const open = new Set(spreadOut([...passages.keys()], count));
-  let [turns, booleans] = [0, 0];
+  let turns = 0;
 
   while (open.size > 0) {
     for (const at of open) {
@@ -41,7 +50,7 @@ export function* topicsOf(
       const format = formats[turns % formats.length] ?? 'extractive';
       const proposal = bestFor(
         format,
-        proposalsOf(passage).filter((each) => !used.has(each)),
+        unasked(passage).filter((each) => !used.has(each)),
       );
       if (!proposal) {
         open.delete(at);
@@ -53,12 +62,10 @@ export function* topicsOf(
       if (format === 'boolean') {
         // "Yes" points nowhere, so the model would ask the same of a passage every time.
         const focus = passage.text.slice(proposal.sentence.start, proposal.sentence.end);
-        const answer = booleans++ % 2 === 0 ? 'yes' : 'no';
-        yield { example: recordOf(format, passage, { text: answer }, []), focus };
+        yield { example: recordOf(format, passage, { text: 'yes' }), focus };
       } else {
         const pool = (): Proposal[] => neighbourhood(passages, at).flatMap(proposalsOf);
-        const distractors = distractorsFor(format, proposal, pool);
-        if (distractors) yield { example: recordOf(format, passage, proposal, distractors) };
+        yield topicOn(format, passage, proposal, pool);
       }
     }
   }
@@ -83,7 +90,7 @@ export function askingAbout(
     };
     if (format === 'boolean') {
       if (!isYesNo) refuse('give "yes" or "no", or choose another format.');
-      return { example: recordOf(format, passage, { text: text.toLowerCase() }, []) };
+      return { example: recordOf(format, passage, { text: text.toLowerCase() }) };
     }
     if (format === 'extractive' && !span) {
       refuse('the text does not hold it. Choose the abstractive format.');
@@ -92,10 +99,7 @@ export function askingAbout(
       neighbourhood(passages, Math.max(0, passages.indexOf(passage))).flatMap((each) =>
         proposeAnswers(each.text),
       );
-    const distractors =
-      distractorsFor(format, span ?? { text }, pool) ??
-      refuse('the text holds too few other answers of its kind. Give more text.');
-    return { example: recordOf(format, passage, span ?? { text }, distractors) };
+    return topicOn(format, passage, span ?? { text }, pool);
   });
   return Array.from({ length: count }, (_, at) => topics[at % topics.length]!);
 }
@@ -111,13 +115,11 @@ function locate({ text, start }: Answer, passages: Passage[]): { passage: Passag
   if (start !== undefined && first.text.startsWith(text, start)) {
     return { passage: first, span: { text, start } };
   }
-  const words = text.trim().split(/\s+/);
-  const pattern = words.map((word) => word.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&')).join('\\s+');
-  const whole = `(?<![\\p{L}\\p{N}])${pattern}(?![\\p{L}\\p{N}])`;
+  const whole = wholeWords(text);
   for (const search of [
     new RegExp(whole, 'u'),
     new RegExp(whole, 'iu'),
-    new RegExp(pattern, 'u'),
+    new RegExp(anywhere(text), 'u'),
   ]) {
     for (const passage of passages) {
       const match = search.exec(passage.text);
@@ -141,22 +143,29 @@ function neighbourhood(passages: Passage[], at: number): Passage[] {
   return [...new Set([passages[at]!, ...around])];
 }
 
-/** Nothing where a multi-choice question would be left without a choice. */
-function distractorsFor(
-  format: Format,
-  answer: Answer,
-  pool: () => Proposal[],
-): string[] | undefined {
-  if (format !== 'multichoice') return [];
-  const distractors = proposeDistractors(answer, pool(), DISTRACTORS);
-  return distractors.length > 0 ? distractors : undefined;
+/** A passage's proposals, less those that its known questions have used up. */
+function withoutKnown(proposals: Proposal[], known: Known[]): Proposal[] {
+  const spans = known.filter(({ format }) => format !== 'boolean');
+  const answers = spans.map(({ answer = '' }) => keyWords(answer));
+  return (
+    proposals
+      .filter(({ text }) => !answers.some((answer) => areVariants(answer, keyWords(text))))
+      // A yes/no question does not say which proposal it came from, but each took the best one left.
+      .slice(known.length - spans.length)
+  );
+}
+
+function topicOn(format: Format, passage: Passage, answer: Answer, pool: () => Proposal[]): Topic {
+  const wrong = format === 'multichoice' ? proposeDistractors(answer, pool(), 2 * DISTRACTORS) : [];
+  const example = recordOf(format, passage, answer, wrong.slice(0, DISTRACTORS));
+  return { example, spares: wrong.slice(DISTRACTORS) };
 }
 
 function recordOf(
   format: Format,
   passage: Passage,
   answer: Answer,
-  distractors: string[],
+  distractors: string[] = [],
 ): Example {
   const answerStart = format === 'abstractive' ? undefined : answer.start;
   const { text, source } = passage;

@@ -25,6 +25,22 @@ export function areNearDuplicates(a: ReadonlySet<string>, b: ReadonlySet<string>
   return (2 * shared(a, b)) / (a.size + b.size) > 0.6;
 }
 
+/** A pattern for some words, however they are spaced. */
+export function anywhere(text: string): string {
+  const words = text.trim().split(/\s+/);
+  return words.map((word) => word.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&')).join('\\s+');
+}
+
+/** The same, but not as part of longer words. It needs the `u` flag. */
+export function wholeWords(text: string): string {
+  return `(?<![\\p{L}\\p{N}])${anywhere(text)}(?![\\p{L}\\p{N}])`;
+}
+
+/** Whether a text has some whole words, in any letter case. */
+export function holds(text: string, words: string): boolean {
+  return new RegExp(wholeWords(words), 'iu').test(text);
+}
+
 function shared(a: ReadonlySet<string>, b: ReadonlySet<string>): number {
   return [...a].filter((word) => b.has(word)).length;
 }

@@ -15,9 +15,11 @@ export interface Lesson {
   penaltyWeight: number;
 }
 
+export type FitEvent = Extract<TrainEvent, { event: 'step' | 'epoch' }>;
+
 export interface Observer {
   reporter: Reporter;
-  onEvent: (event: TrainEvent) => void;
+  onEvent: (event: FitEvent) => void;
   /** Called when the learner holds the best weights so far. */
   saveBest: () => Promise<void>;
 }
@@ -30,15 +32,21 @@ export interface Fit {
 
 export type StepSettings = Pick<Settings, 'learningRate' | 'weightDecay' | 'maxNorm'>;
 
+export interface FitSettings
+  extends StepSettings, Pick<Settings, 'epochs' | 'patience' | 'batchSize'> {
+  /** The factor on the learning rate, by how much of the run is done, from 0 to 1. Absent: 1. */
+  schedule?: (done: number) => number;
+}
+
 /** The one training loop. Every strategy is a choice of its lesson. */
 export async function fit(
   learner: Learner,
   { train, replay, dev, penaltyWeight }: Lesson,
-  settings: Settings,
+  settings: FitSettings,
   random: Random,
   { reporter, onEvent, saveBest }: Observer,
 ): Promise<Fit> {
-  const { epochs, patience, batchSize } = settings;
+  const { epochs, patience, batchSize, schedule = () => 1 } = settings;
   const replayed = new Set(replay);
   const total = Math.ceil((train.length + replay.length) / batchSize);
   let best: Omit<Fit, 'epochs'> = { bestEpoch: 0 };
@@ -50,10 +58,12 @@ export async function fit(
     for (let done = 0; done < total; done++) {
       reporter.progress({ activity, done, total, unit: 'steps' });
       const batch = rows.slice(done * batchSize, (done + 1) * batchSize);
-      const { loss, penalty } = await trainStep(learner, batch, settings, penaltyWeight, random);
+      const step = (epoch - 1) * total + done + 1;
+      const learningRate = settings.learningRate * schedule((step - 0.5) / (epochs * total));
+      const now = { ...settings, learningRate };
+      const { loss, penalty } = await trainStep(learner, batch, now, penaltyWeight, random);
       summedLoss += loss * targetTokens(batch);
       lastPenalty = penalty;
-      const step = (epoch - 1) * total + done + 1;
       const fromReplay = batch.filter((pair) => replayed.has(pair)).length;
       onEvent({ event: 'step', epoch, step, loss, penalty, replayed: fromReplay });
     }

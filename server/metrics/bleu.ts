@@ -2,9 +2,10 @@ const LONGEST_NGRAM = 4;
 
 /**
  * Corpus BLEU-1 to 4, from 0 to 1, unsmoothed. Counts are summed over the rows before any division,
- * and each row is measured against the reference closest to it in length.
+ * and each row is measured against the reference closest to it in length. A single sentence needs
+ * `smoothed`, which adds one to the counts of longer n-grams, as Lin and Och (2004) do.
  */
-export function bleu(hypotheses: string[][], references: string[][][]): number[] {
+export function bleu(hypotheses: string[][], references: string[][][], smoothed = false): number[] {
   let length = 0;
   let expected = 0;
   hypotheses.forEach((words, row) => {
@@ -15,15 +16,20 @@ export function bleu(hypotheses: string[][], references: string[][][]): number[]
 
   let product = 1;
   return Array.from({ length: LONGEST_NGRAM }, (_, index) => {
-    product *= precision(hypotheses, references, index + 1);
+    product *= precision(hypotheses, references, index + 1, Number(smoothed && index > 0));
     return brevity * product ** (1 / (index + 1));
   });
 }
 
 /** An n-gram matches no more often than any one reference holds it. */
-function precision(hypotheses: string[][], references: string[][][], n: number): number {
-  let matched = 0;
-  let proposed = 0;
+function precision(
+  hypotheses: string[][],
+  references: string[][][],
+  n: number,
+  added: number,
+): number {
+  let matched = added;
+  let proposed = added;
   hypotheses.forEach((words, row) => {
     const allowed = references[row]!.map((reference) => countNgrams(reference, n));
     for (const [ngram, count] of countNgrams(words, n)) {

@@ -32,8 +32,7 @@ export function scoreTexts(
   const bare = references.findIndex(({ length }) => length === 0);
   if (bare >= 0) throw new InputError(`Row ${bare + 1} has no reference. Give it at least one.`);
 
-  const split = (text: string): string[] =>
-    (tokenized ? text.match(/\S+/g) : text.normalize().toLowerCase().match(WORD_OR_MARK)) ?? [];
+  const split = tokenized ? (text: string): string[] => text.match(/\S+/g) ?? [] : wordsAndMarks;
   const written = hypotheses.map(split);
   const gold = references.map((row) => row.map(split));
   const orders = bleu(written, gold);
@@ -45,4 +44,13 @@ export function scoreTexts(
     bleu4: 100 * orders[3]!,
     rougeL: (100 * rouge) / written.length,
   };
+}
+
+/** One text's smoothed BLEU-4, from 0 to 100. */
+export function sentenceBleu(hypothesis: string, references: string[]): number {
+  return 100 * bleu([wordsAndMarks(hypothesis)], [references.map(wordsAndMarks)], true)[3]!;
+}
+
+function wordsAndMarks(text: string): string[] {
+  return text.normalize().toLowerCase().match(WORD_OR_MARK) ?? [];
 }

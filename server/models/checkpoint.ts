@@ -15,6 +15,7 @@ export const WEIGHTS_FILE = 'model.safetensors';
 export const DESCRIPTION_FILES = [
   CONFIG_FILE,
   'tokenizer.json',
+  'vocab.txt',
   'tokenizer_config.json',
   'special_tokens_map.json',
 ];
@@ -58,7 +59,16 @@ export function checkedWeights(
   return { read: (name) => readTensor(name, tensors.get(name)!) };
 }
 
-async function tensorsIn(folder: string): Promise<Map<string, StoredTensor>> {
+/** A tokenizer must have no more tokens than the model has embeddings. */
+export function requireRoomFor(tokens: number, vocabulary: number, folder: string): void {
+  if (tokens <= vocabulary) return;
+  throw new InputError(
+    `The tokenizer in ${folder} has ${tokens} tokens, and the model only ${vocabulary}. ` +
+      'Use the tokenizer that the model was trained with.',
+  );
+}
+
+export async function tensorsIn(folder: string): Promise<Map<string, StoredTensor>> {
   const headers = await Promise.all((await weightFiles(folder)).map(readHeader));
   return new Map(headers.flatMap(({ tensors }) => [...tensors]));
 }

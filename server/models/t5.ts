@@ -1,10 +1,19 @@
-import type { Attention, Memory, Network, Ops, PositionBias, Shapes } from '../backends/ops';
+import type {
+  Attention,
+  EncoderDecoder,
+  Lookups,
+  Memory,
+  Ops,
+  Pair,
+  PositionBias,
+  Shapes,
+} from '../backends/ops';
 import { type T5Config, t5Shapes } from './t5-config';
 
 type Stack = 'encoder' | 'decoder';
 
 /** T5, T5 v1.1 and FLAN-T5. Weights go by the names that Hugging Face checkpoints give them. */
-export class T5 implements Network {
+export class T5 implements EncoderDecoder {
   readonly shapes: Shapes;
   readonly vocabulary: number;
   readonly heads: number;
@@ -17,6 +26,14 @@ export class T5 implements Network {
     this.heads = config.heads;
     this.startId = config.startId;
     this.endId = config.endId;
+  }
+
+  lookups({ inputIds, targetIds }: Pair): Lookups {
+    return { source: inputIds, target: [this.startId, ...targetIds.slice(0, -1)] };
+  }
+
+  logits<T>(ops: Ops<T>): T {
+    return this.decode(ops, this.encode(ops));
   }
 
   encode<T>(ops: Ops<T>): Memory<T>[] {

@@ -1,9 +1,8 @@
 import { resolve } from 'node:path';
 import type { Encoding } from '../encoding/encoding';
 import { Tokenizer } from '../encoding/tokenizer';
-import { InputError } from '../errors';
-import { type Checkpoint, CONFIG_FILE, openCheckpoint } from '../models/checkpoint';
-import { locateModel, pendingDownloadBytes } from '../models/hub/locate';
+import { type Checkpoint, CONFIG_FILE, openCheckpoint, requireRoomFor } from '../models/checkpoint';
+import { findOnThisMachine, locateModel, pendingDownloadBytes } from '../models/hub/locate';
 import { type Lineage, readManifest } from '../models/manifest';
 import { readT5Config } from '../models/t5-config';
 import type { ModelOptions } from '../options';
@@ -53,13 +52,7 @@ export async function findModel(
 export async function openModel(options: ModelOptions, reporter: Reporter): Promise<OpenModel> {
   const model = await findModel(options, reporter, { weights: true });
   const checkpoint = await openCheckpoint(model.folder);
-  const { vocabulary } = checkpoint.network;
-  if (model.tokenizer.size > vocabulary) {
-    throw new InputError(
-      `The tokenizer in ${model.folder} has ${model.tokenizer.size} tokens, and the model only ` +
-        `${vocabulary}. Use the tokenizer that the model was trained with.`,
-    );
-  }
+  requireRoomFor(model.tokenizer.size, checkpoint.network.vocabulary, model.folder);
   return { ...model, ...checkpoint };
 }
 
@@ -80,6 +73,13 @@ export async function downloadNeeded(
   return bytes > 0 ? { model, bytes } : undefined;
 }
 
+/** Whether the model can be opened with no download. It asks the hub nothing. */
+export async function modelIsHere(options: ModelOptions): Promise<boolean> {
+  return Boolean(
+    (await ownHistory(options)) ?? (await findOnThisMachine(nameOf(options), { weights: true })),
+  );
+}
+
 /** Changes whenever the model that these options lead to does. */
 export async function modelStamp(options: ModelOptions): Promise<string> {
   const history = await ownHistory(options);
@@ -89,6 +89,11 @@ export async function modelStamp(options: ModelOptions): Promise<string> {
 /** The model that the project's first task fixed. */
 export async function baseModelOf(project: string): Promise<string | undefined> {
   return (await readHistory(project))?.base.name;
+}
+
+/** What the model that these options lead to was, before the project's first task. */
+export async function startingModel(options: ModelOptions): Promise<Lineage['base']> {
+  return (await ownHistory(options))?.base ?? { name: nameOf(options) };
 }
 
 /** The project's history, unless the options ask for a model or a preset that is not its own. */

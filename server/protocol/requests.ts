@@ -12,6 +12,7 @@ import type { Progress } from '../reporter';
 import type { DatasetNotice } from './datasets';
 import type { GenerationNotice } from './generation';
 import type { LearningNotice } from './learning';
+import type { ReaderNotice } from './readers';
 
 export interface Project {
   project: string;
@@ -28,7 +29,8 @@ export type Notice =
   | { kind: 'problem'; problem: Problem }
   | DatasetNotice
   | GenerationNotice
-  | LearningNotice;
+  | LearningNotice
+  | ReaderNotice;
 
 /** The codes of a `ResponseError`. Any other is a bug, and its data is the stack. */
 export const Failure = {

@@ -1,3 +1,4 @@
+import { readersStamp } from '../project/readers';
 import type { ModelOptions } from '../options';
 import { baseModelOf, modelStamp } from '../project/current-model';
 import { OpenProject } from './open-project';
@@ -17,5 +18,5 @@ export async function settled(options: ModelOptions): Promise<ModelOptions> {
 }
 
 export async function stampOf(options: ModelOptions): Promise<string> {
-  return JSON.stringify([options, await modelStamp(options)]);
+  return JSON.stringify([options, await modelStamp(options), await readersStamp(options)]);
 }

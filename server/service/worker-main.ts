@@ -5,10 +5,12 @@ import { Parent } from './parent';
 import { workOnDatasets } from './work/datasets';
 import { workOnGeneration } from './work/generation';
 import { workOnLearning } from './work/learning';
+import { workOnReaders } from './work/readers';
 import { workOnReviews } from './work/reviews';
 
 new Thread(join(__dirname, 'watchdog.js'), { workerData: Number(process.argv[2]) }).unref();
 
 const server = new Parent();
-for (const work of [workOnGeneration, workOnReviews, workOnLearning, workOnDatasets]) work(server);
+for (const work of [workOnGeneration, workOnReviews, workOnLearning, workOnDatasets, workOnReaders])
+  work(server);
 server.listen();

@@ -1,10 +1,11 @@
-import type { Backend, Decoder, Learner, LearnerOptions, Weights } from '../backend';
-import type { Network } from '../ops';
+import type { Backend, Decoder, Learner, LearnerOptions, Predictor, Weights } from '../backend';
+import type { EncoderDecoder, Network } from '../ops';
 import { requireAdapter } from './adapter';
 import { OnnxDecoder } from './decoder';
 import { DeviceState } from './device-state';
 import { HostState } from './host-state';
 import { OnnxLearner } from './learner';
+import { OnnxPredictor } from './predictor';
 import { run, Runtime, type RuntimeOptions } from './runtime';
 
 /** The speed test: a chain of products of square matrices, long enough to hide a GPU's latency. */
@@ -31,8 +32,12 @@ export class OnnxBackend implements Backend {
     return learner;
   }
 
-  decoder(network: Network, weights: Weights): Promise<Decoder> {
+  decoder(network: EncoderDecoder, weights: Weights): Promise<Decoder> {
     return OnnxDecoder.create(this.runtime, network, weights);
+  }
+
+  predictor(network: Network, weights: Weights): Promise<Predictor> {
+    return OnnxPredictor.create(this.runtime, network, weights);
   }
 
   async speed(): Promise<number> {

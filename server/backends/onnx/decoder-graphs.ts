@@ -1,10 +1,10 @@
-import type { Memory, Network } from '../ops';
+import type { Memory, EncoderDecoder } from '../ops';
 import type { Graph } from './graph';
-import { type Attend, GraphOps, logPartition, type Workspace } from './graph-ops';
+import { type Attend, fixedWeights, GraphOps, logPartition, type Workspace } from './graph-ops';
 import { packedAttention } from './packed-attention';
 import { positionScores } from './position-bias';
 import { ELEMENT_TYPES } from './protobuf';
-import { Tape, type Value } from './tape';
+import type { Value } from './tape';
 
 /** The two graphs of generation: one reads the sources, and one writes a token at a time. */
 export interface DecoderGraphs {
@@ -18,7 +18,11 @@ export interface DecoderGraphs {
   logProbabilities: string;
 }
 
-export function buildDecoderGraphs(network: Network, encoder: Graph, step: Graph): DecoderGraphs {
+export function buildDecoderGraphs(
+  network: EncoderDecoder,
+  encoder: Graph,
+  step: Graph,
+): DecoderGraphs {
   const reading = fixedWeights(network, encoder);
   const packed = network.encode(new GraphOps(reading, packedAttention(reading)));
   const headSize = packed[0]!.keys.width / network.heads;
@@ -54,11 +58,6 @@ export function buildDecoderGraphs(network: Network, encoder: Graph, step: Graph
 }
 
 export const memoryInput = (index: number): string => `memory.${index}`;
-
-function fixedWeights({ shapes }: Network, graph: Graph): Workspace {
-  const weight = (name: string): string => graph.external(name, shapes.get(name)!);
-  return { graph, tape: new Tape(graph), shapes, weight };
-}
 
 /** Attention for one new token of each hypothesis. */
 function cachedAttention(workspace: Workspace, cache: DecoderGraphs['cache']): Attend {

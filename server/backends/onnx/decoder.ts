@@ -1,6 +1,6 @@
 import type { Continuations, Decoder, Decoding, DecodingStep, Weights } from '../backend';
 import { collectGarbage } from '../garbage';
-import type { Network } from '../ops';
+import type { EncoderDecoder } from '../ops';
 import { buildDecoderGraphs, type DecoderGraphs, memoryInput } from './decoder-graphs';
 import { groupsOf, keyMaskOf, rectangle, streamFeeds } from './packing';
 import { MASKED } from './position-bias';
@@ -9,13 +9,17 @@ import { type Feeds, run, type Runtime, type Session, type Tensor } from './runt
 export class OnnxDecoder implements Decoder {
   private constructor(
     readonly runtime: Runtime,
-    readonly network: Network,
+    readonly network: EncoderDecoder,
     readonly graphs: DecoderGraphs,
     private readonly encoder: Session,
     readonly stepper: Session,
   ) {}
 
-  static async create(runtime: Runtime, network: Network, weights: Weights): Promise<OnnxDecoder> {
+  static async create(
+    runtime: Runtime,
+    network: EncoderDecoder,
+    weights: Weights,
+  ): Promise<OnnxDecoder> {
     const [encoderGraph, stepGraph] = [runtime.graph(), runtime.graph()];
     const graphs = buildDecoderGraphs(network, encoderGraph, stepGraph);
     const encoder = await runtime.session(encoderGraph, { resident: graphs.memory, weights });

@@ -1,8 +1,9 @@
-import type { Activation, Attention, Ops, Shapes, Stream } from '../ops';
+import type { Activation, Attention, Network, Ops, Place, Shapes, Stream } from '../ops';
+import { ACTIVATIONS } from './activations';
 import type { DropoutMasks } from './dropout';
 import type { Graph } from './graph';
 import { ELEMENT_TYPES } from './protobuf';
-import type { Tape, Value } from './tape';
+import { Tape, type Value } from './tape';
 
 /** What the operations of one graph share. */
 export interface Workspace {
@@ -17,9 +18,11 @@ export interface Workspace {
 
 export type Attend = (queries: Value, keys: Value, values: Value, attention: Attention) => Value;
 
-/** tanh GELU is x · σ(k₁x + k₃x³). */
-const GELU_K1 = 2 * Math.sqrt(2 / Math.PI);
-const GELU_K3 = 0.044715 * GELU_K1;
+/** The workspace of a graph that only runs forward. */
+export function fixedWeights({ shapes }: Network, graph: Graph): Workspace {
+  const weight = (name: string): string => graph.external(name, shapes.get(name)!);
+  return { graph, tape: new Tape(graph), shapes, weight };
+}
 
 /** `Ops` as ONNX nodes: each operation's forward rule, and beside it its backward rule. */
 export class GraphOps implements Ops<Value> {
@@ -42,11 +45,32 @@ export class GraphOps implements Ops<Value> {
     const name = graph.gather(workspace.weight(table), ids);
     tape.record(name, (dy) => {
       // Repeated tokens are summed by a product, as ScatterND's threads would race on them.
-      const matches = graph.op('Equal', [graph.input('used.ids', 'int32'), ids]); // [used, tokens]
-      const oneHot = graph.op('Cast', [matches], { to: ELEMENT_TYPES.float32 });
+      const oneHot = this.oneHot(graph.input('used.ids', 'int32'), ids);
       usedRows.set(table, graph.gemm('ab', oneHot, dy, usedRows.get(table)));
     });
     return { name, stream, width: workspace.shapes.get(table)![1]! };
+  }
+
+  embedPlace(place: Place, table: string): Value {
+    const { graph, tape, workspace } = this;
+    const [rows, width] = workspace.shapes.get(table) as [number, number];
+    const ids = graph.input(`${place}.ids`, 'int32');
+    const name = graph.gather(workspace.weight(table), ids);
+    tape.record(name, (dy) => {
+      const oneHot = this.oneHot(
+        graph.constant(Int32Array.from(Array(rows).keys()), [rows, 1]),
+        ids,
+      );
+      tape.passToWeight(table, (sum) => graph.gemm('ab', oneHot, dy, sum));
+    });
+    return { name, stream: 'source', width };
+  }
+
+  /** [rows, tokens]: 1 where a token's id is the row's. */
+  private oneHot(rows: string, ids: string): string {
+    return this.graph.op('Cast', [this.graph.op('Equal', [rows, ids])], {
+      to: ELEMENT_TYPES.float32,
+    });
   }
 
   private scatterEmbeddings(): void {
@@ -59,37 +83,73 @@ export class GraphOps implements Ops<Value> {
     }
   }
 
-  rmsNorm(x: Value, weight: string, epsilon: number): Value {
+  select(x: Value): Value {
     const { graph, tape } = this;
-    const gain = this.workspace.weight(weight);
-    const attributes = { axis: -1, epsilon: { real: epsilon } };
-    const name = graph.op('SimplifiedLayerNormalization', [x.name, gain], attributes);
+    const name = graph.gather(x.name, graph.input('selected.ids', 'int32'));
     tape.record(name, (dy) => {
-      // The node's second output would give this on the CPU, but on WebGPU it is the mean.
-      const mean = graph.multiply(graph.reduce('SumSquare', x.name, 1), graph.scalar(1 / x.width));
-      const rms = graph.op('Sqrt', [graph.add(mean, graph.scalar(epsilon))]);
-      const inverseRms = graph.op('Reciprocal', [rms]);
-      // With n = x / rms:  dgain = Σ dy·n,  dx = (dy·gain − n · mean(dy·gain·n)) / rms
-      const normed = graph.multiply(x.name, inverseRms);
-      const product = graph.multiply(dy, normed);
-      tape.passToWeight(weight, (sum) =>
-        graph.add(sum, graph.reshape(graph.reduce('Sum', product, 0), -1)),
+      const places = graph.input('selected.rows', 'int64');
+      tape.pass(x.name, (sum = graph.multiply(x.name, graph.scalar(0))) =>
+        graph.op('ScatterND', [sum, places, dy], { reduction: 'add' }),
       );
-      const share = graph.reshape(graph.multiply(gain, graph.scalar(1 / x.width)), 1, -1);
-      const along = graph.multiply(normed, graph.gemm('abt', product, share));
-      tape.pass(
-        x.name,
-        graph.multiply(graph.subtract(graph.multiply(dy, gain), along), inverseRms),
-      );
+    });
+    return { ...x, name, stream: 'target' };
+  }
+
+  rmsNorm(x: Value, weight: string, epsilon: number): Value {
+    const { graph, tape, workspace } = this;
+    const attributes = { axis: -1, epsilon: { real: epsilon } };
+    const inputs = [x.name, workspace.weight(weight)];
+    const name = graph.op('SimplifiedLayerNormalization', inputs, attributes);
+    tape.record(name, (dy) => tape.pass(x.name, this.throughRmsNorm(dy, x, weight, epsilon)));
+    return { ...x, name };
+  }
+
+  layerNorm(x: Value, weight: string, bias: string, epsilon: number): Value {
+    const { graph, tape, workspace } = this;
+    const inputs = [x.name, workspace.weight(weight), workspace.weight(bias)];
+    const name = graph.op('LayerNormalization', inputs, { axis: -1, epsilon: { real: epsilon } });
+    // This is an RMS norm after centring, and centring is its own backward rule.
+    const centred = (y: string): string =>
+      graph.subtract(y, graph.multiply(graph.reduce('Sum', y, 1), graph.scalar(1 / x.width)));
+    tape.record(name, (dy) => {
+      this.passToVector(bias, dy);
+      const through = this.throughRmsNorm(dy, { ...x, name: centred(x.name) }, weight, epsilon);
+      tape.pass(x.name, centred(through));
     });
     return { ...x, name };
   }
 
-  linear(x: Value, weight: string): Value {
+  /** Passes the gain its gradient, and returns that of `x`. */
+  private throughRmsNorm(dy: string, x: Value, weight: string, epsilon: number): string {
+    const { graph } = this;
+    const gain = this.workspace.weight(weight);
+    // The node's second output would give this on the CPU, but on WebGPU it is the mean.
+    const mean = graph.multiply(graph.reduce('SumSquare', x.name, 1), graph.scalar(1 / x.width));
+    const rms = graph.op('Sqrt', [graph.add(mean, graph.scalar(epsilon))]);
+    const inverseRms = graph.op('Reciprocal', [rms]);
+    // With n = x / rms:  dgain = Σ dy·n,  dx = (dy·gain − n · mean(dy·gain·n)) / rms
+    const normed = graph.multiply(x.name, inverseRms);
+    const product = graph.multiply(dy, normed);
+    this.passToVector(weight, product);
+    const share = graph.reshape(graph.multiply(gain, graph.scalar(1 / x.width)), 1, -1);
+    const along = graph.multiply(normed, graph.gemm('abt', product, share));
+    return graph.multiply(graph.subtract(graph.multiply(dy, gain), along), inverseRms);
+  }
+
+  /** A weight that every token uses alike gets the sum of the tokens' gradients. */
+  private passToVector(weight: string, byToken: string): void {
+    const { graph, tape } = this;
+    tape.passToWeight(weight, (sum) =>
+      graph.add(sum, graph.reshape(graph.reduce('Sum', byToken, 0), -1)),
+    );
+  }
+
+  linear(x: Value, weight: string, bias?: string): Value {
     const { graph, tape, workspace } = this;
     const matrix = workspace.weight(weight);
-    const name = graph.gemm('abt', x.name, matrix);
+    const name = graph.gemm('abt', x.name, matrix, bias && workspace.weight(bias));
     tape.record(name, (dy) => {
+      if (bias) this.passToVector(bias, dy);
       tape.passToWeight(weight, (sum) => graph.gemm('atb', dy, x.name, sum));
       tape.pass(x.name, (sum) => graph.gemm('ab', dy, matrix, sum));
     });
@@ -98,29 +158,10 @@ export class GraphOps implements Ops<Value> {
 
   activate(x: Value, activation: Activation): Value {
     const { graph, tape } = this;
-    const relu = activation === 'relu';
-    const name = graph.op(relu ? 'Relu' : 'com.microsoft.FastGelu', [x.name]);
-    tape.record(name, (dy) => {
-      const slope = relu ? this.reluSlope(name) : this.geluSlope(x.name, name);
-      tape.pass(x.name, graph.multiply(dy, slope));
-    });
+    const { operator, slope } = ACTIVATIONS[activation];
+    const name = graph.op(operator, [x.name]);
+    tape.record(name, (dy) => tape.pass(x.name, graph.multiply(dy, slope(graph, x.name, name))));
     return { ...x, name };
-  }
-
-  /** A ramp so steep that it is a step. Sign would do, but WebGPU hands that to the CPU. */
-  private reluSlope(y: string): string {
-    return this.graph.op('HardSigmoid', [y], { alpha: { real: 1e30 }, beta: { real: 0 } });
-  }
-
-  /** With s = σ(k₁x + k₃x³):  dy/dx = s + y · (1 − s) · (k₁ + 3k₃x²) */
-  private geluSlope(x: string, y: string): string {
-    const { graph } = this;
-    const square = graph.multiply(x, x);
-    const quadratic = (k: number): string =>
-      graph.add(graph.multiply(square, graph.scalar(k)), graph.scalar(GELU_K1));
-    const s = graph.op('Sigmoid', [graph.multiply(x, quadratic(GELU_K3))]);
-    const tail = graph.multiply(y, graph.subtract(graph.scalar(1), s));
-    return graph.add(s, graph.multiply(tail, quadratic(3 * GELU_K3)));
   }
 
   dropout(x: Value, rate: number): Value {

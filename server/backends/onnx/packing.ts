@@ -23,14 +23,24 @@ export function pairFeeds(
   pairs: readonly Pair[],
   dropout?: Random,
 ): Feeds {
-  const sources = pairs.map((pair) => pair.inputIds);
-  const targets = pairs.map((pair) => [network.startId, ...pair.targetIds.slice(0, -1)]);
+  const lookups = pairs.map((pair) => network.lookups(pair));
+  const sources = lookups.map(({ source }) => source);
+  const targets = lookups.map(({ target }) => target);
+  let end = 0;
+  const selected = lookups.flatMap(({ source, target }) => {
+    const start = (end += source.length) - source.length;
+    return target.map((place) => start + place);
+  });
   const labels = pairs.flatMap((pair) => pair.targetIds);
   const used = [...new Set([...sources, ...targets].flat())];
   const groups = groupsOf(sources);
   return {
     ...streamFeeds(runtime, network.heads, 'source', sources, groups, dropout),
     ...streamFeeds(runtime, network.heads, 'target', targets, groups, dropout),
+    'position.ids': runtime.indices(sources.flatMap((row) => [...row.keys()])),
+    'segment.ids': runtime.indices(lookups.flatMap(({ segment = [] }) => segment)),
+    'selected.ids': runtime.indices(selected),
+    'selected.rows': runtime.longs(selected, [selected.length, 1]),
     labels: runtime.indices(labels, [labels.length, 1]),
     'used.ids': runtime.indices(used, [used.length, 1]),
     'used.rows': runtime.longs(used, [used.length, 1]),

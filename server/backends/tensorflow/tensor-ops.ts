@@ -7,6 +7,7 @@ import {
   type Attention,
   type Network,
   type Ops,
+  type Place,
   type Stream,
   targetLosses,
 } from '../ops';
@@ -21,22 +22,36 @@ interface Value {
  * row by row with no padding, and gradients come from the library's autodiff.
  */
 class TensorOps implements Ops<Value> {
-  private readonly rows: Record<Stream, (readonly number[])[]>;
+  private readonly rows: Record<Stream | Place, (readonly number[])[]>;
 
   constructor(
     private readonly network: Network,
     private readonly weights: ReadonlyMap<string, tf.Tensor>,
     private readonly pairs: readonly Pair[],
   ) {
+    const lookups = pairs.map((pair) => network.lookups(pair));
     this.rows = {
-      source: pairs.map((pair) => pair.inputIds),
-      target: pairs.map((pair) => [network.startId, ...pair.targetIds.slice(0, -1)]),
+      source: lookups.map(({ source }) => source),
+      target: lookups.map(({ target }) => target),
+      position: lookups.map(({ source }) => [...source.keys()]),
+      segment: lookups.map(({ segment = [] }) => segment),
     };
   }
 
   embed(stream: Stream, table: string): Value {
-    const ids = tf.tensor1d(this.rows[stream].flat(), 'int32');
-    return { stream, tensor: tf.gather(this.weights.get(table) as tf.Tensor2D, ids) };
+    return { stream, tensor: rowsOf(this.weights.get(table)!, this.rows[stream].flat()) };
+  }
+
+  embedPlace(place: Place, table: string): Value {
+    return { stream: 'source', tensor: rowsOf(this.weights.get(table)!, this.rows[place].flat()) };
+  }
+
+  select(x: Value): Value {
+    const { source, target } = this.rows;
+    const places = target.flatMap((row, index) =>
+      row.map((place) => source.slice(0, index).flat().length + place),
+    );
+    return { stream: 'target', tensor: rowsOf(x.tensor, places) };
   }
 
   rmsNorm(x: Value, weight: string, epsilon: number): Value {
@@ -44,8 +59,16 @@ class TensorOps implements Ops<Value> {
     return { ...x, tensor: tf.mul(tf.mul(x.tensor, inverseRms), this.weights.get(weight)!) };
   }
 
-  linear(x: Value, weight: string): Value {
-    return { ...x, tensor: tf.matMul(x.tensor, this.weights.get(weight)!, false, true) };
+  layerNorm(x: Value, weight: string, bias: string, epsilon: number): Value {
+    const { mean, variance } = tf.moments(x.tensor, 1, true);
+    const normed = tf.mul(tf.sub(x.tensor, mean), tf.rsqrt(tf.add(variance, epsilon)));
+    const gained = tf.mul(normed, this.weights.get(weight)!);
+    return { ...x, tensor: tf.add(gained, this.weights.get(bias)!) };
+  }
+
+  linear(x: Value, weight: string, bias?: string): Value {
+    const product = tf.matMul<tf.Tensor2D>(x.tensor, this.weights.get(weight)!, false, true);
+    return { ...x, tensor: bias ? tf.add(product, this.weights.get(bias)!) : product };
   }
 
   attention(queries: Value, keys: Value, values: Value, attention: Attention): Value {
@@ -83,8 +106,11 @@ class TensorOps implements Ops<Value> {
   activate(x: Value, activation: Activation): Value {
     if (activation === 'relu') return { ...x, tensor: tf.relu(x.tensor) };
     const cubic = tf.add(x.tensor, tf.mul(tf.mul(tf.square(x.tensor), x.tensor), 0.044715));
-    const gate = tf.add(tf.tanh(tf.mul(cubic, Math.sqrt(2 / Math.PI))), 1);
-    return { ...x, tensor: tf.mul(tf.mul(x.tensor, 0.5), gate) };
+    const gate =
+      activation === 'gelu'
+        ? tf.erf(tf.mul(x.tensor, Math.SQRT1_2))
+        : tf.tanh(tf.mul(cubic, Math.sqrt(2 / Math.PI)));
+    return { ...x, tensor: tf.mul(tf.mul(x.tensor, 0.5), tf.add(gate, 1)) };
   }
 
   dropout(x: Value): Value {
@@ -109,6 +135,10 @@ class TensorOps implements Ops<Value> {
     const picked = tf.sum(tf.mul(tf.logSoftmax(logits.tensor), oneHot), 1, true);
     return { ...logits, tensor: tf.neg(picked) as tf.Tensor2D };
   }
+}
+
+function rowsOf(matrix: tf.Tensor, indices: number[]): tf.Tensor2D {
+  return tf.gather(matrix as tf.Tensor2D, tf.tensor1d(indices, 'int32'));
 }
 
 /** The pairs' summed loss and its gradient, on whichever TensorFlow.js backend is registered. */

@@ -34,13 +34,15 @@ export async function contentsOf(model: string, shelf: Shelf, weights: boolean):
   if (!(await shelf.has('config.json'))) {
     throw new InputError(`${model} has no config.json. Choose a model that transformers saved.`);
   }
-  if (!(await shelf.has('tokenizer.json'))) {
+  // Older BERT models have only a list of their word pieces.
+  const tokenizer = (await shelf.has('tokenizer.json')) ? 'tokenizer.json' : 'vocab.txt';
+  if (!(await shelf.has(tokenizer))) {
     throw missingTokenizer(model, await shelf.has('spiece.model'));
   }
   return [
     'config.json',
     ...((await shelf.has('tokenizer_config.json')) ? ['tokenizer_config.json'] : []),
-    'tokenizer.json',
+    tokenizer,
     ...(weights ? await weightFiles(model, shelf) : []),
   ];
 }

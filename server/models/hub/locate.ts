@@ -61,7 +61,7 @@ export async function pendingDownloadBytes(nameOrFolder: string, wanted: Wanted)
 }
 
 /** A folder, or a hub model that is wholly cached. */
-async function findOnThisMachine(
+export async function findOnThisMachine(
   name: string,
   { weights, revision = 'main' }: Wanted,
 ): Promise<LocatedModel | undefined> {

@@ -1,0 +1,42 @@
+import * as vscode from 'vscode';
+import { AnswerQuestion } from '../../server/protocol';
+import type { Context } from '../context';
+import { withProgress } from '../jobs';
+import { answered, inform, Refusal } from '../notify';
+import { agreeToReaders } from './prepare';
+
+/** Answers a typed question from the selection, or from the whole document where there is none. */
+export async function answer(context: Context): Promise<void> {
+  const editor = vscode.window.activeTextEditor;
+  if (!editor) throw new Refusal('Open a document, and select the text to answer from.');
+  const { document, selection, viewColumn } = editor;
+  const [start, version] = [
+    selection.isEmpty ? 0 : document.offsetAt(selection.start),
+    document.version,
+  ];
+  const passage = document.getText(selection.isEmpty ? undefined : selection);
+  if (passage.trim() === '') throw new Refusal('There is no text to answer from. Select some.');
+
+  const question = await answered(
+    vscode.window.showInputBox({
+      title: `Answer a Question from ${selection.isEmpty ? 'This Document' : 'the Selection'}`,
+      prompt: 'The reader answers from that text alone, and answers even where the text does not.',
+      validateInput: (text) => (text.trim() === '' ? 'Type a question.' : undefined),
+    }),
+  );
+  const options = await agreeToReaders(context, document.uri);
+  const { predicted } = await withProgress(context, { title: 'Reading' }, (listener) =>
+    context.server.ask(AnswerQuestion, { options, passage, question }, listener),
+  );
+
+  const at = /^(yes|no)?$/.test(predicted) ? -1 : passage.indexOf(predicted);
+  const text =
+    predicted === '' ? 'The reader found no answer.' : `The reader answers: ${predicted}`;
+  const show = async (action?: string): Promise<void> => {
+    if (!action || document.version !== version) return;
+    const [from, to] = [start + at, start + at + predicted.length];
+    const span = new vscode.Range(document.positionAt(from), document.positionAt(to));
+    await vscode.window.showTextDocument(document, { selection: span, viewColumn });
+  };
+  void inform(text, ...(at < 0 ? [] : ['Show in Text'])).then(show);
+}

@@ -1,0 +1,128 @@
+import type { Backend, Decoder } from '../backends/backend';
+import { openBackend } from '../backends/devices';
+import type { Example } from '../datasets/example';
+import type { ModelOptions } from '../options';
+import { type Reporter, silent } from '../reporter';
+import type { ReaderKind } from './check';
+import { currentReader, extractiveReader, openReaderModel } from './choice';
+import {
+  type AnswerDecoding,
+  answerable,
+  type Answered,
+  type Query,
+  type Reader,
+  type ReaderModel,
+} from './reader';
+
+/** A dataset is taken this many rows at a time: enough to batch rows of like length. */
+const CHUNK = 128;
+
+/** Which model reads a row. */
+type Casting = (row: Example, reporter: Reporter) => Promise<ReaderModel>;
+
+/** A generator's decoder. A reader with the same weights borrows it, and they are held once. */
+export interface Loan {
+  folder: string;
+  decoder: Decoder;
+}
+
+/** Hands each row to its reader. A reader is loaded when its first row comes. */
+export class Readers {
+  private readonly opened = new Map<ReaderModel, Reader>();
+
+  private constructor(
+    private readonly backend: Backend,
+    readonly modelOf: Casting,
+    private readonly settings: { decoding?: AnswerDecoding; loan?: Loan },
+  ) {}
+
+  /** The project's readers. */
+  static async open(options: ModelOptions, backend?: Backend, loan?: Loan): Promise<Readers> {
+    const extractive = await extractiveReader(options);
+    // A reader that was chosen and is not there is an error now, and not after the first question.
+    if (extractive === 'mlm') await currentReader(options, extractive);
+    const models = new Map<ReaderKind, ReaderModel>();
+    const modelOf: Casting = async ({ format }, reporter) => {
+      const kind = format === 'extractive' ? extractive : 'seq2seq';
+      if (!models.has(kind)) {
+        models.set(kind, await openReaderModel(kind, await currentReader(options, kind), reporter));
+      }
+      return models.get(kind)!;
+    };
+    return new Readers(backend ?? (await openBackend(options)), modelOf, { loan });
+  }
+
+  /** One model for every row. */
+  static only(model: ReaderModel, backend: Backend, decoding?: AnswerDecoding): Readers {
+    return new Readers(backend, () => Promise.resolve(model), { decoding });
+  }
+
+  /** Answers a dataset's rows in order, and reports those that it cannot. */
+  async *stream(
+    examples: readonly Example[],
+    reporter: Reporter,
+    { strict = false, activity = 'Answering questions' } = {},
+  ): AsyncGenerator<Answered> {
+    const models = await this.cast(examples, reporter);
+    const rows = answerable(examples, (row) => models.get(row)!, reporter, strict);
+    for (let start = 0; start < rows.length; start += CHUNK) {
+      const report = (done: number): void =>
+        reporter.progress({ activity, done: start + done, total: rows.length, unit: 'rows' });
+      report(0);
+      const answered = await this.answer(rows.slice(start, start + CHUNK), silent, report);
+      yield* answered.filter((row) => row !== undefined);
+    }
+  }
+
+  /** Each row with its answer, or nothing for a row that its reader cannot take. */
+  async answer(
+    rows: readonly Query[],
+    reporter: Reporter,
+    onProgress?: (done: number) => void,
+  ): Promise<(Answered | undefined)[]> {
+    const models = await this.cast(rows, reporter);
+    const answered = new Map<Query, Answered>();
+    for (const model of new Set(models.values())) {
+      const own = rows.filter((row) => models.get(row) === model && !model.refusal(row));
+      const reader = await this.readerOf(model);
+      const texts = await reader.answer(own, (done) => onProgress?.(answered.size + done));
+      own.forEach((row, at) =>
+        answered.set(row, { ...row, predicted: texts[at]!, reader: model.kind }),
+      );
+    }
+    return rows.map((row) => answered.get(row));
+  }
+
+  /** What the seq2seq reader takes each row's answer to be when it is shown no passage. */
+  async guess(rows: readonly Query[], reporter: Reporter): Promise<string[][]> {
+    if (rows.length === 0) return [];
+    const reader = await this.readerOf(await this.modelOf(rows[0]!, reporter));
+    return (await reader.guess?.(rows.map(({ question }) => question))) ?? rows.map(() => []);
+  }
+
+  async close(): Promise<void> {
+    for (const reader of this.opened.values()) await reader.close();
+    this.opened.clear();
+  }
+
+  private async cast(
+    rows: readonly Example[],
+    reporter: Reporter,
+  ): Promise<Map<Example, ReaderModel>> {
+    const models = new Map<Example, ReaderModel>();
+    for (const row of rows) models.set(row, await this.modelOf(row, reporter));
+    return models;
+  }
+
+  private async readerOf(model: ReaderModel): Promise<Reader> {
+    const { decoding, loan } = this.settings;
+    const reader =
+      this.opened.get(model) ??
+      (await model.open(this.backend, {
+        decoding,
+        borrowed: loan?.folder === model.folder ? loan.decoder : undefined,
+      }));
+    this.opened.set(model, reader);
+    return reader;
+  }
+}

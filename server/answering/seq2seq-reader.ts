@@ -1,0 +1,76 @@
+import type { Decoder } from '../backends/backend';
+import { Tokenizer } from '../encoding/tokenizer';
+import { beamSearch } from '../generation/beam-search';
+import { restoreSpelling } from '../generation/spelling';
+import { nearestOption } from '../metrics/answers';
+import { openCheckpoint, requireRoomFor } from '../models/checkpoint';
+import { MAX_ANSWER_TOKENS, optionsOf, QaEncoding } from './qa-encoding';
+import type { Query, ReaderModel } from './reader';
+
+const GUESSES = { beams: 8, maxTokens: 12 };
+const YES_NO = ['yes', 'no', 'Yes', 'No'];
+
+/** T5 as a reader: it writes the answer a token at a time. */
+export async function openSeq2seqModel(folder: string): Promise<ReaderModel> {
+  const { network, weights } = await openCheckpoint(folder);
+  const encoding = new QaEncoding(await Tokenizer.load(folder));
+  requireRoomFor(encoding.tokenizer.size, network.vocabulary, folder);
+  return {
+    kind: 'seq2seq',
+    folder,
+    network,
+    weights,
+    refusal: (row) => encoding.refusal(row),
+    cuts: (row) => encoding.cuts(row),
+    lesson: (row, answer) => encoding.lesson(row, answer),
+    open: async (backend, { borrowed }) => {
+      const decoder = borrowed ?? (await backend.decoder(network, weights));
+      return {
+        answer: (rows, onProgress) => answerWith(decoder, encoding, rows, onProgress),
+        guess: (questions) => guessWith(decoder, encoding, questions),
+        close: () => (borrowed ? Promise.resolve() : decoder.dispose()),
+      };
+    },
+  };
+}
+
+/** Greedy. A yes/no row is held to one token of those two words, and options to the nearest one. */
+export async function answerWith(
+  decoder: Decoder,
+  encoding: QaEncoding,
+  rows: readonly Query[],
+  onProgress?: (done: number) => void,
+): Promise<string[]> {
+  const { tokenizer } = encoding;
+  // A small vocabulary may spell a word with a bare word start first, which tells nothing.
+  const verdicts = YES_NO.map(
+    (word) => tokenizer.tokens(word).find(({ start, end }) => end > start)!.id,
+  );
+  const prompts = rows.map((row) => ({
+    inputIds: encoding.inputIds(row),
+    ...(row.format === 'boolean' && { openings: verdicts, maxTokens: 1 }),
+  }));
+  const search = { beams: 1, maxTokens: MAX_ANSWER_TOKENS };
+  const outputs = await beamSearch(decoder, prompts, search, onProgress);
+  return rows.map((row, index) => {
+    const { tokens } = outputs[index]![0]!;
+    if (row.format === 'boolean') return YES_NO[verdicts.indexOf(tokens[0]!)]!.toLowerCase();
+    const text = restoreSpelling(tokenizer.decode(tokens), row.passage, tokenizer);
+    return (row.format === 'multichoice' && nearestOption(text, optionsOf(row))) || text;
+  });
+}
+
+async function guessWith(
+  decoder: Decoder,
+  { tokenizer }: QaEncoding,
+  questions: readonly string[],
+): Promise<string[][]> {
+  const prompts = questions.map((text) => ({
+    inputIds: [...tokenizer.encode(text), tokenizer.endId],
+  }));
+  return (await beamSearch(decoder, prompts, GUESSES)).map((outputs) =>
+    outputs
+      .filter(({ tokens }) => tokens.at(-1) === tokenizer.endId)
+      .map(({ tokens }) => tokenizer.decode(tokens)),
+  );
+}

@@ -1,0 +1,173 @@
+import type { Backend } from '../backends/backend';
+import { openBackend } from '../backends/devices';
+import type { Example } from '../datasets/example';
+import type { FitEvent } from '../learning/loop';
+import type { TrainRequest } from '../learning/task';
+import { readTask } from '../learning/task-data';
+import type { ModelOptions } from '../options';
+import { prepareProject } from '../project/layout';
+import { asOnlyTrainer } from '../project/lock';
+import {
+  type Contest,
+  readTunedReader,
+  saveTunedReader,
+  withReaderFolder,
+} from '../project/readers';
+import { Random } from '../random';
+import { progressOf, type Reporter } from '../reporter';
+import type { ReaderKind } from './check';
+import {
+  currentReader,
+  extractiveReader,
+  openReaderModel,
+  seq2seqName,
+  untunedReader,
+} from './choice';
+import { hasQuestion, type Query, type ReaderModel } from './reader';
+import { extractiveF1, type ReaderScores, scoreReader } from './scores';
+import { lessonsOf, recipeOf, tune, type Tuning } from './tuning';
+
+/** Dev rows are answered up to three times, so a larger split is sampled. */
+const MOST_DEV_ROWS = 200;
+
+export interface ReaderTask
+  extends ModelOptions, Tuning, Pick<TrainRequest, 'data' | 'dev' | 'test' | 'read' | 'limit'> {
+  reader: ReaderKind;
+  /** The model to start from. Absent: DistilBERT, or the T5 that the generator began as. */
+  from?: string;
+}
+
+export interface ReaderSummary {
+  reader: ReaderKind;
+  model: string;
+  rows: number;
+  seconds: number;
+  device: string;
+  /** The same dev rows, before training and after. */
+  before: ReaderScores[];
+  dev: ReaderScores[];
+  test: ReaderScores[];
+  /** Present once the project has a masked LM with extractive dev rows. */
+  contest?: { rows: number; mlmF1: number; seq2seqF1: number };
+  /** The reader that now takes extractive rows, unless the author chooses. */
+  extractive: ReaderKind;
+}
+
+export type ReaderEvent =
+  | {
+      event: 'start';
+      reader: ReaderKind;
+      model: string;
+      device: string;
+      rows: number;
+      epochs: number;
+    }
+  | FitEvent
+  | ({ event: 'summary' } & ReaderSummary);
+
+/** Trains a reader from its untuned model. It replaces the project's earlier one of its kind. */
+export async function trainReader(
+  task: ReaderTask,
+  reporter: Reporter,
+  onEvent: (event: ReaderEvent) => void,
+): Promise<ReaderSummary> {
+  const { project, reader: kind, limit } = task;
+  const began = performance.now();
+  const splits = await readTask({ ...task, name: kind }, [], reporter);
+  const dev = new Random(task.seed ?? 0)
+    .shuffled(splits.dev)
+    .slice(0, Math.min(limit ?? Infinity, MOST_DEV_ROWS));
+  const source = task.from === undefined ? await untunedReader(task, kind) : { name: task.from };
+  const base = await openReaderModel(kind, source, reporter);
+  const { pairs, rows } = lessonsOf(
+    base,
+    splits.train.slice(0, limit),
+    reporter,
+    task.read?.strict,
+  );
+  const backend = await openBackend(task);
+  const { device } = backend;
+
+  await prepareProject(project);
+  return asOnlyTrainer(project, `the ${kind} reader`, () =>
+    withReaderFolder(project, kind, async (path) => {
+      const { epochs } = recipeOf(kind, task);
+      onEvent({ event: 'start', reader: kind, model: source.name, device, rows, epochs });
+      const before = await scoreReader(
+        base,
+        backend,
+        dev,
+        progressOf(reporter),
+        'Answering dev rows, untrained',
+      );
+      await tune(base, pairs, path, { backend, tuning: task, reporter, onEvent });
+      const saved = { path, base: source.name, trainedAt: new Date().toISOString() };
+      await saveTunedReader(project, kind, saved);
+
+      const tuned = await openReaderModel(kind, { name: path }, reporter);
+      const scores = {
+        dev: await scoreReader(tuned, backend, dev, reporter, 'Answering dev rows'),
+        test: await scoreReader(
+          tuned,
+          backend,
+          splits.test.slice(0, limit),
+          reporter,
+          'Answering test rows',
+        ),
+      };
+      const mlmF1 = kind === 'mlm' ? extractiveF1(scores.dev) : undefined;
+      const entry = mlmF1 === undefined ? undefined : { mlmF1, rows: extractiveRows(dev, tuned) };
+      const contest = await holdContest(task, entry, backend, reporter);
+      const summary: ReaderSummary = {
+        reader: kind,
+        model: source.name,
+        rows,
+        seconds: (performance.now() - began) / 1000,
+        device,
+        before,
+        ...scores,
+        contest: contest && {
+          rows: contest.rows.length,
+          mlmF1: contest.mlmF1,
+          seq2seqF1: contest.seq2seqF1,
+        },
+        extractive: await extractiveReader({ ...task, reader: undefined }),
+      };
+      onEvent({ event: 'summary', ...summary });
+      return summary;
+    }),
+  );
+}
+
+/** Has the project's seq2seq reader answer the masked LM's dev rows, and records both scores. */
+async function holdContest(
+  options: ModelOptions,
+  entry: Pick<Contest, 'rows' | 'mlmF1'> | undefined,
+  backend: Backend,
+  reporter: Reporter,
+): Promise<Contest | undefined> {
+  const mlm = await readTunedReader(options.project, 'mlm');
+  entry ??= mlm?.contest;
+  if (!mlm || !entry) return undefined;
+  const rival = await openReaderModel('seq2seq', await currentReader(options, 'seq2seq'), reporter);
+  const scores = await scoreReader(
+    rival,
+    backend,
+    entry.rows,
+    progressOf(reporter),
+    'Comparing the readers',
+  );
+  const contest = {
+    ...entry,
+    seq2seqF1: extractiveF1(scores)!,
+    seq2seq: await seq2seqName(options),
+  };
+  await saveTunedReader(options.project, 'mlm', { ...mlm, contest });
+  return contest;
+}
+
+function extractiveRows(rows: readonly Example[], model: ReaderModel): Query[] {
+  return rows
+    .filter(hasQuestion)
+    .filter((row) => row.format === 'extractive' && !model.refusal(row));
+}

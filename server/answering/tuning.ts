@@ -1,0 +1,82 @@
+import type { Backend, Pair } from '../backends/backend';
+import type { Example } from '../datasets/example';
+import { fit, type FitEvent, type FitSettings } from '../learning/loop';
+import { leaveOut } from '../learning/rows';
+import { writeModel } from '../project/model-folder';
+import { Random } from '../random';
+import type { Reporter } from '../reporter';
+import type { ReaderKind } from './check';
+import { hasQuestion, type ReaderModel, reportLeftOut } from './reader';
+
+export interface Tuning {
+  epochs?: number;
+  learningRate?: number;
+  batchSize?: number;
+  seed?: number;
+}
+
+export const RECIPES: Record<ReaderKind, Required<Omit<Tuning, 'seed'>>> = {
+  seq2seq: { epochs: 2, learningRate: 3e-4, batchSize: 16 },
+  mlm: { epochs: 2, learningRate: 1e-4, batchSize: 8 },
+};
+
+/** The share of a run over which the learning rate rises. It then falls to nothing. */
+const WARM_UP = 0.1;
+
+export function recipeOf(kind: ReaderKind, tuning: Tuning): FitSettings {
+  return {
+    epochs: tuning.epochs ?? RECIPES[kind].epochs,
+    learningRate: tuning.learningRate ?? RECIPES[kind].learningRate,
+    batchSize: tuning.batchSize ?? RECIPES[kind].batchSize,
+    weightDecay: 0.01,
+    maxNorm: 1,
+    schedule: (done) => Math.min(done / WARM_UP, (1 - done) / (1 - WARM_UP)),
+  };
+}
+
+/** What the rows teach a model, and how many of them do. The others are reported. */
+export function lessonsOf(
+  model: ReaderModel,
+  rows: readonly Example[],
+  reporter: Reporter,
+  strict?: boolean,
+): { pairs: Pair[]; rows: number } {
+  const lessons = rows.filter(hasQuestion).flatMap((row) => {
+    const lesson = model.refusal(row) ?? model.lesson(row, row.answer!);
+    if (typeof lesson !== 'string') return [lesson];
+    leaveOut(row, lesson, reporter, strict);
+    return [];
+  });
+  reportLeftOut(lessons.length, rows.length, 'learn', reporter);
+  return { pairs: lessons.flat(), rows: lessons.length };
+}
+
+export interface Tuner {
+  backend: Backend;
+  tuning: Tuning;
+  reporter: Reporter;
+  onEvent: (event: FitEvent) => void;
+}
+
+/** Trains a model with the one training loop, and writes the result to `folder`. */
+export async function tune(
+  model: ReaderModel,
+  train: readonly Pair[],
+  folder: string,
+  { backend, tuning, reporter, onEvent }: Tuner,
+): Promise<void> {
+  const { kind, network, weights } = model;
+  const longest = train.reduce(
+    (most, { inputIds, targetIds }) => Math.max(most, inputIds.length, targetIds.length),
+    0,
+  );
+  const learner = await backend.learner(network, weights, { longest });
+  try {
+    const lesson = { train, replay: [], dev: [], penaltyWeight: 0 };
+    const saveBest = (): Promise<void> => writeModel(folder, model, learner.read('weight'));
+    const random = new Random(tuning.seed ?? 0);
+    await fit(learner, lesson, recipeOf(kind, tuning), random, { reporter, onEvent, saveBest });
+  } finally {
+    await learner.dispose();
+  }
+}

@@ -1,0 +1,49 @@
+import type { Pair, Predictor, Weights } from '../backend';
+import { microBatches } from '../batching';
+import { collectGarbage } from '../garbage';
+import type { Network } from '../ops';
+import { fixedWeights, GraphOps, logPartition } from './graph-ops';
+import { packedAttention } from './packed-attention';
+import { pairFeeds } from './packing';
+import { run, type Runtime, type Session } from './runtime';
+
+/** Counted as for training. No activation is kept here, so a run takes a small part of this. */
+const BATCH_BYTES = 1e9;
+
+export class OnnxPredictor implements Predictor {
+  private constructor(
+    private readonly runtime: Runtime,
+    private readonly network: Network,
+    private readonly session: Session,
+  ) {}
+
+  static async create(runtime: Runtime, network: Network, weights: Weights): Promise<Predictor> {
+    const graph = runtime.graph();
+    const workspace = fixedWeights(network, graph);
+    const { name: logits } = network.logits(new GraphOps(workspace, packedAttention(workspace)));
+    const partition = logPartition(graph, logits, graph.op('Softmax', [logits]));
+    const outputs = [graph.subtract(logits, partition)];
+    const session = await runtime.session(graph, { outputs, weights });
+    collectGarbage();
+    return new OnnxPredictor(runtime, network, session);
+  }
+
+  async predict(pairs: readonly Pair[]): Promise<Float32Array[]> {
+    const { runtime, network, session } = this;
+    const results = new Array<Float32Array>(pairs.length);
+    for (const indices of microBatches(network, pairs, BATCH_BYTES)) {
+      const batch = indices.map((index) => pairs[index]!);
+      const [output] = Object.values(await run(session, pairFeeds(runtime, network, batch)));
+      let at = 0;
+      for (const index of indices) {
+        const length = pairs[index]!.targetIds.length * network.vocabulary;
+        results[index] = (output!.data as Float32Array).subarray(at, (at += length));
+      }
+    }
+    return results;
+  }
+
+  dispose(): Promise<void> {
+    return this.runtime.release(this.session);
+  }
+}

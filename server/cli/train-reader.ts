@@ -1,0 +1,70 @@
+import type { Command } from 'commander';
+import { MLM_MARGIN } from '../answering/choice';
+import { type ReaderEvent, type ReaderTask, trainReader } from '../answering/train-reader';
+import { RECIPES } from '../answering/tuning';
+import { DEFAULT_MASKED_LM } from '../options';
+import { type DatasetFlags, withDatasetFlags } from './dataset-flags';
+import {
+  formatOption,
+  modelCommand,
+  type ModelFlags,
+  nonNegativeNumber,
+  readerOption,
+  wholeNumber,
+} from './options';
+import { readerTable } from './reader-table';
+import { carryOnWhenUnread, Terminal } from './terminal';
+
+type ReaderFlags = ModelFlags & DatasetFlags & Omit<ReaderTask, 'data' | 'read' | 'from'>;
+
+export function addTrainReader(program: Command): void {
+  const description = `train the reader that checks questions (mlm starts from ${DEFAULT_MASKED_LM})`;
+  withTuningFlags(withDatasetFlags(modelCommand(program, 'train-reader <path>', description)))
+    .addOption(readerOption('the reader to train').default('seq2seq'))
+    .option('--dev <path>', 'the rows that compare the readers (default: its own, or a tenth)')
+    .option('--test <path>', 'the rows to score on (default: its own, or a tenth)')
+    .addOption(formatOption())
+    .action(async (path: string, flags: ReaderFlags) => {
+      const terminal = new Terminal(flags);
+      const { layout, map, key, strict, format, model: from } = flags;
+      const task = {
+        ...flags,
+        model: undefined,
+        from,
+        data: path,
+        read: { layout, map, key, strict, format },
+      };
+      carryOnWhenUnread();
+      await trainReader(task, terminal, (event) => void terminal.print(event, describe(event)));
+    });
+}
+
+export function withTuningFlags(command: Command): Command {
+  const { seq2seq, mlm } = RECIPES;
+  const usual = (part: keyof typeof mlm): string =>
+    `(default: ${seq2seq[part]}${seq2seq[part] === mlm[part] ? '' : `, or ${mlm[part]} for mlm`})`;
+  return command
+    .option('--epochs <n>', `the reader's epochs ${usual('epochs')}`, wholeNumber(1))
+    .option('--learning-rate <x>', `at its peak ${usual('learningRate')}`, nonNegativeNumber)
+    .option('--batch-size <n>', usual('batchSize'), wholeNumber(1));
+}
+
+function describe(event: ReaderEvent): string | undefined {
+  switch (event.event) {
+    case 'start':
+      return `Training the ${event.reader} reader on ${event.device}, from ${event.model}, on ${event.rows} rows.`;
+    case 'step':
+      return undefined;
+    case 'epoch':
+      return `Epoch ${event.epoch}: loss ${event.loss.toFixed(3)}`;
+    case 'summary': {
+      const { before, dev, test, contest, extractive } = event;
+      const verdict =
+        contest &&
+        `On ${contest.rows} dev rows, the masked LM has F1 ${contest.mlmF1.toFixed(1)} and the seq2seq reader ` +
+          `${contest.seq2seqF1.toFixed(1)}. It must come within ${MLM_MARGIN}, so the ${extractive} reader takes extractive rows.`;
+      const scores = readerTable({ 'dev, untrained': before, dev, test });
+      return ['Saved the reader.', scores, verdict].filter(Boolean).join('\n\n');
+    }
+  }
+}

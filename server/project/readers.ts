@@ -1,0 +1,98 @@
+import { randomBytes } from 'node:crypto';
+import { existsSync } from 'node:fs';
+import { mkdir, readdir, rm } from 'node:fs/promises';
+import { basename, join } from 'node:path';
+import { z } from 'zod';
+import { type ReaderKind, READERS } from '../answering/check';
+import type { Query } from '../answering/reader';
+import { FORMATS } from '../datasets/example';
+import { readJson } from '../json-file';
+import type { ModelOptions } from '../options';
+import { replaceFile } from './atomic';
+import { layoutOf, prepareProject } from './layout';
+
+const Question = z.looseObject({
+  id: z.string(),
+  format: z.enum(FORMATS),
+  passage: z.string(),
+  question: z.string(),
+  distractors: z.array(z.string()),
+});
+
+/** How the masked LM and a seq2seq reader did on the same extractive dev rows. */
+const Contest = z.object({
+  rows: z.array(Question),
+  mlmF1: z.number(),
+  seq2seqF1: z.number(),
+  /** Which seq2seq reader that was: its folder's name, or the untuned model's. */
+  seq2seq: z.string(),
+});
+export type Contest = Omit<z.infer<typeof Contest>, 'rows'> & { rows: Query[] };
+
+const Stored = z.object({
+  version: z.literal(1),
+  folder: z.string().regex(/^\w[\w-]*$/),
+  base: z.string(),
+  trainedAt: z.string(),
+  contest: Contest.optional(),
+});
+
+/** A reader that the project trained. */
+export interface TunedReader {
+  /** A model folder in the Hugging Face layout. */
+  path: string;
+  base: string;
+  trainedAt: string;
+  contest?: Contest;
+}
+
+export async function readTunedReader(
+  project: string,
+  kind: ReaderKind,
+): Promise<TunedReader | undefined> {
+  const file = join(homeOf(project), `${kind}.json`);
+  if (!existsSync(file)) return undefined;
+  const remedy = 'Update Unified QG, or delete the file and train the reader again.';
+  const { folder, base, trainedAt, contest } = await readJson(file, Stored, remedy);
+  return { path: join(homeOf(project), folder), base, trainedAt, contest };
+}
+
+/** Changes whenever the project's tuned readers do. */
+export async function readersStamp({ project }: ModelOptions): Promise<string> {
+  const tuned = await Promise.all(READERS.map((kind) => readTunedReader(project, kind)));
+  return JSON.stringify(tuned.map((reader) => [reader?.path, reader?.contest?.seq2seq]));
+}
+
+/** Makes this the project's reader of its kind, in one step. */
+export async function saveTunedReader(
+  project: string,
+  kind: ReaderKind,
+  { path, ...reader }: TunedReader,
+): Promise<void> {
+  const stored = { version: 1, folder: basename(path), ...reader };
+  await replaceFile(join(homeOf(project), `${kind}.json`), `${JSON.stringify(stored)}\n`);
+}
+
+/** Lends `work` a new model folder. Afterwards only the folder of the saved reader is kept. */
+export async function withReaderFolder<T>(
+  project: string,
+  kind: ReaderKind,
+  work: (path: string) => Promise<T>,
+): Promise<T> {
+  const home = homeOf(project);
+  await prepareProject(project);
+  await mkdir(home, { recursive: true });
+  try {
+    return await work(join(home, `${kind}-${randomBytes(4).toString('hex')}`));
+  } finally {
+    const kept = (await readTunedReader(project, kind))?.path;
+    const paths = (await readdir(home))
+      .filter((name) => name.startsWith(`${kind}-`))
+      .map((name) => join(home, name));
+    for (const path of paths) if (path !== kept) await rm(path, { recursive: true, force: true });
+  }
+}
+
+function homeOf(project: string): string {
+  return join(layoutOf(project).local, 'readers');
+}

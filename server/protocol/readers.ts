@@ -1,0 +1,51 @@
+import type { AugmentFilter } from '../answering/augment';
+import type { ReaderKind } from '../answering/check';
+import type { ReaderScores } from '../answering/scores';
+import type { ReaderSummary } from '../answering/train-reader';
+import type { Problem } from '../datasets/example';
+import type { ModelOptions } from '../options';
+import type { Dataset } from './datasets';
+import { request } from './requests';
+
+export { doubtOf } from '../answering/check';
+export type { AugmentFilter, ReaderScores, ReaderSummary };
+
+/** A dataset row whose question did not pass the check. */
+export interface Doubt extends Omit<Problem, 'outcome'> {
+  outcome: 'doubted';
+}
+
+export type ReaderNotice = { kind: 'doubt'; doubt: Doubt };
+
+interface Reading {
+  options: ModelOptions;
+}
+
+/** What answering would download, or with `training`, what training that reader would. */
+export const ReaderDownloads = request<
+  Reading & { training?: ReaderKind },
+  { model: string; bytes: number }[]
+>('readers/downloads');
+
+/** Streams `doubt` notices. */
+export const CheckDataset = request<
+  Reading & { dataset: Dataset },
+  { rows: number; doubted: number; scores: ReaderScores[] }
+>('readers/check');
+
+export const AnswerQuestion = request<
+  Reading & { passage: string; question: string },
+  { predicted: string; reader: ReaderKind }
+>('readers/answer');
+
+/** Cancelling before the last epoch ends leaves the project's reader as it was. */
+export const TrainReader = request<
+  Reading & { dataset: Dataset; reader: ReaderKind },
+  ReaderSummary
+>('readers/train');
+
+/** Writes the dataset's rows and the new ones to `output`, as JSON Lines. */
+export const Augment = request<
+  Reading & { dataset: Dataset; filter: AugmentFilter; output: string },
+  { rows: number; added: number }
+>('readers/augment');

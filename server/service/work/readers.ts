@@ -1,0 +1,60 @@
+import type { Readers } from '../../answering/readers';
+import * as protocol from '../../protocol';
+import type { Parent } from '../parent';
+
+export function workOnReaders(server: Parent): void {
+  // The server replaces a worker whose readers are stale, so these are opened once.
+  let readers: Readers | undefined;
+  const open = async (options: protocol.ModelOptions): Promise<Readers> => {
+    const { Readers } = await import('../../answering/readers');
+    return (readers ??= await Readers.open(options));
+  };
+
+  server.answer(protocol.AnswerQuestion, async ({ options, passage, question }, job) => {
+    const { answerOne } = await import('../../answering/one-question');
+    return answerOne(await open(options), passage, question, job);
+  });
+
+  server.answer(protocol.CheckDataset, async ({ options, dataset }, job) => {
+    const { readComplete } = await import('../../learning/task-data');
+    const { checkDataset } = await import('../../answering/dataset-check');
+    const { scoreAnswers } = await import('../../answering/scores');
+    const examples = await readComplete(dataset.path, dataset.read, job);
+    const answered = [];
+    let doubted = 0;
+    for await (const row of checkDataset(await open(options), examples, job)) {
+      answered.push(row);
+      const doubt = protocol.doubtOf(row.check!);
+      if (doubt === undefined) continue;
+      doubted++;
+      const { file = dataset.path, line } = row.source ?? {};
+      const message = `"${row.question}" has the answer "${row.answer!}". ${doubt}`;
+      job.onNotice({ kind: 'doubt', doubt: { file, line, outcome: 'doubted', message } });
+    }
+    return { rows: answered.length, doubted, scores: scoreAnswers(answered) };
+  });
+
+  server.answer(protocol.TrainReader, async ({ options, dataset, reader }, job) => {
+    const { trainReader } = await import('../../answering/train-reader');
+    return trainReader(
+      { ...options, reader, data: dataset.path, read: dataset.read },
+      job,
+      () => undefined,
+    );
+  });
+
+  server.answer(protocol.Augment, async ({ options, dataset, filter, output }, job) => {
+    const { augmentWith, trainingRows } = await import('../../answering/augment');
+    const { readComplete } = await import('../../learning/task-data');
+    const { checkApart, writeDataset } = await import('../../datasets/write');
+    await checkApart(dataset.path, output);
+    const examples = await readComplete(dataset.path, dataset.read, job);
+    const added = await augmentWith(
+      { ...options, filter },
+      trainingRows(examples, dataset.path, job),
+      job,
+    );
+    await writeDataset(output, () => [...examples, ...added], { to: 'jsonl' });
+    return { rows: examples.length, added: added.length };
+  });
+}
