@@ -7,6 +7,7 @@ import { addConvert } from './convert';
 import { addDevices } from './devices';
 import { addEncode } from './encode';
 import { addEvaluate } from './evaluate';
+import { addExport } from './export';
 import { addExportModel } from './export-model';
 import { addGenerate } from './generate';
 import { addRollback } from './rollback';
@@ -27,6 +28,7 @@ const COMMANDS = [
   addRebuild,
   addEvaluate,
   addScore,
+  addExport,
   addExportModel,
   addAnswer,
   addTrainReader,

@@ -35,6 +35,8 @@ export interface Example {
   source?: Source;
   split?: Split;
   origin?: 'model' | 'edited' | 'human';
+  /** Who accepted the question. */
+  reviewer?: string;
 }
 
 /** A stretch of prose to ask about. */

@@ -78,13 +78,14 @@ describe('what is written is read back', () => {
       components: fc.dictionary(text, text, { minKeys: 1, maxKeys: 2, noNullPrototype: true }),
       split: fc.constantFrom(...SPLITS),
       origin: fc.constantFrom('model' as const, 'edited' as const, 'human' as const),
+      reviewer: text,
       source: fc.record({ file: text, start: fc.nat(), end: fc.nat() }),
     },
     { requiredKeys: ['source'] },
   );
   const sorted = (examples: Example[]) =>
     examples.map((example) => ({ ...example, distractors: example.distractors.toSorted() }));
-  const metadata = ['references', 'answers', 'components', 'split', 'origin', 'source'] as const;
+  const metadata = ['references', 'answers', 'components', 'split', 'source'] as const;
 
   test.each<[OutputLayout, fc.Arbitrary<Partial<Example>>, (keyof Example)[]]>([
     ['jsonl', anyFormat, []],

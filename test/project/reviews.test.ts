@@ -12,26 +12,7 @@ import { afterEach, describe, expect, it, vi } from 'vitest';
 import type { Question } from '../../server/generation/question';
 import { Reviews } from '../../server/project/reviews';
 import { scratch } from '../support/scratch';
-
-const PASSAGE = 'Work began in 1931. The bridge opened late in 1931.';
-const suggestion = (more: Partial<Question> = {}): Question => ({
-  id: 'from-the-model',
-  format: 'extractive',
-  passage: PASSAGE,
-  answer: '1931',
-  answerStart: 46,
-  distractors: [],
-  question: 'When did it open?',
-  score: -0.5,
-  truncated: false,
-  ...more,
-});
-const typed = (more = {}) => ({
-  question: 'When did it open?',
-  answer: '1931',
-  distractors: [],
-  ...more,
-});
+import { suggestion, typed } from './questions';
 
 async function projectWith(more: Partial<Question> = {}) {
   const project = scratch();

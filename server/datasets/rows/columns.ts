@@ -24,6 +24,7 @@ const NAMES = {
   split: 'split set',
   source: 'source',
   origin: 'origin',
+  reviewer: 'reviewer',
   impossible: 'isimpossible',
 };
 export type Part = keyof typeof NAMES;

@@ -108,6 +108,9 @@ export function draftOf(fields: Fields, columns: Columns): Draft {
     source: sourceIn(unpacked(parts.cells('source')[0])),
     split: splitNamed(parts.word('split')),
     origin: ORIGINS.find((name) => name === parts.word('origin')),
+    reviewer: parts
+      .cells('reviewer')
+      .find((cell): cell is string => typeof cell === 'string' && !!cell),
   };
 }
 

@@ -54,6 +54,7 @@ function exampleOf(
     source: draft.source,
     split: draft.split,
     origin: draft.origin,
+    reviewer: draft.reviewer,
   };
 }
 

@@ -20,6 +20,7 @@ const FEATURES: Record<Exclude<keyof Example, 'components'>, string> = {
   source: struct({ file: 'string', line: 'int64', start: 'int64', end: 'int64' }),
   split: 'dtype: string',
   origin: 'dtype: string',
+  reviewer: 'dtype: string',
 };
 
 function struct(types: Record<string, string>): string {

@@ -12,6 +12,7 @@ const WHERE_USED = [
   'components',
   'split',
   'origin',
+  'reviewer',
   'source',
 ] as const;
 

@@ -1,6 +1,6 @@
 import { escapeText } from 'entities';
 import type { Example } from '../example';
-import { bare, escaped, FEEDBACK } from '../layouts/gift-text';
+import { bare, creditLine, escaped, FEEDBACK } from '../layouts/gift-text';
 import { refersToOthers } from '../rows/options';
 import { orderedOptions } from './option-order';
 import type { Examples, Writing } from './writer';
@@ -23,13 +23,8 @@ export async function* giftText(examples: Examples, writing: Writing): AsyncGene
       .join('\n');
     const inside = [...marking, ...(feedback ? [`####${escaped(feedback)}`] : [])];
     const typed = !essay && format === 'extractive';
-    writing.wrote(example, [
-      'references',
-      'components',
-      'origin',
-      ...(typed ? [] : (['answers'] as const)),
-    ]);
-    yield `// [tag:${format}]\n::${escaped(id)}::[plain]${escaped(question)} {\n${inside.join('\n')}\n}\n\n`;
+    writing.wrote(example, ['references', 'components', ...(typed ? [] : (['answers'] as const))]);
+    yield `// [tag:${format}]\n${creditLine(example)}::${escaped(id)}::[plain]${escaped(question)} {\n${inside.join('\n')}\n}\n\n`;
   }
 }
 

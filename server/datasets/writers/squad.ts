@@ -13,7 +13,7 @@ export async function* squadText(examples: Examples, writing: Writing): AsyncGen
   yield '{"version":"1.1","data":[';
   let [open, questions]: [string | undefined, number] = [undefined, 0];
   for await (const example of examples()) {
-    const { id, passage, question, source } = example;
+    const { id, passage, question, source, origin, reviewer } = example;
     const answers = goldsOf(example, writing);
     if (!answers) continue;
     if (passage !== open) {
@@ -23,9 +23,9 @@ export async function* squadText(examples: Examples, writing: Writing): AsyncGen
       [open, questions] = [passage, 0];
     }
     if (question !== undefined || answers.length > 0) {
-      yield `${questions++ ? ',' : ''}\n${JSON.stringify({ id, question: question ?? '', answers })}`;
+      yield `${questions++ ? ',' : ''}\n${JSON.stringify({ id, question: question ?? '', answers, origin, reviewer })}`;
     }
-    writing.wrote(example, ['distractors', 'references', 'components', 'origin']);
+    writing.wrote(example, ['distractors', 'references', 'components']);
   }
   yield `${open === undefined ? '' : ']}]}'}\n]}\n`;
 }

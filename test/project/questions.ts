@@ -1,0 +1,21 @@
+import type { Question } from '../../server/generation/question';
+
+export const PASSAGE = 'Work began in 1931. The bridge opened late in 1931.';
+export const suggestion = (more: Partial<Question> = {}): Question => ({
+  id: 'from-the-model',
+  format: 'extractive',
+  passage: PASSAGE,
+  answer: '1931',
+  answerStart: 46,
+  distractors: [],
+  question: 'When did it open?',
+  score: -0.5,
+  truncated: false,
+  ...more,
+});
+export const typed = (more = {}) => ({
+  question: 'When did it open?',
+  answer: '1931',
+  distractors: [],
+  ...more,
+});
