@@ -1,7 +1,44 @@
+import * as vscode from 'vscode';
+import { ReadReviews, type ReviewState } from '../../server/protocol';
 import type { Context } from '../context';
+import type { SetPlace } from '../generation/active-set';
+import { Refusal } from '../notify';
+import { projectFor } from '../places';
 import { exportDataset } from './export';
-import { review } from './review-page';
+import { Marks } from './marks';
+import { ReviewPage } from './review-page';
 
 export function activateReview(context: Context): void {
-  context.commands({ review, export: exportDataset });
+  const marks = new Marks(context);
+  context.own(marks);
+  context.command('review', (given?: Partial<SetPlace> & { state?: ReviewState }) =>
+    review(context, given),
+  );
+  context.command('reviewPassage', (id?: unknown) => reviewPassage(context, marks, id));
+  context.command('export', (given?: vscode.Uri | Partial<SetPlace>) =>
+    exportDataset(context, given),
+  );
+}
+
+async function review(
+  context: Context,
+  { project, set, state }: Partial<SetPlace> & { state?: ReviewState } = {},
+): Promise<void> {
+  const filter = set === undefined && state === undefined ? undefined : { set, state };
+  ReviewPage.show(context, project ?? (await projectFor()), filter);
+}
+
+/** A hover passes the id of one of the passage's questions. Otherwise the cursor is in it. */
+async function reviewPassage(context: Context, marks: Marks, given: unknown): Promise<void> {
+  const editor = vscode.window.activeTextEditor;
+  const project = await projectFor(editor?.document.uri);
+  const id =
+    typeof given === 'string'
+      ? given
+      : editor && (await marks.questionAt(editor.document, editor.selection.active));
+  const [first] = await context.server.ask(ReadReviews, { project, ids: id ? [id] : [] });
+  if (!first) {
+    throw new Refusal('The cursor is not in a passage that has questions. Generate some first.');
+  }
+  ReviewPage.show(context, project, { state: 'all', passage: first.record.passage });
 }

@@ -1,12 +1,25 @@
 import { basename, join } from 'node:path';
 import * as vscode from 'vscode';
-import { type Dataset, Export, type OutputLayout, Overview } from '../../server/protocol';
+import {
+  type Dataset,
+  DEFAULT_SET,
+  Export,
+  type Exported,
+  ListSets,
+  type OutputLayout,
+} from '../../server/protocol';
 import { withChoices } from '../datasets/choices';
 import type { Context } from '../context';
+import { activeSet, type SetPlace } from '../generation/active-set';
 import { withProgress } from '../jobs';
-import { answered, counted, inform, warn } from '../notify';
+import { answered, counted, inform, plain, Refusal, warn } from '../notify';
 import { projectFor } from '../places';
 import { pickRows } from '../rows';
+
+interface AcceptedIn {
+  name: string;
+  accepted: number;
+}
 
 const TITLE = 'Export Dataset';
 
@@ -22,27 +35,67 @@ const SHAPES = [
   { label: 'Train, dev and test', description: 'a folder, with a dataset card', splits: true },
 ];
 
-export async function exportDataset(context: Context, resource?: vscode.Uri): Promise<void> {
-  const project = await projectFor(resource);
-  const { accepted } = await context.server.ask(Overview, { project });
-  const file = await pickRows(TITLE, { count: accepted }, resource);
+/** A menu passes a dataset, and a page or a tree item a set. Otherwise the author picks either. */
+export async function exportDataset(
+  context: Context,
+  given: vscode.Uri | Partial<SetPlace> = {},
+): Promise<void> {
+  const [resource, place] = given instanceof vscode.Uri ? [given, {}] : [undefined, given];
+  const project = place.project ?? (await projectFor(resource));
+  const sets = resource ? [] : await setsWithAccepted(context, project);
+  if (place.project && !sets.some(({ name }) => name === (place.set ?? name))) {
+    throw new Refusal('No question is accepted yet. Accept some in the review page first.');
+  }
+  const count = sets.reduce((sum, { accepted }) => sum + accepted, 0);
+  const file = place.project ? undefined : await pickRows(TITLE, { count }, resource);
+  const set = file ? undefined : (place.set ?? (await pickSet(sets, activeSet(context, project))));
   const { to, extension } = await answered(
     vscode.window.showQuickPick(LAYOUTS, { title: TITLE, placeHolder: 'In which layout?' }),
   );
   const { splits } = await answered(
     vscode.window.showQuickPick(SHAPES, { title: TITLE, placeHolder: 'Whole, or split?' }),
   );
-  const stem = `${file ? basename(file.fsPath).replace(/(?<=.)\..*/, '') : 'questions'}-export`;
+  const name = file
+    ? basename(file.fsPath).replace(/(?<=.)\..*/, '')
+    : (set === DEFAULT_SET ? undefined : set)?.replace(/[^\p{L}\p{N}]+/gu, '-');
+  const stem = `${name ?? 'questions'}-export`;
   const defaultUri = vscode.Uri.file(join(project, splits ? stem : `${stem}.${extension}`));
   const { fsPath: output } = await answered(
     vscode.window.showSaveDialog({ title: TITLE, defaultUri }),
   );
 
-  const write = (dataset?: Dataset): Promise<{ rows: number; losses: string[] }> =>
+  const write = (dataset?: Dataset): Promise<Exported> =>
     withProgress(context, { title: 'Exporting', reading: dataset?.path }, (listener) =>
-      context.server.ask(Export, { project, dataset, to, output, splits }, listener),
+      context.server.ask(Export, { project, dataset, set, to, output, splits }, listener),
     );
-  const { rows, losses } = await (file ? withChoices(context, file.fsPath, write) : write());
+  const { rows, losses, disputed } = await (file
+    ? withChoices(context, file.fsPath, write)
+    : write());
   if (losses.length > 0) warn(`Not everything fits this layout. ${losses.join(' ')}`);
+  if (disputed > 0) warn(`Left out until settled: ${counted(disputed, 'disputed question')}.`);
   void inform(`Wrote ${counted(rows, 'row')} to ${vscode.workspace.asRelativePath(output)}.`);
+}
+
+async function setsWithAccepted(context: Context, project: string): Promise<AcceptedIn[]> {
+  return (await context.server.ask(ListSets, { project }))
+    .map(({ name, counts }) => ({
+      name,
+      accepted: Object.values(counts).reduce((sum, { accepted }) => sum + accepted, 0),
+    }))
+    .filter(({ accepted }) => accepted > 0);
+}
+
+/** Nothing stands for every set. */
+async function pickSet(sets: AcceptedIn[], active: string): Promise<string | undefined> {
+  if (sets.length === 1) return sets[0]!.name;
+  const items = sets
+    .toSorted((a, b) => Number(b.name === active) - Number(a.name === active))
+    .map(({ name, accepted }) => ({
+      label: plain(name),
+      description: counted(accepted, 'accepted question'),
+      set: name,
+    }));
+  const choices = [...items, { label: 'All sets', set: undefined }];
+  const options = { title: TITLE, placeHolder: 'Which set?' };
+  return (await answered(vscode.window.showQuickPick(choices, options))).set;
 }

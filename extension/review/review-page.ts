@@ -1,78 +1,232 @@
-import { join } from 'node:path';
 import * as vscode from 'vscode';
-import { Decide, type Decision, ListReviews, type Notice } from '../../server/protocol';
-import type { FromPage } from '../../webview/messages';
+import * as protocol from '../../server/protocol';
+import type { Details, FromReview, ToReview } from '../../webview/review/messages';
 import type { Context } from '../context';
-import { explain, warn } from '../notify';
+import { agreeToTokenizers } from '../downloads';
+import { activeSet } from '../generation/active-set';
+import { askAbout } from '../generation/ask';
+import { explain, isCancellation } from '../notify';
 import { Page } from '../page';
-import { projectFor, showSource } from '../places';
-import { reviewer } from '../settings';
-import { trainIn } from '../learning/train';
+import { modelOptions, reviewer } from '../settings';
+import { placeOfRecord, revealSource } from './sources';
 
-export async function review(context: Context): Promise<void> {
-  ReviewPage.show(context, await projectFor());
-}
+/** How many questions come with a list, so that the page can draw without asking again. */
+const FIRST_READ = 60;
+/** The rest of the editor hears of a run of decisions once it pauses for this many milliseconds. */
+const PAUSE = 300;
+
+type Message<Type extends FromReview['type']> = Extract<FromReview, { type: Type }>;
+type Change = Message<'decide' | 'write' | 'acceptPassed' | 'undo'>;
 
 export class ReviewPage {
   readonly page: Page<'review'>;
+  /** What the page shows, or is to show once it is ready. Absent: the active set's open questions. */
+  private filter?: protocol.ReviewFilter;
+  private set: string;
+  private lastTurn: Promise<unknown> = Promise.resolve();
+  private pause?: NodeJS.Timeout;
+  private announcing = false;
 
-  /** A project has one page. */
-  static show(context: Context, project: string): ReviewPage {
+  /** A project has one page. Without a filter, it goes on showing what it did. */
+  static show(
+    context: Context,
+    project: string,
+    filter?: Partial<protocol.ReviewFilter>,
+  ): ReviewPage {
     const open = context.reviewPages.get(project);
     open?.page.panel.reveal();
-    return open ?? new ReviewPage(context, project);
+    const shown = open ?? new ReviewPage(context, project);
+    if (filter) shown.filter = { ...filter, state: filter.state ?? 'open' };
+    if (filter && open) open.page.post({ type: 'show', filter: open.filter! });
+    return shown;
   }
 
   private constructor(
     private readonly context: Context,
     private readonly project: string,
   ) {
+    this.set = activeSet(context, project);
     this.page = new Page(context, 'review', 'Review Questions', (message) => this.hear(message));
     context.reviewPages.set(project, this);
-    this.page.panel.onDidDispose(() => context.reviewPages.delete(project));
-    // A pull or another window may have changed the logs while the author was elsewhere.
-    this.page.panel.onDidChangeViewState(({ webviewPanel }) => {
-      if (webviewPanel.active) void this.load();
+    const { panel } = this.page;
+    const listeners = [
+      context.projectChanged.event((changed) => {
+        if (changed === project && !this.announcing) this.refresh();
+      }),
+      // A pull, or an edit of a source, may have come while the author was elsewhere.
+      panel.onDidChangeViewState(() => panel.active && this.refresh()),
+      vscode.window.onDidChangeWindowState(
+        ({ focused, active }) => focused && active && this.refresh(),
+      ),
+      vscode.workspace.onDidSaveTextDocument(() => panel.visible && this.refresh()),
+    ];
+    panel.onDidDispose(() => {
+      context.reviewPages.delete(project);
+      for (const listener of listeners) listener.dispose();
+    });
+    // The server reads the logs while the page loads.
+    void this.inTurn(async () => {
+      const sets = await this.sendSets();
+      const set = sets.find(({ name }) => name === this.set)?.name;
+      this.filter ??= { state: 'open', set };
+      this.announceSoon();
     });
   }
 
-  private async hear(message: FromPage['review']): Promise<void> {
+  private async hear(message: FromReview): Promise<void> {
+    const { context, project } = this;
     switch (message.type) {
       case 'ready':
-        return this.load();
+        return this.inTurn(async () => {
+          this.page.post({ type: 'show', filter: this.filter ?? { state: 'open' } });
+          await this.sendSets();
+        });
+      case 'find':
+        return this.inTurn(() => this.find(message));
+      case 'read':
+        return this.inTurn(async () => {
+          this.page.post({ type: 'read', reviews: await this.read(message.ids) });
+        });
       case 'decide':
-        return this.decide(message.decision);
-      case 'train':
-        return trainIn(this.context, this.project);
-      case 'source':
-        return showSource(vscode.Uri.file(join(this.project, message.file)), message.line);
+      case 'write':
+      case 'acceptPassed':
+      case 'undo':
+        return this.inTurn(() => this.change(message));
+      case 'ask':
+        return this.ask(message);
+      case 'locate':
+      case 'encode':
+        return this.lookUp(message);
+      case 'reveal':
+        return revealSource(context, project, message.record);
+      case 'run':
+        await vscode.commands.executeCommand(`unifiedQg.${message.command}`, {
+          project,
+          set: message.set,
+        });
     }
   }
 
-  private async load(): Promise<void> {
+  /** Requests take turns, so that the page never hears of a question as it was before a decision. */
+  private inTurn(work: () => Promise<void>): Promise<void> {
+    const turn = this.lastTurn.then(work).catch((error: unknown) => {
+      this.page.post({ type: 'note', text: explain(this.context.log, error), failed: true });
+    });
+    this.lastTurn = turn;
+    return turn;
+  }
+
+  private async find({ view, filter, shown }: Message<'find'>): Promise<void> {
     const { context, project } = this;
+    this.filter = filter;
+    const { ids, tally, problems } = await context.server.ask(protocol.FindReviews, {
+      project,
+      filter,
+    });
+    problems.forEach(context.problems.begin(`reviews of ${project}`));
+    const reviews = await this.read([...new Set([...shown, ...ids.slice(0, FIRST_READ)])]);
+    this.page.post({ type: 'counted', tally });
+    this.page.post({ type: 'found', view, ids, reviews, unreadable: problems.length });
+  }
+
+  private read(ids: string[]): Promise<protocol.Review[]> {
+    return this.context.server.ask(protocol.ReadReviews, { project: this.project, ids });
+  }
+
+  private async sendSets(): Promise<protocol.SetSummary[]> {
+    const sets = await this.context.server.ask(protocol.ListSets, { project: this.project });
+    this.page.post({ type: 'sets', sets });
+    return sets;
+  }
+
+  private async change(message: Change): Promise<void> {
+    const { context, project, filter = { state: 'open' } } = this;
     try {
-      const { reviews, problems } = await context.server.ask(ListReviews, { project });
-      problems.forEach(context.problems.begin(`reviews of ${project}`));
-      this.page.post({ type: 'reviews', reviews, unreadable: problems.length });
+      this.page.post(await this.save(message));
     } catch (error) {
-      this.page.post({ type: 'note', text: explain(context.log, error), failed: true });
+      if (message.type !== 'decide' && message.type !== 'write') throw error;
+      const id = message.type === 'decide' ? message.decision.id : undefined;
+      this.page.post({ type: 'refused', id, reason: explain(context.log, error) });
+      return;
+    }
+    this.announceSoon();
+    const tally = await context.server.ask(protocol.CountReviews, { project, filter });
+    this.page.post({ type: 'counted', tally });
+  }
+
+  private async save(message: Change): Promise<ToReview> {
+    const { server } = this.context;
+    const who = { project: this.project, reviewer: reviewer() };
+    switch (message.type) {
+      case 'decide': {
+        const review = await server.ask(protocol.Decide, { ...who, ...message.decision });
+        return { type: 'saved', review };
+      }
+      case 'write': {
+        const written = { ...who, ...message.written, set: message.set ?? this.set };
+        return { type: 'written', review: await server.ask(protocol.WriteByHand, written) };
+      }
+      case 'acceptPassed': {
+        const step = await server.ask(protocol.AcceptPassed, { ...who, filter: message.filter });
+        return { type: 'acceptedPassed', step };
+      }
+      case 'undo':
+        return { type: 'undone', step: await server.ask(protocol.Undo, who) };
     }
   }
 
-  private async decide(decision: Decision): Promise<void> {
-    const { context, project } = this;
-    const onNotice = (notice: Notice): void => {
-      if (notice.kind === 'warning') warn(notice.message);
-    };
+  private async ask({ chosen, set, replaces }: Message<'ask'>): Promise<void> {
+    let review: protocol.Review | undefined;
     try {
-      const request = { project, reviewer: reviewer(), ...decision };
-      this.page.post({
-        type: 'saved',
-        review: await context.server.ask(Decide, request, { onNotice }),
-      });
-    } catch (error) {
-      this.page.post({ type: 'refused', id: decision.id, reason: explain(context.log, error) });
+      [review] = await askAbout(this.context, this.project, { ...chosen, set });
+    } finally {
+      this.page.post({ type: 'asked', review });
     }
+    if (!review || replaces === undefined) return;
+    await this.inTurn(async () => {
+      const [old] = await this.read([replaces]);
+      if (old?.status !== 'pending') return;
+      await this.change({ type: 'decide', decision: { id: replaces, status: 'rejected' } });
+    });
+  }
+
+  private async lookUp({ type, record }: Message<'locate' | 'encode'>): Promise<void> {
+    const { context, project } = this;
+    const details: Details = {};
+    try {
+      if (type === 'locate') {
+        details.place = await placeOfRecord(context, project, record);
+      } else {
+        const options = modelOptions(project);
+        await agreeToTokenizers(context, options);
+        details.encoded = await context.server.ask(protocol.EncodeRecord, { options, record });
+      }
+    } catch (error) {
+      const failure = isCancellation(error)
+        ? "The model's tokenizer was not downloaded."
+        : explain(context.log, error);
+      // Nobody asked about the source, so that it cannot be read is for the log alone.
+      if (type === 'encode') details.encoded = { failure };
+    }
+    this.page.post({ type: 'details', id: record.id, details });
+  }
+
+  private refresh(): void {
+    const set = activeSet(this.context, this.project);
+    this.page.post(
+      set === this.set ? { type: 'changed' } : { type: 'show', filter: { state: 'open', set } },
+    );
+    this.set = set;
+    void this.inTurn(async () => void (await this.sendSets()));
+  }
+
+  private announceSoon(): void {
+    clearTimeout(this.pause);
+    this.pause = setTimeout(() => {
+      this.announcing = true;
+      this.context.projectChanged.fire(this.project);
+      this.announcing = false;
+      void this.inTurn(async () => void (await this.sendSets()));
+    }, PAUSE);
   }
 }

@@ -15,8 +15,8 @@ export interface Review {
   status: Verdict | 'disputed';
   /** The question with the author's edit, if there is one. Its id is the review's. */
   record: Example & Wording;
-  /** The wording before the edit. Absent where there is no edit. */
-  suggestion?: Wording;
+  /** The wording before the edit. Absent where there is no edit, as is an unchanged passage. */
+  suggestion?: Wording & { passage?: string };
   /** Whether the model saw only a window of the passage. */
   truncated: boolean;
   /** Absent where no reader has seen the question as it now stands. */
@@ -50,7 +50,9 @@ export function reviewOf(entry: QuestionEntry, history: History | undefined): Re
       ...(source && { source }),
       origin: !unedited && entry.origin === 'model' ? 'edited' : entry.origin,
     },
-    ...(edit && { suggestion }),
+    ...(edit && {
+      suggestion: { ...suggestion, ...(edit.passage !== undefined && { passage }) },
+    }),
     truncated: entry.truncated ?? false,
     ...(unedited?.check && { check: unedited.check }),
     ...(wordings.length > 1 && { wordings }),

@@ -8,8 +8,7 @@ import { type DecisionEntry, type Entry, type QuestionEntry, stampBy } from './r
 import { ReviewLogs } from './reviews-log';
 import { byTime, type Review, reviewOf, standingIn, type Verdict } from './reviews-state';
 import { lastStep, undoing } from './reviews-undo';
-
-export const DEFAULT_SET = 'default';
+import { DEFAULT_SET } from './sets-state';
 
 export interface Decision {
   /** The question's id. */

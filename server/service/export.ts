@@ -7,33 +7,38 @@ import {
   writeDataset,
   writeSplits,
 } from '../datasets/write';
-import { Reviews } from '../project/reviews';
-import type { Dataset, ExportRequest } from '../protocol';
+import { acceptedForExport } from '../project/reviews-export';
+import type { Dataset, Exported, ExportRequest } from '../protocol';
 import { cancelled, type Job } from './parent';
 
 export async function exportRows(
-  { project, dataset, to, output, splits }: ExportRequest,
+  { project, dataset, set, to, output, splits }: ExportRequest,
   job: Job,
-): Promise<{ rows: number; losses: string[] }> {
-  if (dataset) await checkApart(dataset.path, output, splits);
-  const examples = dataset ? rowsOf(dataset, job) : () => acceptedIn(project);
-  const { rows, losses } = await (splits ? writeSplits : writeDataset)(output, examples, { to });
-  return { rows, losses: losses.map(describeLoss) };
+): Promise<Exported> {
+  const write = async (examples: Examples, disputed = 0): Promise<Exported> => {
+    async function* untilCancelled(): AsyncGenerator<Example> {
+      for await (const example of examples()) {
+        // Failing here makes the writer remove its half-written file.
+        if (job.token.isCancellationRequested) throw cancelled();
+        yield example;
+      }
+    }
+    const written = await (splits ? writeSplits : writeDataset)(output, untilCancelled, { to });
+    return { rows: written.rows, losses: written.losses.map(describeLoss), disputed };
+  };
+
+  if (dataset) {
+    await checkApart(dataset.path, output, splits);
+    return write(rowsOf(dataset, job));
+  }
+  const { rows, disputed, problems } = await acceptedForExport(project, set);
+  problems.forEach(job.problem);
+  return write(() => rows, disputed);
 }
 
 /** A writer may read the rows more than once. Their problems are told the first time. */
 function rowsOf({ path, read }: Dataset, job: Job): Examples {
   const reporting: ReadOptions = { ...read, onProblem: job.problem, onWarning: job.warn };
   let passes = 0;
-  return async function* () {
-    for await (const example of readDataset(path, passes++ === 0 ? reporting : read)) {
-      // Failing here makes the writer remove its half-written file.
-      if (job.token.isCancellationRequested) throw cancelled();
-      yield example;
-    }
-  };
-}
-
-async function* acceptedIn(project: string): AsyncGenerator<Example> {
-  yield* await new Reviews(project).accepted();
+  return () => readDataset(path, passes++ === 0 ? reporting : read);
 }

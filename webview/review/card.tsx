@@ -1,113 +1,166 @@
 import type { VNode } from 'preact';
-import { useEffect, useRef, useState } from 'preact/hooks';
-import type { Decision, Edit, Review, Verdict } from '../../server/protocol';
-import { FORMAT_NAMES, SourceLink } from '../parts';
-import { EditForm } from './edit-form';
-import { Passage } from './passage';
-
-const STATUS_NAMES = {
-  pending: 'To review',
-  accepted: 'Accepted',
-  rejected: 'Rejected',
-  disputed: 'Disputed',
-};
+import type { Check, Finding, Piece, PassagePlace, Review } from '../../server/protocol';
+import { figure, FORMAT_NAMES } from '../parts';
+import { CommandButton } from './buttons';
+import type { Commands } from './commands';
+import type { Details } from './messages';
+import { doubtsOf, FINDING_NAMES, findingOf, STATUS_NAMES } from './names';
+import { Passage, PassageActions } from './passage';
 
 interface Props {
   review: Review;
-  save?: { refusal?: string };
-  onDecide: (decision: Decision) => void;
-  /** The author has dropped an edit, and so has no more use for its refusal. */
-  onGiveUp: () => void;
+  details: Details | undefined;
+  /** Whether the encoded input is shown. */
+  input: boolean;
+  commands: Commands;
+  onWording: (at: number) => void;
 }
 
-export function Card({ review, save, onDecide, onGiveUp }: Props): VNode {
+/** The question under the cursor. */
+export function Card({ review, details, input, commands, onWording }: Props): VNode {
   const { record, status, suggestion, decisions } = review;
-  const [editing, setEditing] = useState(false);
-  const card = useRef<HTMLElement>(null);
-  const closeForm = (): void => {
-    // The focused field is about to go, and the keyboard's place must not go with it.
-    if (card.current?.contains(document.activeElement)) card.current.focus();
-    setEditing(false);
-  };
-  // The form closes when its decision is saved, and keeps the typing when it is refused.
-  useEffect(() => {
-    if (!save && editing) closeForm();
-  }, [save]);
-
-  const decide = (status: Verdict, edit?: Edit): void => onDecide({ id: record.id, status, edit });
-  /** Pressing the verdict that stands takes it back. */
-  const verdict = (wanted: Verdict, label: string): VNode => (
-    <button
-      class={wanted === 'accepted' && status === 'pending' ? 'primary' : undefined}
-      onClick={() => decide(status === wanted ? 'pending' : wanted)}
-    >
-      {status === wanted ? 'Undo' : label}
-    </button>
-  );
-
+  const { source, origin } = record;
+  const decided = status === 'accepted' || status === 'rejected';
+  const line = details?.place?.line ?? source?.line;
   return (
-    <article class={`card ${status}`} aria-label={record.question} tabIndex={-1} ref={card}>
+    <article class={status} aria-label="The current question">
       <div class="facts">
-        <strong class="status" aria-live="polite">
+        <strong class="status">
           {STATUS_NAMES[status]}
+          {decided && ` by ${[...new Set(decisions.map(({ by }) => by))].join(', ')}`}
         </strong>
+        {decided && <CommandButton command={commands.reopen} class="link" />}
         <span>{FORMAT_NAMES[record.format]}</span>
-        {suggestion && <span>Edited</span>}
+        {origin !== 'model' && <span>{origin === 'edited' ? 'Edited' : 'Written by hand'}</span>}
         {review.truncated && <span>The model saw part of the passage</span>}
-        {record.source && <SourceLink {...record.source} />}
+        {source && (
+          <CommandButton command={commands.reveal} class="link end">
+            {source.file}
+            {line !== undefined && `:${line}`}
+          </CommandButton>
+        )}
       </div>
-      {editing ? (
-        <EditForm
-          record={record}
-          onSave={(edit) => decide('accepted', edit)}
-          onCancel={() => {
-            closeForm();
-            onGiveUp();
-          }}
-        />
+      <h2 dir="auto">{record.question}</h2>
+      <dl>
+        <dt>Answer</dt>
+        <dd class="answer">{record.answer}</dd>
+        {record.distractors.length > 0 && <dt>Wrong</dt>}
+        {record.distractors.map((option, at) => (
+          <dd key={at}>{option}</dd>
+        ))}
+        {origin !== 'human' && <Verdict check={review.check} edited={origin === 'edited'} />}
+        {origin === 'edited' && suggestion && (
+          <>
+            <dt>Model</dt>
+            <dd class="quiet suggestion">
+              {suggestion.question} ({suggestion.answer})
+            </dd>
+          </>
+        )}
+      </dl>
+      {status === 'disputed' && <Dispute decisions={decisions} />}
+      {record.passage && <Passage record={record} />}
+      <PassageActions commands={commands} input={input} />
+      <Changed place={details?.place} commands={commands} />
+      {review.wordings && <Wordings review={review} onWording={onWording} />}
+      {input && <Encoded encoded={details?.encoded} />}
+    </article>
+  );
+}
+
+function Verdict({ check, edited }: { check: Check | undefined; edited: boolean }): VNode {
+  const sentences: Record<Finding, string> = {
+    passed: `Agrees: it answers “${check?.predicted ?? ''}”.`,
+    disagrees: check?.predicted
+      ? `Disagrees: it answers “${check.predicted}”.`
+      : 'Disagrees: it finds no answer.',
+    relabelled: `Relabelled: the answer was changed to the reader's. Check it.`,
+    givesAway: 'The question gives its answer away.',
+    duplicate: 'Nearly the same as an earlier question.',
+    unchecked: edited ? 'Not checked since the edit.' : 'Not checked.',
+  };
+  const doubts = check ? doubtsOf(check) : [];
+  return (
+    <>
+      <dt>Reader</dt>
+      {(doubts.length > 0 ? doubts : [findingOf(check)]).map((finding) => (
+        <dd key={finding} class={`finding ${finding}`}>
+          {sentences[finding]}
+        </dd>
+      ))}
+    </>
+  );
+}
+
+function Dispute({ decisions }: Pick<Review, 'decisions'>): VNode {
+  return (
+    <div class="note dispute">
+      These decisions disagree. Yours settles it.
+      <ul>
+        {decisions.map(({ id, by, status, edit }) => (
+          <li key={id}>
+            {by}: {STATUS_NAMES[status]}
+            {edit && `, as “${edit.question}” (${edit.answer ?? ''})`}
+          </li>
+        ))}
+      </ul>
+    </div>
+  );
+}
+
+function Changed({ place, commands }: { place?: PassagePlace; commands: Commands }): VNode | null {
+  if (!place || place.state === 'same') return null;
+  return (
+    <div class="note changed">
+      {place.state === 'gone' ? (
+        'This passage is no longer in its source. The question keeps the text above.'
       ) : (
         <>
-          <h2>{record.question}</h2>
-          <ul class="options">
-            <li class="answer">
-              <span class="label">Answer</span> {record.answer}
-            </li>
-            {record.distractors.map((option) => (
-              <li key={option}>
-                <span class="label">Wrong</span> {option}
-              </li>
-            ))}
-          </ul>
+          The source has changed. It now reads: <q dir="auto">{place.now}</q>{' '}
+          <CommandButton command={commands.adopt} class="link" />
         </>
       )}
-      {save?.refusal && (
-        <p class="note failed" role="alert">
-          {save.refusal}
-        </p>
-      )}
-      <Passage record={record} />
-      {suggestion && (
-        <p class="quiet">
-          The model wrote: {suggestion.question} ({suggestion.answer})
-        </p>
-      )}
-      {status === 'disputed' && (
-        <ul class="dispute">
-          {decisions.map(({ id, by, status, edit }) => (
-            <li key={id}>
-              {by}: {STATUS_NAMES[status]}
-              {edit && `, as "${edit.question}" (${edit.answer ?? ''})`}
-            </li>
-          ))}
-        </ul>
-      )}
-      {!editing && (
-        <div class="actions">
-          {verdict('accepted', 'Accept')}
-          <button onClick={() => setEditing(true)}>Edit</button>
-          {verdict('rejected', 'Reject')}
-        </div>
-      )}
-    </article>
+    </div>
+  );
+}
+
+function Wordings({ review, onWording }: Pick<Props, 'review' | 'onWording'>): VNode {
+  return (
+    <section class="wordings" aria-label="The model's wordings">
+      {review.wordings?.slice(0, 9).map(({ question, check }, at) => (
+        <button
+          key={at}
+          aria-pressed={question === review.record.question}
+          aria-keyshortcuts={String(at + 1)}
+          onClick={() => onWording(at)}
+        >
+          <kbd aria-hidden="true">{at + 1}</kbd>
+          <span dir="auto">{question}</span>
+          {check && (
+            <span class={`finding ${findingOf(check)}`}>{FINDING_NAMES[findingOf(check)]}</span>
+          )}
+        </button>
+      ))}
+    </section>
+  );
+}
+
+function Encoded({ encoded }: Pick<Details, 'encoded'>): VNode {
+  if (!encoded) return <p class="quiet">Encoding…</p>;
+  if (!('input' in encoded) || encoded.failure) return <p class="note">{encoded.failure}</p>;
+  const { input, tokens, cut, unknown } = encoded;
+  const spelled = (pieces: Piece[]): string => pieces.map(({ text }) => text).join('');
+  const lost = cut.before.length + cut.after.length;
+  return (
+    <section class="encoded" aria-label="Encoded input">
+      <code>{input.map(({ pieces }) => spelled(pieces)).join(' ')}</code>
+      <div class="facts">
+        <span>
+          {tokens.input} tokens in, {tokens.target} out
+        </span>
+        {lost > 0 && <span>{figure(lost)} characters of the passage are cut</span>}
+        {unknown.length > 0 && <span>The model cannot see: {unknown.join(' ')}</span>}
+      </div>
+    </section>
   );
 }

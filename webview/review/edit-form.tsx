@@ -1,71 +1,119 @@
-import type { VNode } from 'preact';
-import { useLayoutEffect, useRef, useState } from 'preact/hooks';
-import type { Edit, Review } from '../../server/protocol';
+import type { TargetedEvent, VNode } from 'preact';
+import { type Dispatch, useLayoutEffect, useRef, useState } from 'preact/hooks';
+import type { Format, Verdict } from '../../server/protocol';
+import { post } from '../host';
+import { FORMAT_NAMES } from '../parts';
+import type { Action, Form } from './state';
 
-interface Props {
-  record: Review['record'];
-  onSave: (edit: Edit) => void;
-  onCancel: () => void;
-}
+type Field = HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement;
 
-export function EditForm({ record, onSave, onCancel }: Props): VNode {
-  const [question, setQuestion] = useState(record.question);
-  const [answer, setAnswer] = useState(record.answer ?? '');
-  const [wrong, setWrong] = useState(record.distractors.join('\n'));
-  const first = useRef<HTMLInputElement>(null);
-  useLayoutEffect(() => first.current?.focus(), []);
+export function EditForm({ form, dispatch }: { form: Form; dispatch: Dispatch<Action> }): VNode {
+  const { kind, record } = form;
+  const [typed, setTyped] = useState({
+    question: record.question,
+    answer: record.answer ?? '',
+    /** The answer of a yes/no question is kept apart, so that trying a format loses nothing. */
+    truth: record.answer === 'no' ? 'no' : 'yes',
+    format: record.format as string,
+    wrong: record.distractors.join('\n'),
+    passage: record.passage,
+  });
+  const first = useRef<HTMLTextAreaElement>(null);
+  useLayoutEffect(() => {
+    first.current?.focus();
+    first.current?.setSelectionRange(record.question.length, record.question.length);
+  }, []);
+  const bound = (name: keyof typeof typed): object => ({
+    value: typed[name],
+    onInput: ({ currentTarget: { value } }: TargetedEvent<Field>) =>
+      setTyped((before) => ({ ...before, [name]: value })),
+  });
 
-  const submit = (event: Event): void => {
+  const { question, passage } = typed;
+  const format = typed.format as Format;
+  const answer = format === 'boolean' ? typed.truth : typed.answer;
+  const save = (status: Verdict): void => {
+    if (form.saving) return;
+    const { id, answerStart } = record;
+    const distractors = typed.wrong.split('\n');
+    const edit = { question, answer, answerStart, distractors, format, passage };
+    dispatch({ type: 'form', form: { ...form, saving: true } });
+    const source = passage === record.passage ? record.source : undefined;
+    if (kind === 'write') post({ type: 'write', written: { ...edit, source }, set: form.set });
+    else post({ type: 'decide', decision: { id, status, edit } });
+  };
+  const cancel = (): void => dispatch({ type: 'form', form: undefined });
+  const onKeyDown = (event: KeyboardEvent): void => {
+    if (event.isComposing) return;
+    if (event.key === 'Escape') cancel();
+    const takesEnter = (event.target as Element).matches('button, select, .lines');
+    if (event.key !== 'Enter' || (takesEnter && !event.ctrlKey && !event.metaKey)) return;
     event.preventDefault();
-    onSave({ question, answer, distractors: wrong.split('\n') });
+    save('accepted');
   };
-  const cancelOnEscape = ({ key }: KeyboardEvent): void => {
-    if (key === 'Escape') onCancel();
-  };
-  const leavesPassage = record.format === 'extractive' && !record.passage.includes(answer.trim());
 
   return (
-    <form onSubmit={submit} onKeyDown={cancelOnEscape}>
+    <form
+      aria-label={kind === 'write' ? 'A new question' : 'Edit the question'}
+      onKeyDown={onKeyDown}
+      onSubmit={(event) => event.preventDefault()}
+    >
       <label>
         Question
-        <input
-          ref={first}
-          value={question}
-          onInput={(event) => setQuestion(event.currentTarget.value)}
-        />
+        <textarea dir="auto" ref={first} {...bound('question')} />
       </label>
-      <label>
-        Answer
-        {record.format === 'boolean' ? (
-          <select value={answer} onChange={(event) => setAnswer(event.currentTarget.value)}>
-            <option>yes</option>
-            <option>no</option>
+      <div class="pair">
+        <label>
+          Answer
+          {format === 'boolean' ? (
+            <select {...bound('truth')}>
+              <option>yes</option>
+              <option>no</option>
+            </select>
+          ) : (
+            <input dir="auto" {...bound('answer')} />
+          )}
+        </label>
+        <label>
+          Format
+          <select {...bound('format')}>
+            {Object.entries(FORMAT_NAMES).map(([value, name]) => (
+              <option key={value} value={value}>
+                {name}
+              </option>
+            ))}
           </select>
-        ) : (
-          <input value={answer} onInput={(event) => setAnswer(event.currentTarget.value)} />
-        )}
-      </label>
-      {leavesPassage && (
-        <p class="quiet">
-          These words are not in the passage, so the question becomes abstractive.
-        </p>
+        </label>
+      </div>
+      {format === 'extractive' && !passage.includes(answer.trim()) && (
+        <p class="note">These words are not in the passage, so the question becomes abstractive.</p>
       )}
-      {record.format === 'multichoice' && (
+      {format === 'multichoice' && (
         <label>
           Wrong options, one a line
-          <textarea
-            rows={4}
-            value={wrong}
-            onInput={(event) => setWrong(event.currentTarget.value)}
-          />
+          <textarea class="lines" dir="auto" {...bound('wrong')} />
         </label>
       )}
+      <label>
+        Passage
+        <textarea class="lines" dir="auto" {...bound('passage')} />
+      </label>
+      {form.refusal && (
+        <p class="note failed" role="alert">
+          {form.refusal}
+        </p>
+      )}
       <div class="actions">
-        <button class="primary" type="submit">
-          Save and Accept
+        <button type="button" class="primary" onClick={() => save('accepted')}>
+          Save and Accept <kbd aria-hidden="true">Enter</kbd>
         </button>
-        <button type="button" onClick={onCancel}>
-          Cancel
+        {kind === 'edit' && (
+          <button type="button" onClick={() => save('pending')}>
+            Save for Review
+          </button>
+        )}
+        <button type="button" onClick={cancel}>
+          Cancel <kbd aria-hidden="true">Esc</kbd>
         </button>
       </div>
     </form>

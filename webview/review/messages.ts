@@ -1,13 +1,55 @@
-import type { Decision, Review } from '../../server/protocol';
-import type { FromAnyPage, Note } from '../messages';
+import type {
+  ChosenAnswer,
+  Decision,
+  ReviewFilter,
+  InspectedRow,
+  PassagePlace,
+  Review,
+  SetSummary,
+  ReviewStep,
+  Tally,
+  Written,
+} from '../../server/protocol';
+import type { Note } from '../messages';
+
+/** What the page looks up about a question once it is shown. */
+export interface Details {
+  place?: PassagePlace;
+  encoded?: InspectedRow | { failure: string };
+}
 
 export type ToReview =
-  | { type: 'reviews'; reviews: Review[]; unreadable: number }
+  | { type: 'show'; filter: ReviewFilter }
+  /** What the page holds may be out of date. */
+  | { type: 'changed' }
+  /** `view` is that of the `find`. `reviews` are those that it named, and the first of `ids`. */
+  | { type: 'found'; view: number; ids: string[]; reviews: Review[]; unreadable: number }
+  | { type: 'read'; reviews: Review[] }
+  | { type: 'counted'; tally: Tally }
+  | { type: 'sets'; sets: SetSummary[] }
+  | { type: 'details'; id: string; details: Details }
   | { type: 'generating'; running: boolean }
   | { type: 'generated'; review: Review }
-  /** The two answers to `decide`. The page shows a decision only once it is saved. */
-  | { type: 'saved'; review: Review }
-  | { type: 'refused'; id: string; reason: string }
+  /** The answer to `ask`. It has no question if the model found none, or was stopped. */
+  | { type: 'asked'; review?: Review }
+  // The page shows a decision only once it is saved.
+  | { type: 'saved' | 'written'; review: Review }
+  | { type: 'acceptedPassed' | 'undone'; step: ReviewStep }
+  /** Without an id, it answers `write`. */
+  | { type: 'refused'; id?: string; reason: string }
   | ({ type: 'note' } & Note);
 
-export type FromReview = FromAnyPage | { type: 'decide'; decision: Decision } | { type: 'train' };
+export type FromReview =
+  | { type: 'ready' }
+  | { type: 'undo' }
+  | { type: 'find'; view: number; filter: ReviewFilter; shown: string[] }
+  | { type: 'read'; ids: string[] }
+  | { type: 'decide'; decision: Decision }
+  | { type: 'write'; written: Omit<Written, 'set'>; set?: string }
+  | { type: 'acceptPassed'; filter: ReviewFilter }
+  /** `replaces` is rejected once the new question is there, unless it has been decided. */
+  | { type: 'ask'; chosen: ChosenAnswer; set: string; replaces?: string }
+  | { type: 'locate'; record: Review['record'] }
+  | { type: 'reveal'; record: Review['record'] }
+  | { type: 'encode'; record: Review['record'] }
+  | { type: 'run'; command: 'topUp' | 'setTargets' | 'train' | 'export'; set?: string };

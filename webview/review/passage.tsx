@@ -1,35 +1,53 @@
 import type { VNode } from 'preact';
-import { useState } from 'preact/hooks';
+import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { Review } from '../../server/protocol';
+import { CommandButton } from './buttons';
+import type { Commands } from './commands';
+import { usePicked } from './selection';
 
-/** About this many characters are shown on either side of the answer, until the author asks for all. */
-const MARGIN = 200;
-
-export function Passage({ record }: { record: Review['record'] }): VNode | null {
-  const [whole, setWhole] = useState(false);
+/** It holds the passage's text and no other, so that a selection's offsets are the passage's. */
+export function Passage({ record }: { record: Review['record'] }): VNode {
   const { passage, answer = '', answerStart } = record;
-  if (!passage) return null;
+  const box = useRef<HTMLQuoteElement>(null);
+  useLayoutEffect(() => {
+    const mark = box.current!.querySelector('mark');
+    if (mark) box.current!.scrollTop = mark.offsetTop - box.current!.clientHeight / 2;
+  }, [passage, answerStart]);
 
-  const start = answerStart ?? 0;
-  const end = answerStart === undefined ? 0 : start + answer.length;
-  const reach = answerStart === undefined ? 3 * MARGIN : MARGIN;
-  // Hiding just a few words would cost more than it saves.
-  const from = whole || start < 2 * MARGIN ? 0 : passage.lastIndexOf(' ', start - MARGIN) + 1;
-  const space = passage.indexOf(' ', end + reach);
-  const to = whole || space < 0 || passage.length - space < MARGIN ? passage.length : space;
-
+  const [start, end] =
+    answerStart === undefined ? [0, 0] : [answerStart, answerStart + answer.length];
   return (
-    <blockquote>
-      {from > 0 && '… '}
-      {passage.slice(from, start)}
+    <blockquote class="passage" dir="auto" tabIndex={0} ref={box}>
+      {passage.slice(0, start)}
       {end > start && <mark>{passage.slice(start, end)}</mark>}
-      {passage.slice(end, to)}
-      {to < passage.length && ' …'}{' '}
-      {(whole || to - from < passage.length) && (
-        <button class="link" onClick={() => setWhole(!whole)}>
-          {whole ? 'Show less' : 'Show all'}
-        </button>
-      )}
+      {passage.slice(end)}
     </blockquote>
+  );
+}
+
+/** What else can be done with a passage, or with the words that are selected in it. */
+export function PassageActions({ commands, input }: { commands: Commands; input: boolean }): VNode {
+  const words = usePicked();
+  if (words) {
+    return (
+      <div class="actions">
+        <span class="picked" role="status">
+          “{words.text}”
+        </span>
+        <CommandButton command={commands.ask} class="primary" />
+        <CommandButton command={commands.write} class="link" />
+        <CommandButton command={commands.edit} class="link">
+          Make It the Answer
+        </CommandButton>
+      </div>
+    );
+  }
+  return (
+    <div class="actions">
+      <CommandButton command={commands.regenerate} class="link" />
+      <CommandButton command={commands.select} class="link" />
+      <CommandButton command={commands.write} class="link" />
+      <CommandButton command={commands.input} class="link" pressed={input} />
+    </div>
   );
 }

@@ -1,92 +1,119 @@
 import type { VNode } from 'preact';
-import { useEffect, useReducer, useState } from 'preact/hooks';
-import type { Decision } from '../../server/protocol';
-import { post, useMessages } from '../host';
-import type { ToPage } from '../messages';
-import { figure, Filter, Notes } from '../parts';
+import { useLayoutEffect, useReducer } from 'preact/hooks';
+import { useMessages } from '../host';
+import { figure, Notes } from '../parts';
+import { CommandButton, Help } from './buttons';
 import { Card } from './card';
-import { INITIAL, listed, reduce, type View, viewOf } from './state';
-
-const CARDS_AT_A_TIME = 50;
-
-const VIEWS: Record<View, { name: string; empty: string }> = {
-  new: { name: 'New', empty: 'No new questions.' },
-  open: {
-    name: 'To review',
-    empty: 'Nothing to review. Select a passage, and run Generate Questions from Selection.',
-  },
-  accepted: { name: 'Accepted', empty: 'No question is accepted yet.' },
-  rejected: { name: 'Rejected', empty: 'No question is rejected.' },
-};
+import { type Commands, commandsFor, takeWording } from './commands';
+import { EditForm } from './edit-form';
+import { focusList, useKeys } from './keys';
+import type { ToReview } from './messages';
+import { useRequests } from './requests';
+import { Rows } from './rows';
+import { currentOf, INITIAL, reduce, type State } from './state';
+import { Toolbar } from './toolbar';
 
 export function ReviewList(): VNode {
   const [state, dispatch] = useReducer(reduce, INITIAL);
-  const [limit, setLimit] = useState(CARDS_AT_A_TIME);
-  useMessages<ToPage['review']>(dispatch);
-  const generating = state.generating > 0;
-  useEffect(() => {
-    if (generating) window.scrollTo(0, 0);
-  }, [generating]);
+  const { filter, form, details, ids, unreadable } = state;
+  const review = currentOf(state);
+  const commands = commandsFor(state, dispatch);
+  useMessages<ToReview>(dispatch);
+  useKeys(state, commands, dispatch);
+  const onShown = useRequests(state);
+  // A form or a button that goes must not take the keyboard's place with it.
+  useLayoutEffect(() => {
+    if (!form && document.hasFocus() && document.activeElement === document.body) focusList();
+  }, [form, state.cursor, ids.length > 0]);
 
-  const counts = { new: state.fresh.length, open: 0, accepted: 0, rejected: 0 };
-  for (const review of state.reviews?.values() ?? []) counts[viewOf(review)]++;
-  const views = (Object.keys(VIEWS) as View[]).filter(
-    (view) => view !== 'new' || state.view === 'new' || counts.new > 0,
-  );
-  const reviews = listed(state);
-  const unreadable = {
-    text: `Lines of the review logs that could not be read: ${state.unreadable}. The Problems panel lists them.`,
-  };
-
-  const choose = (view: View): void => {
-    dispatch({ type: 'view', view });
-    setLimit(CARDS_AT_A_TIME);
-    window.scrollTo(0, 0);
-  };
-  const decide = (decision: Decision): void => {
-    dispatch({ type: 'saving', id: decision.id });
-    post({ type: 'decide', decision });
-  };
-
+  const text = `Lines of the review logs that could not be read: ${unreadable}. The Problems panel lists them.`;
+  const notes = unreadable > 0 ? [{ text }, ...state.notes] : state.notes;
   return (
-    <main aria-busy={generating}>
-      <header class="bar">
-        <nav aria-label="Questions to show">
-          {views.map((view) => (
-            <Filter
-              key={view}
-              count={counts[view]}
-              chosen={view === state.view}
-              onChoose={() => choose(view)}
-            >
-              {VIEWS[view].name}
-            </Filter>
-          ))}
-        </nav>
-        <button onClick={() => post({ type: 'train' })}>Train Next Task</button>
-      </header>
-      <Notes notes={state.unreadable > 0 ? [unreadable, ...state.notes] : state.notes} />
-      {reviews.slice(0, limit).map((review) => (
-        <Card
-          key={review.record.id}
-          review={review}
-          save={state.saves.get(review.record.id)}
-          onDecide={decide}
-          onGiveUp={() => dispatch({ type: 'givenUp', id: review.record.id })}
+    <main aria-busy={state.generating || state.view.listed === 0} tabIndex={-1}>
+      {filter && (
+        <Toolbar
+          state={state}
+          filter={filter}
+          commands={commands}
+          onFilter={(chosen) => dispatch({ type: 'show', filter: chosen })}
         />
-      ))}
-      {reviews.length > limit && (
-        <button onClick={() => setLimit(limit + CARDS_AT_A_TIME)}>
-          Show More ({figure(reviews.length - limit)} left)
-        </button>
       )}
-      {generating ? (
-        <p class="quiet" role="status">
-          Writing questions…
-        </p>
-      ) : (
-        state.reviews && reviews.length === 0 && <p class="quiet">{VIEWS[state.view].empty}</p>
-      )}
+      <div class="notes">
+        <Notes notes={notes} />
+        {state.notes.length > 0 && (
+          <button class="link" onClick={() => dispatch({ type: 'dismiss' })}>
+            Dismiss <kbd aria-hidden="true">Esc</kbd>
+          </button>
+        )}
+      </div>
+      <div class="work">
+        <div class="current">
+          {form && <EditForm form={form} dispatch={dispatch} />}
+          {!form && state.open.help && <Help commands={commands} />}
+          {!form && !state.open.help && review && (
+            <Card
+              key={review.record.id}
+              review={review}
+              details={details?.id === review.record.id ? details : undefined}
+              input={state.open.input}
+              commands={commands}
+              onWording={(at) => takeWording(review, at, dispatch)}
+            />
+          )}
+          {!form && !state.open.help && ids.length === 0 && (
+            <Empty state={state} commands={commands} />
+          )}
+          {!form && <Footer state={state} commands={commands} />}
+        </div>
+        {ids.length > 0 && (
+          <Rows state={state} onShown={onShown} onChoose={(to) => dispatch({ type: 'move', to })} />
+        )}
+      </div>
     </main>
+  );
+}
+
+interface PartProps {
+  state: State;
+  commands: Commands;
+}
+
+function Empty({ state: { filter, view, tally, generating }, commands }: PartProps): VNode | null {
+  if (view.listed === 0 || generating) return null;
+  const narrowed = [filter?.search, filter?.format, filter?.finding, filter?.passage].some(Boolean);
+  let text = 'No question matches these filters.';
+  if (!narrowed && tally?.all === 0) {
+    text = 'No questions yet. Select a passage in a document, and run Generate Questions.';
+  } else if (!narrowed && filter?.state === 'open') {
+    text = 'Nothing is left to review.';
+  }
+  return (
+    <div class="empty">
+      <p class="quiet">{text}</p>
+      <CommandButton command={commands.write} class="link" />
+    </div>
+  );
+}
+
+function Footer({ state, commands }: PartProps): VNode {
+  const { ids, cursor, generating, filter, said } = state;
+  const at = cursor === undefined ? -1 : ids.indexOf(cursor);
+  const finished = filter?.state === 'open' && ids.length > 0 && state.tally?.open === 0;
+  let progress = at < 0 ? '' : `${figure(at + 1)} of ${figure(ids.length)}`;
+  if (finished) progress = `All ${figure(ids.length)} reviewed`;
+  return (
+    <footer>
+      <div class="actions">
+        <CommandButton command={commands.accept} class="primary" />
+        {(['reject', 'skip', 'edit', 'undo'] as const).map((name) => (
+          <CommandButton key={name} command={commands[name]} />
+        ))}
+        <CommandButton command={commands.help} class="link end" pressed={state.open.help} />
+      </div>
+      <div class="said">
+        <span role="status">{said}</span>
+        <span class="count">{generating ? 'Writing questions…' : progress}</span>
+      </div>
+    </footer>
   );
 }

@@ -1,86 +1,257 @@
-import type { Review } from '../../server/protocol';
-import type { Note, ToPage } from '../messages';
+import type { ReviewFilter, Review, SetSummary, ReviewStep, Tally } from '../../server/protocol';
+import type { Note } from '../messages';
+import type { Details, ToReview } from './messages';
+import { STATUS_NAMES } from './names';
 
-export type View = 'new' | 'open' | 'accepted' | 'rejected';
+/** An open form. It keeps its own record, so that nothing that arrives can take the typing away. */
+export interface Form {
+  kind: 'edit' | 'write';
+  record: Review['record'];
+  set?: string;
+  saving?: boolean;
+  refusal?: string;
+}
 
 export interface State {
-  /** Absent until the logs have been read. */
-  reviews?: ReadonlyMap<string, Review>;
+  /** Absent until the extension has said what to show. */
+  filter?: ReviewFilter;
+  /** Counts the filters chosen, and says which of them `ids` are for. */
+  view: { wanted: number; listed: number };
+  /** Counts the signs that the logs have changed. */
+  stale: number;
+  ids: string[];
+  /** Those of `ids` that are dealt with. They stay until the filter changes, so no row jumps. */
+  done: ReadonlySet<string>;
+  /** The questions that have been read: at least those in view. */
+  reviews: ReadonlyMap<string, Review>;
+  cursor?: string;
+  saving: ReadonlySet<string>;
+  details?: Details & { id: string };
+  form?: Form;
+  open: { input: boolean; help: boolean };
+  tally?: Tally;
+  sets: SetSummary[];
   unreadable: number;
-  view: View;
-  /** The questions of the latest generation. */
-  fresh: Review[];
-  /** Decided since the view was chosen. They stay in it, so nothing moves under the pointer. */
-  decided: ReadonlySet<string>;
-  /** How each question's last decision is going. A saved one has no entry. */
-  saves: ReadonlyMap<string, { refusal?: string }>;
-  /** The generations that are running or waiting their turn. */
-  generating: number;
+  generating: boolean;
+  /** The cursor goes to a generation's first question, unless the author has moved on meanwhile. */
+  follow: boolean;
+  /** The question from which the page has asked for another. */
+  asking?: string;
   notes: Note[];
+  /** What the last key did. */
+  said: string;
 }
 
 export type Action =
-  ToPage['review'] | { type: 'view'; view: View } | { type: 'saving' | 'givenUp'; id: string };
+  | ToReview
+  | { type: 'move'; to: string | undefined }
+  | { type: 'deciding'; id: string; advance: boolean }
+  | { type: 'form'; form: Form | undefined }
+  | { type: 'asking'; id: string }
+  | { type: 'toggle'; part: keyof State['open'] }
+  | { type: 'dismiss' };
 
 export const INITIAL: State = {
+  view: { wanted: 0, listed: 0 },
+  stale: 0,
+  ids: [],
+  done: new Set(),
+  reviews: new Map(),
+  saving: new Set(),
+  open: { input: false, help: false },
+  sets: [],
   unreadable: 0,
-  view: 'open',
-  fresh: [],
-  decided: new Set(),
-  saves: new Map(),
-  generating: 0,
+  generating: false,
+  follow: false,
   notes: [],
+  said: '',
 };
 
 export function reduce(state: State, action: Action): State {
   switch (action.type) {
-    case 'reviews': {
-      const reviews = new Map(action.reviews.map((review) => [review.record.id, review]));
-      return { ...state, reviews, unreadable: action.unreadable };
+    case 'show':
+      return { ...filtered(state, action.filter), said: '' };
+    case 'changed':
+      return refreshed(state);
+    case 'found':
+      return action.view === state.view.wanted ? found(state, action) : state;
+    case 'read':
+      return holding(state, ...action.reviews);
+    case 'counted':
+      return { ...state, tally: action.tally };
+    case 'sets':
+      return { ...state, sets: action.sets };
+    case 'details': {
+      const known = state.details?.id === action.id && state.details;
+      const details = { ...known, ...action.details, id: action.id };
+      return action.id === state.cursor ? { ...state, details } : state;
     }
-    case 'generating':
-      if (!action.running) return { ...state, generating: Math.max(state.generating - 1, 0) };
-      if (state.generating > 0) return { ...state, generating: state.generating + 1 };
-      return { ...state, generating: 1, view: 'new', fresh: [], decided: new Set(), notes: [] };
-    case 'generated':
-      return { ...withReview(state, action.review), fresh: [...state.fresh, action.review] };
-    case 'saving':
-      return { ...state, saves: new Map(state.saves).set(action.id, {}) };
-    case 'saved': {
-      const { id } = action.review.record;
-      const decided = new Set(state.decided).add(id);
-      return { ...withoutSave(withReview(state, action.review), id), decided };
+    case 'move':
+      return { ...state, cursor: action.to ?? state.cursor, follow: false };
+    case 'toggle':
+      return { ...state, open: { ...state.open, [action.part]: !state.open[action.part] } };
+    case 'form':
+      return { ...state, form: action.form, follow: false };
+    case 'deciding': {
+      const saving = { ...state, saving: including(state.saving, action.id), follow: false };
+      return action.advance ? advanced(saving, action.id) : saving;
     }
-    case 'givenUp':
-      return withoutSave(state, action.id);
+    case 'saved':
+      return saved(state, action.review);
+    case 'written':
+      return { ...inserted({ ...state, form: undefined }, action.review), said: 'Written.' };
     case 'refused':
-      return { ...state, saves: new Map(state.saves).set(action.id, { refusal: action.reason }) };
+      return refused(state, action);
+    case 'acceptedPassed':
+      return { ...refreshed(state), said: `Accepted ${questions(action.step)}.` };
+    case 'undone':
+      return undone(state, action.step);
+    case 'generating': {
+      const begins = action.running && !state.generating;
+      const fresh = begins && { follow: !state.form && !state.asking, notes: [] };
+      return { ...state, generating: action.running, ...fresh };
+    }
+    case 'generated':
+      return state.follow ? followed(state, action.review) : refreshed(state);
+    case 'asking':
+      return { ...state, asking: action.id };
+    case 'asked': {
+      const next = action.review ? inserted(state, action.review, state.asking) : state;
+      return { ...next, asking: undefined };
+    }
     case 'note':
-      return {
-        ...state,
-        notes: [...state.notes.filter(({ text }) => text !== action.text), action],
-      };
-    case 'view':
-      return { ...state, view: action.view, decided: new Set() };
+      return noted(state, action);
+    case 'dismiss':
+      return { ...state, notes: [], open: { ...state.open, help: false } };
   }
 }
 
-/** The view that a question belongs in, apart from `new`. */
-export function viewOf({ status }: Review): View {
-  return status === 'pending' || status === 'disputed' ? 'open' : status;
+export function currentOf({ reviews, cursor }: State): Review | undefined {
+  return cursor === undefined ? undefined : reviews.get(cursor);
 }
 
-export function listed({ reviews, view, fresh, decided }: State): Review[] {
-  if (view === 'new') return fresh.map((review) => reviews?.get(review.record.id) ?? review);
-  return [...(reviews?.values() ?? [])].filter(
-    (review) => viewOf(review) === view || decided.has(review.record.id),
-  );
+/** The next question that is not dealt with, going round from the end to the start. */
+export function nextAfter({ ids, done }: State, id: string | undefined): string | undefined {
+  const at = id === undefined ? -1 : ids.indexOf(id);
+  for (let step = 1; step <= ids.length; step++) {
+    const next = ids[(at + step) % ids.length]!;
+    if (!done.has(next)) return next;
+  }
+  return undefined;
 }
 
-function withReview(state: State, review: Review): State {
-  return { ...state, reviews: new Map(state.reviews).set(review.record.id, review) };
+function found(
+  state: State,
+  { view, ids, reviews, unreadable }: ToReview & { type: 'found' },
+): State {
+  const held = new Map(reviews.map((review) => [review.record.id, review]));
+  // The cursor may have left the rows that were asked for. They are read again once in view.
+  const next = { ...state, reviews: held, unreadable, view: { wanted: view, listed: view } };
+  const matching = new Set(ids);
+  if (state.view.listed !== view) {
+    const cursor = state.cursor !== undefined && matching.has(state.cursor) ? state.cursor : ids[0];
+    return { ...next, ids, done: new Set(), cursor };
+  }
+  const done = new Set(state.ids.filter((id) => !matching.has(id) || state.saving.has(id)));
+  const merged = { ...next, ids: [...new Set([...state.ids, ...ids])], done };
+  // An author who had run out of questions, or has just accepted this one in bulk, moves on.
+  const wasOn = currentOf(state);
+  const ranOut = nextAfter(state, undefined) === undefined;
+  const overtaken = wasOn && done.has(wasOn.record.id) && !state.done.has(wasOn.record.id);
+  const cursor = ranOut || overtaken ? nextAfter(merged, state.cursor) : undefined;
+  return { ...merged, cursor: cursor ?? state.cursor };
 }
 
-function withoutSave(state: State, id: string): State {
-  return { ...state, saves: new Map([...state.saves].filter(([other]) => other !== id)) };
+function saved(state: State, review: Review): State {
+  const { id, question } = review.record;
+  const decided = review.status !== 'pending';
+  const next = {
+    ...holding(state, review),
+    saving: without(state.saving, id),
+    done: (decided ? including : without)(state.done, id),
+    said: `${STATUS_NAMES[review.status]}: ${question}`,
+  };
+  if (!state.form?.saving || state.form.record.id !== id) return next;
+  return { ...(review.status === 'accepted' ? advanced(next, id) : next), form: undefined };
+}
+
+/** A form stays open with the typing. A key's question comes back, so that it is not passed over. */
+function refused(state: State, { id, reason }: ToReview & { type: 'refused' }): State {
+  const { form } = state;
+  if (form?.saving && (id ?? form.record.id) === form.record.id) {
+    return { ...state, form: { ...form, saving: false, refusal: reason } };
+  }
+  const back = id !== undefined && {
+    cursor: id,
+    saving: without(state.saving, id),
+    done: without(state.done, id),
+  };
+  return noted({ ...state, ...back }, { text: reason, failed: true });
+}
+
+function undone(state: State, step: ReviewStep): State {
+  const { first, count } = step;
+  if (!first) return { ...state, said: 'Nothing is left to undo.' };
+  const { id, question } = first.record;
+  const said = count === 1 ? `Undone: ${question}` : `Undone for ${questions(step)}.`;
+  const next = { ...holding(state, first), cursor: id, done: without(state.done, id), said };
+  if (state.ids.includes(id)) return refreshed(next);
+  return filtered(next, {
+    state: first.status === 'pending' ? 'open' : first.status,
+    set: first.set,
+  });
+}
+
+/** Shows a generation's first question, among the open ones of its set. */
+function followed(state: State, review: Review): State {
+  const next = { ...holding(state, review), cursor: review.record.id, follow: false };
+  return filtered(next, { state: 'open', set: review.set });
+}
+
+/** Lists a new question after another. The cursor goes to it if it is still on that one. */
+function inserted(state: State, review: Review, after = state.cursor): State {
+  const { id } = review.record;
+  const ids = state.ids.filter((other) => other !== id);
+  ids.splice(after === undefined ? ids.length : ids.indexOf(after) + 1, 0, id);
+  const done = review.status === 'pending' ? state.done : including(state.done, id);
+  const cursor = state.cursor === after ? id : state.cursor;
+  return { ...holding(state, review), ids, done, cursor };
+}
+
+function advanced(state: State, id: string): State {
+  const next = { ...state, done: including(state.done, id) };
+  return { ...next, cursor: nextAfter(next, id) ?? id };
+}
+
+function filtered(state: State, filter: ReviewFilter): State {
+  return { ...state, filter, view: { ...state.view, wanted: state.view.wanted + 1 } };
+}
+
+function refreshed(state: State): State {
+  return { ...state, stale: state.stale + 1 };
+}
+
+function holding(state: State, ...read: Review[]): State {
+  const reviews = new Map(state.reviews);
+  for (const review of read) reviews.set(review.record.id, review);
+  return { ...state, reviews };
+}
+
+function noted(state: State, { text, failed }: Note): State {
+  const others = state.notes.filter((note) => note.text !== text);
+  return { ...state, notes: [...others, { text, failed }] };
+}
+
+function questions({ count }: ReviewStep): string {
+  return count === 1 ? '1 question' : `${count.toLocaleString('en')} questions`;
+}
+
+function including(ids: ReadonlySet<string>, id: string): ReadonlySet<string> {
+  return new Set(ids).add(id);
+}
+
+function without(ids: ReadonlySet<string>, id: string): ReadonlySet<string> {
+  const rest = new Set(ids);
+  rest.delete(id);
+  return rest;
 }

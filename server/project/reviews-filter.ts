@@ -1,0 +1,79 @@
+import { passes } from '../answering/check';
+import type { Format } from '../datasets/example';
+import type { Review } from './reviews-state';
+
+/** `open`: pending or disputed. */
+export type ReviewState = 'open' | 'accepted' | 'rejected' | 'disputed' | 'all';
+
+/** What the reader made of a question. One that did not pass may have several of these. */
+export type Finding =
+  'passed' | 'disagrees' | 'relabelled' | 'givesAway' | 'duplicate' | 'unchecked';
+
+export interface ReviewFilter {
+  state: ReviewState;
+  set?: string;
+  format?: Format;
+  finding?: Finding;
+  /** Each of these words is in the question, an option, the passage or the source's path. */
+  search?: string;
+  /** A passage's whole text. */
+  passage?: string;
+}
+
+/** How many questions a filter has in each state, and how many of its own `acceptable` takes. */
+export type Tally = Record<ReviewState | 'acceptable', number>;
+
+const FINDINGS: Record<Finding, (check: Review['check']) => boolean> = {
+  passed: passes,
+  disagrees: (check) => check?.agrees === false && !check.relabelled,
+  relabelled: (check) => !!check?.relabelled,
+  givesAway: (check) => !!check?.givesAway,
+  duplicate: (check) => !!check?.duplicate,
+  unchecked: (check) => !check,
+};
+
+/** A review is replaced whenever it changes, so its text cannot go stale. */
+const searchTexts = new WeakMap<Review, string>();
+
+export function matcherOf(filter: ReviewFilter): (review: Review) => boolean {
+  const { state, set, format, finding, search = '', passage } = filter;
+  const words = search.toLowerCase().split(/\s+/).filter(Boolean);
+  return (review) =>
+    isIn(state, review) &&
+    (set === undefined || review.set === set) &&
+    (format === undefined || review.record.format === format) &&
+    (finding === undefined || FINDINGS[finding](review.check)) &&
+    (passage === undefined || review.record.passage === passage) &&
+    words.every((word) => searchTextOf(review).includes(word));
+}
+
+/** Whether a question may be accepted unread. One that anyone has judged may not. */
+export function acceptable({ status, check }: Review): boolean {
+  return status === 'pending' && passes(check);
+}
+
+export function tallyOf(reviews: Review[], filter: ReviewFilter): Tally {
+  const tally = { open: 0, accepted: 0, rejected: 0, disputed: 0, all: 0, acceptable: 0 };
+  for (const review of reviews.filter(matcherOf({ ...filter, state: 'all' }))) {
+    tally.all++;
+    if (review.status !== 'pending') tally[review.status]++;
+    if (isIn('open', review)) tally.open++;
+    if (acceptable(review) && isIn(filter.state, review)) tally.acceptable++;
+  }
+  return tally;
+}
+
+function isIn(state: ReviewState, { status }: Review): boolean {
+  if (state === 'open') return status === 'pending' || status === 'disputed';
+  return state === 'all' || state === status;
+}
+
+function searchTextOf(review: Review): string {
+  let text = searchTexts.get(review);
+  if (text === undefined) {
+    const { question, answer, distractors, passage, source } = review.record;
+    text = [question, answer, ...distractors, passage, source?.file].join('\n').toLowerCase();
+    searchTexts.set(review, text);
+  }
+  return text;
+}

@@ -1,0 +1,75 @@
+// Finds passages in their source as it is now. Saved offsets would not survive an edit above them.
+import { stat } from 'node:fs/promises';
+import { recognisedAt } from '../datasets/detect';
+import type { Passage } from '../datasets/example';
+import { passagesIn, passagesOf } from '../datasets/prose';
+import { readPlaced } from '../datasets/read';
+import { isProseLayout } from '../datasets/reading';
+import type { PassagePlace, Sought, SourceFile } from '../protocol';
+
+/** A paragraph with this share of a passage's words, and the other way round, is its new form. */
+const LEAST_LIKENESS = 0.5;
+/** The new form is looked for in this many paragraphs, those nearest to where the passage was. */
+const MOST_COMPARED = 500;
+
+/** The passages of the file that was read last: an author stays in one for many questions. */
+let held: { stamp: string; passages: Passage[] } | undefined;
+
+export async function locate(file: SourceFile, sought: Sought[]): Promise<PassagePlace[]> {
+  const stats = await stat(file.path).catch(() => undefined);
+  if (!stats?.isFile()) return sought.map(() => ({ state: 'gone' }));
+  const stamp = JSON.stringify([file, stats.mtimeMs, stats.size]);
+  if (held?.stamp !== stamp) held = { stamp, passages: await passagesAt(file) };
+  const { passages } = held;
+  return sought.map((each) => placeAmong(passages, each));
+}
+
+async function passagesAt({ path, read = {}, text }: SourceFile): Promise<Passage[]> {
+  for await (const { layout, reading } of recognisedAt(path, read)) {
+    if (layout && !isProseLayout(layout)) {
+      const rows = [];
+      for await (const { example, line } of readPlaced(path, read)) {
+        rows.push({ text: example.passage, source: { file: path, line } });
+      }
+      return rows;
+    }
+    // A selection in any kind of text can be asked about, even one that no reader takes.
+    return text === undefined || layout === 'docx' || layout === 'pdf'
+      ? passagesIn(reading, layout ?? 'text')
+      : passagesOf(text, { markdown: layout === 'markdown', file: path });
+  }
+  return [];
+}
+
+function placeAmong(passages: Passage[], { texts, line = 0 }: Sought): PassagePlace {
+  const distance = ({ source }: Passage): number => Math.abs((source?.line ?? 0) - line);
+  const nearest = (some: Passage[]): Passage[] => some.sort((a, b) => distance(a) - distance(b));
+  const rangeOf = ({ source }: Passage): Omit<PassagePlace, 'state'> => ({
+    line: source?.line,
+    start: source?.start,
+    end: source?.end,
+  });
+
+  for (const text of texts) {
+    // A passage may be just the selected part of its paragraph.
+    const [same] = nearest(passages.filter((passage) => passage.text.includes(text)));
+    if (same) return { state: 'same', ...rangeOf(same) };
+  }
+  const words = wordsOf(texts[0]!);
+  const [best] = nearest([...passages])
+    .slice(0, MOST_COMPARED)
+    .map((passage) => ({ passage, likeness: likenessOf(words, wordsOf(passage.text)) }))
+    .sort((a, b) => b.likeness - a.likeness);
+  return best && best.likeness >= LEAST_LIKENESS
+    ? { state: 'changed', now: best.passage.text, ...rangeOf(best.passage) }
+    : { state: 'gone' };
+}
+
+function wordsOf(text: string): Set<string> {
+  return new Set(text.toLowerCase().match(/[\p{sc=Han}]|[\p{L}\p{N}]+/gu));
+}
+
+/** Dice's coefficient. */
+function likenessOf(a: Set<string>, b: Set<string>): number {
+  return (2 * [...a].filter((word) => b.has(word)).length) / Math.max(a.size + b.size, 1);
+}
