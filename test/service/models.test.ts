@@ -9,9 +9,9 @@ import {
   Estimate,
   Failure,
   Generate,
+  ListReplay,
   ListReviews,
   Overview,
-  ReplayText,
   Train,
   type Wanted,
 } from '../../server/protocol';
@@ -153,7 +153,9 @@ describe('training', () => {
     const edit = { question: 'Which year was it?', answer: 'then', distractors: [] };
     await server.ask(Decide, { project, id: edited!, status: 'accepted', edit });
     await server.ask(Decide, { project, id: rejected!, status: 'rejected' });
-    expect(await server.ask(ReplayText, { project })).toContain(edit.question);
+    const range = { group: 'replayed', start: 0, count: 1 } as const;
+    const { rows } = await server.ask(ListReplay, { project, task: 'first', ...range });
+    expect(rows).toMatchObject([{ question: edit.question }]);
     expect((await replayRows(project)).map(({ id }) => id)).not.toContain(rejected);
 
     // The first task fixed the model, so the setting no longer counts.
