@@ -11,8 +11,6 @@ type Command = (context: Context, resource?: vscode.Uri) => Promise<void>;
 export class Context implements vscode.Disposable {
   readonly log = vscode.window.createOutputChannel('Unified QG', { log: true });
   readonly problems = new Problems();
-  /** Fired with a read-only document whose text is out of date. */
-  readonly staleDocuments = new vscode.EventEmitter<vscode.Uri>();
   /** Fired with a project whose questions, sets or tasks this window has changed. */
   readonly projectChanged = new vscode.EventEmitter<string>();
   /** By project. */
@@ -24,7 +22,7 @@ export class Context implements vscode.Disposable {
   }
 
   /** Disposes of these when the extension ends. */
-  own(...parts: vscode.Disposable[]): void {
+  own(...parts: { dispose(): unknown }[]): void {
     this.extension.subscriptions.push(...parts);
   }
 
@@ -45,7 +43,7 @@ export class Context implements vscode.Disposable {
   }
 
   dispose(): void {
-    const { server, staleDocuments, projectChanged, problems, log } = this;
-    for (const part of [server, staleDocuments, projectChanged, problems, log]) part.dispose();
+    const { server, projectChanged, problems, log } = this;
+    for (const part of [server, projectChanged, problems, log]) part.dispose();
   }
 }

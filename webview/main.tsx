@@ -2,10 +2,10 @@ import { render } from 'preact';
 import { Inspector } from './inspector/inspector';
 import type { PageName } from './messages';
 import { Replay } from './replay/replay';
-import { ReviewList } from './review/review-list';
+import { Reviewing } from './review/review';
 import { Training } from './training/training';
 
-const PAGES = { review: ReviewList, inspector: Inspector, training: Training, replay: Replay };
+const PAGES = { review: Reviewing, inspector: Inspector, training: Training, replay: Replay };
 const Page = PAGES[document.body.dataset.page as PageName];
 
 render(<Page />, document.body);

@@ -108,10 +108,13 @@ export class ReviewPage {
   }
 
   /** Requests take turns, so that the page never hears of a question as it was before a decision. */
-  private inTurn(work: () => Promise<void>): Promise<void> {
-    const turn = this.lastTurn.then(work).catch((error: unknown) => {
-      this.page.post({ type: 'note', text: explain(this.context.log, error), failed: true });
-    });
+  private inTurn(work: () => Promise<unknown>): Promise<void> {
+    const turn = this.lastTurn.then(work).then(
+      () => undefined,
+      (error: unknown) => {
+        this.page.post({ type: 'note', text: explain(this.context.log, error), failed: true });
+      },
+    );
     this.lastTurn = turn;
     return turn;
   }
@@ -217,7 +220,7 @@ export class ReviewPage {
       set === this.set ? { type: 'changed' } : { type: 'show', filter: { state: 'open', set } },
     );
     this.set = set;
-    void this.inTurn(async () => void (await this.sendSets()));
+    void this.inTurn(() => this.sendSets());
   }
 
   private announceSoon(): void {
@@ -226,7 +229,7 @@ export class ReviewPage {
       this.announcing = true;
       this.context.projectChanged.fire(this.project);
       this.announcing = false;
-      void this.inTurn(async () => void (await this.sendSets()));
+      void this.inTurn(() => this.sendSets());
     }, PAUSE);
   }
 }

@@ -1,6 +1,6 @@
 import type { TargetedEvent, VNode } from 'preact';
 import { type Dispatch, useLayoutEffect, useRef, useState } from 'preact/hooks';
-import type { Format, Verdict } from '../../server/protocol';
+import type { Verdict } from '../../server/protocol';
 import { post } from '../host';
 import { FORMAT_NAMES } from '../parts';
 import type { Action, Form } from './state';
@@ -14,7 +14,7 @@ export function EditForm({ form, dispatch }: { form: Form; dispatch: Dispatch<Ac
     answer: record.answer ?? '',
     /** The answer of a yes/no question is kept apart, so that trying a format loses nothing. */
     truth: record.answer === 'no' ? 'no' : 'yes',
-    format: record.format as string,
+    format: record.format,
     wrong: record.distractors.join('\n'),
     passage: record.passage,
   });
@@ -29,8 +29,7 @@ export function EditForm({ form, dispatch }: { form: Form; dispatch: Dispatch<Ac
       setTyped((before) => ({ ...before, [name]: value })),
   });
 
-  const { question, passage } = typed;
-  const format = typed.format as Format;
+  const { question, format, passage } = typed;
   const answer = format === 'boolean' ? typed.truth : typed.answer;
   const save = (status: Verdict): void => {
     if (form.saving) return;

@@ -13,7 +13,7 @@ import { Rows } from './rows';
 import { currentOf, INITIAL, reduce, type State } from './state';
 import { Toolbar } from './toolbar';
 
-export function ReviewList(): VNode {
+export function Reviewing(): VNode {
   const [state, dispatch] = useReducer(reduce, INITIAL);
   const { filter, form, details, ids, unreadable } = state;
   const review = currentOf(state);
