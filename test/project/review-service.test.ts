@@ -1,0 +1,138 @@
+// What the review page asks of the forked server.
+import { rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import type { Check } from '../../server/answering/check';
+import { readProse } from '../../server/datasets/prose';
+import type { Question } from '../../server/generation/question';
+import { Reviews } from '../../server/project/reviews';
+import * as protocol from '../../server/protocol';
+import { forkServer } from '../service/forked';
+import { scratch } from '../support/scratch';
+import { suggestion, typed } from './questions';
+
+const check = (more: Partial<Check> = {}): Check => ({
+  reader: 'mlm',
+  predicted: '1931',
+  agrees: true,
+  ...more,
+});
+
+async function serverWith(project: string, questions: (Partial<Question> & { set?: string })[]) {
+  const reviews = new Reviews(project);
+  const ids: string[] = [];
+  for (const [at, { set, ...more }] of questions.entries()) {
+    const question = suggestion({ question: `Number ${at}?`, ...more });
+    ids.push((await reviews.suggest(question, 'one', set))!.record.id);
+  }
+  return { ids, server: forkServer() };
+}
+
+test('filters choose the questions to list, and to accept in bulk', async () => {
+  const project = scratch();
+  const { ids, server } = await serverWith(project, [
+    { check: check() },
+    { check: check({ agrees: false }) },
+    { check: check({ relabelled: true }), format: 'boolean', answer: 'no', answerStart: undefined },
+    { check: check({ givesAway: true, duplicate: true }) },
+    {},
+    { check: check(), set: 'exam', question: 'When did Dvořák cross?' },
+    { check: check() },
+    { check: check() },
+  ]);
+  await server.ask(protocol.Decide, { project, id: ids[6]!, status: 'rejected' });
+  // The reader never saw this wording.
+  await server.ask(protocol.Decide, { project, id: ids[7]!, status: 'pending', edit: typed() });
+  const find = async (more: Partial<protocol.ReviewFilter>) => {
+    const filter = { state: 'open' as const, ...more };
+    return (await server.ask(protocol.FindReviews, { project, filter })).ids.map((id) =>
+      ids.indexOf(id),
+    );
+  };
+
+  expect(await find({ finding: 'passed' })).toEqual([0, 5]);
+  expect(await find({ finding: 'disagrees' })).toEqual([1]);
+  expect(await find({ finding: 'relabelled' })).toEqual([2]);
+  expect(await find({ finding: 'givesAway' })).toEqual([3]);
+  expect(await find({ finding: 'duplicate' })).toEqual([3]);
+  expect(await find({ finding: 'unchecked' })).toEqual([4, 7]);
+  expect(await find({ format: 'boolean' })).toEqual([2]);
+  expect(await find({ search: ' BRIDGE dvořák' })).toEqual([5]);
+  expect(await find({ search: '.*' })).toEqual([]);
+
+  const filter = { state: 'all' as const, set: 'default' };
+  expect(await server.ask(protocol.CountReviews, { project, filter })).toEqual({
+    all: 7,
+    open: 6,
+    accepted: 0,
+    rejected: 1,
+    disputed: 0,
+    acceptable: 1,
+  });
+  await server.ask(protocol.AcceptPassed, { project, filter });
+  expect(await find({ state: 'accepted' })).toEqual([0]);
+});
+
+test("an alternative stays the model's and brings its check, until the answer changes", async () => {
+  const project = scratch();
+  const alternatives = [{ question: 'What year?', score: -2, check: check({ agrees: false }) }];
+  const { ids, server } = await serverWith(project, [{ check: check(), alternatives }]);
+  const edit = (more: object) =>
+    server.ask(protocol.Decide, { project, id: ids[0]!, status: 'pending', edit: typed(more) });
+
+  expect(await edit({ question: 'What year?' })).toMatchObject({
+    record: { origin: 'model' },
+    check: { agrees: false },
+    wordings: [{ question: 'Number 0?' }, { question: 'What year?' }],
+  });
+  const { record, check: left, wordings } = await edit({ question: 'What year?', answer: 'late' });
+  expect([record.origin, left, wordings]).toEqual(['edited', undefined, undefined]);
+  expect((await edit({ format: 'boolean', answer: 'yes' })).record).not.toHaveProperty(
+    'answerStart',
+  );
+});
+
+test('passages are found again in a document that was edited, and in one that was not saved', async () => {
+  const project = scratch();
+  const path = join(project, 'notes.md');
+  const [bridge, ferry, mill] = [
+    'Work began in **1931**. The bridge\nopened late in 1931.',
+    'The ferry ran for forty years from the north bank.',
+    'A mill stood here.',
+  ];
+  writeFileSync(path, [bridge, ferry, mill].join('\n\n'));
+  const passages = await readProse(path);
+  const { ids, server } = await serverWith(
+    project,
+    [...passages, passages[0]!].map(({ text, source }) => ({ passage: text, source })),
+  );
+  const text = ['# New', ferry.replace('forty', 'fifty'), bridge].join('\n\n');
+  const marks = await server.ask(protocol.MarksIn, { project, file: { path, text } });
+  expect(marks).toMatchObject([
+    { state: 'same', line: 5, questions: [{ id: ids[0] }, { id: ids[3] }] },
+    { state: 'changed', line: 3, now: 'The ferry ran for fifty years from the north bank.' },
+    { state: 'gone' },
+  ]);
+  expect(text.slice(marks[0]!.start, marks[0]!.end)).toBe(bridge);
+
+  // The author's own change to a passage is no change of its source.
+  const edit = typed({ passage: 'It opened in 1931.' });
+  await server.ask(protocol.Decide, { project, id: ids[0]!, status: 'accepted', edit });
+  const place = () => server.ask(protocol.PlaceOf, { project, file: { path }, id: ids[0]! });
+  expect(await place()).toMatchObject({ state: 'same', line: 1 });
+  rmSync(path);
+  expect(await place()).toEqual({ state: 'gone' });
+});
+
+test("a dataset's passage is found on the line that its row has moved to", async () => {
+  const project = scratch();
+  const path = join(project, 'rows.jsonl');
+  const passage = 'The "café" opened in 1931.';
+  const row = (text: string) =>
+    JSON.stringify({ passage: text, answer: '1931', question: 'When?' });
+  writeFileSync(path, `${row('A new row of 1931.')}\n${row(passage).replace('é', '\\u00e9')}\n`);
+  const { server } = await serverWith(project, [{ passage, source: { file: path, line: 1 } }]);
+  expect(await server.ask(protocol.MarksIn, { project, file: { path } })).toMatchObject([
+    { state: 'same', line: 2 },
+  ]);
+});
