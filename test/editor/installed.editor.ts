@@ -1,17 +1,13 @@
 // The packaged extension in a real workbench, with real flan-t5-small weights.
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, beforeAll, beforeEach, describe, expect, test } from 'vitest';
-import { packVsix } from '../../scripts/vsix';
+import { expect, test } from 'vitest';
 import { locateModel } from '../../server/models/hub/locate';
 import { SMALL_MODEL } from '../../server/options';
 import { replayRows } from '../../server/project/learned';
 import { Reviews } from '../../server/project/reviews';
 import { silent } from '../../server/reporter';
-import { scratch } from '../support/scratch';
-import { CodeServer } from './code-server';
-import { findPrograms } from './programs';
-import { Workbench } from './workbench';
+import { describeInstalled } from './installed';
 
 const NOTES = `# The lighthouse
 
@@ -47,106 +43,82 @@ const ROWS = [
   ),
 ];
 
-const programs = findPrograms('The tests of the installed extension');
+const PROJECT = {
+  files: {
+    'notes.md': NOTES,
+    'rows.jsonl': ROWS.join('\n'),
+    'odd.csv': 'alpha,beta,gamma\nWho sang?,Ada sang at dawn.,Ada\n',
+  },
+  settings: {
+    'unifiedQg.model': SMALL_MODEL,
+    'unifiedQg.count': 4,
+    'unifiedQg.formats': ['extractive', 'multichoice'],
+  },
+  prepare: async () => void (await locateModel(SMALL_MODEL, { weights: true, reporter: silent })),
+};
 
-describe.runIf(programs)('the installed extension', () => {
-  let editor: CodeServer;
-  let workbench: Workbench;
-  let project: string;
-
-  beforeAll(async () => {
-    project = scratch();
-    mkdirSync(join(project, '.vscode'));
-    const settings = {
-      'unifiedQg.model': SMALL_MODEL,
-      'unifiedQg.count': 4,
-      'unifiedQg.formats': ['extractive', 'multichoice'],
-    };
-    writeFileSync(join(project, '.vscode/settings.json'), JSON.stringify(settings));
-    writeFileSync(join(project, 'notes.md'), NOTES);
-    writeFileSync(join(project, 'rows.jsonl'), ROWS.join('\n'));
-    writeFileSync(join(project, 'odd.csv'), 'alpha,beta,gamma\nWho sang?,Ada sang at dawn.,Ada\n');
-    await locateModel(SMALL_MODEL, { weights: true, reporter: silent });
-
-    editor = new CodeServer(programs!, scratch());
-    await editor.install(await packVsix(scratch()));
-    const { page, host } = await editor.start();
-    workbench = new Workbench(page);
-    await workbench.openFolder(host, project);
-  });
-  afterAll(() => editor?.stop());
-  beforeEach(({ onTestFailed, task }) =>
-    onTestFailed(() => workbench.screenshot(`failed ${task.name}`)),
-  );
-
-  test('selects, generates, reviews, trains and shows the replay set', async () => {
-    const { page, webview } = workbench;
+describeInstalled('the installed extension', PROJECT, (editor) => {
+  test('selects, generates, reviews, trains, shows the replay set and exports', async () => {
+    const { workbench, project } = editor;
+    const { keyboard } = workbench.page;
+    const saved = async () => (await new Reviews(project).list()).reviews;
     await workbench.openFile('notes.md');
-    await workbench.run('Unified QG: Generate Questions from Selection');
-    await workbench.notification('Nothing is selected').waitFor();
-
-    await workbench.openFile('notes.md');
-    await page.keyboard.press('ControlOrMeta+A');
-    await workbench.run('Unified QG: Generate Questions from Selection');
-    const cards = webview.getByRole('article');
-    await cards.nth(3).waitFor({ timeout: 300_000 });
-    await webview.locator('main[aria-busy=false]').waitFor();
-    const [first, second, third] = [cards.nth(0), cards.nth(1), cards.nth(2)];
-    const suggested = await first.getByRole('heading').innerText();
+    await keyboard.press('ControlOrMeta+A');
+    await workbench.type('Unified QG: Generate Questions from Selection');
+    const review = await workbench.frameOf('review');
+    await review.getByRole('option').nth(2).waitFor({ timeout: 300_000 });
+    await review.locator('main[aria-busy=false]').waitFor({ timeout: 300_000 });
+    const { question: suggested, source } = (await saved())[0]!.record;
     expect(suggested).toMatch(/\w+ \w+/);
-    expect(await first.locator('.answer').innerText()).toContain(
-      await first.locator('mark').innerText(),
-    );
+    expect(source).toMatchObject({ file: 'notes.md', line: 3 });
 
-    await first.getByRole('button', { name: 'Accept' }).click();
-    await second.getByRole('button', { name: 'Edit' }).click();
-    await second.getByLabel('Question').fill(' ');
-    await second.getByRole('button', { name: 'Save and Accept' }).click();
-    await second.getByText('The question is empty').waitFor();
-    await workbench.screenshot('edit');
-    await second.getByLabel('Question').fill(MARKUP);
-    await second.getByLabel('Question').press('Enter');
-    expect(await second.getByRole('heading').innerText()).toBe(MARKUP);
-    await third.getByRole('button', { name: 'Reject' }).click();
-    await third.getByText('Rejected').waitFor();
-    await workbench.screenshot('review');
+    await workbench.type('Unified QG: Review Questions');
+    await review.locator('[role=listbox]:focus').waitFor();
+    for (const key of ['a', 'r', 'e', 'ControlOrMeta+A']) await keyboard.press(key);
+    await keyboard.type(MARKUP);
+    await keyboard.press('Enter');
+    await expect
+      .poll(async () => (await saved()).slice(0, 3).map(({ status }) => status))
+      .toEqual(['accepted', 'rejected', 'accepted']);
 
-    const { reviews } = await new Reviews(project).list();
-    expect(reviews.map(({ status }) => status)).toEqual([
-      'accepted',
-      'accepted',
-      'rejected',
-      'pending',
-    ]);
-    expect(reviews[0]!.record.source).toMatchObject({ file: 'notes.md', line: 3 });
-
-    await webview.getByRole('button', { name: 'Train Next Task' }).click();
-    await workbench.choice('2 accepted questions').click();
+    await workbench.type('Unified QG: Train Next Task');
+    const offer = workbench.choice(`Train ${SMALL_MODEL}`);
+    expect(await offer.innerText()).toMatch(/2 rows\s+About \d+ .* GB of memory/);
+    await workbench.pick('Rename the Task');
     await workbench.asked('Name the task');
     await workbench.input.fill('lighthouse');
-    await workbench.input.press('Enter');
-    const offer = workbench.choice(`Train ${SMALL_MODEL}`);
-    expect(await offer.innerText()).toMatch(/About \d+ .* GB of memory/);
-    await workbench.screenshot('estimate');
-    await offer.click();
-    await workbench
-      .notification('Training "lighthouse"')
-      .getByRole('button', { name: 'Cancel' })
-      .waitFor();
-    await expect
-      .poll(() => workbench.editorText(), { timeout: 400_000 })
-      .toContain('Task 1: lighthouse');
+    await keyboard.press('Enter');
+    await workbench.pick(`Train ${SMALL_MODEL}`);
+    const training = await workbench.frameOf('training');
+    await training
+      .getByRole('heading', { name: 'Task 1: lighthouse' })
+      .waitFor({ timeout: 400_000 });
     await workbench.screenshot('trained');
 
-    await workbench.run('Unified QG: Inspect Replay Set');
-    await expect.poll(() => workbench.editorText()).toContain('Replay set of lighthouse: 2 rows');
-    expect(await workbench.editorText()).toContain('<img src=x>');
+    await workbench.type('Unified QG: Inspect Replay Set');
+    const replay = await workbench.frameOf('replay');
+    await replay.locator('main[aria-busy=false] .token').first().waitFor({ timeout: 300_000 });
+    expect(await replay.locator('article h2').first().innerText()).toBe(`${MARKUP} ∎`);
+    expect(await replay.locator('.attempt').first().innerText()).toMatch(/\w+ \w+/);
     await workbench.screenshot('replay');
     const kept = await replayRows(project);
-    expect(kept.map(({ question }) => question).sort()).toEqual([MARKUP, suggested].sort());
+    expect(kept.map(({ question }) => question)).toEqual([MARKUP, suggested]);
+
+    await workbench.type('Unified QG: Export Dataset');
+    for (const choice of ['2 accepted questions', 'JSON Lines', 'One file'])
+      await workbench.pick(choice);
+    await expect.poll(() => workbench.input.inputValue()).toContain('questions-export.jsonl');
+    await keyboard.press('Enter');
+    await workbench.notification('Wrote 2 rows').waitFor();
+    const lines = readFileSync(join(project, 'questions-export.jsonl'), 'utf8').trim().split('\n');
+    expect(lines.map((line) => JSON.parse(line))).toMatchObject([
+      { question: suggested, origin: 'model' },
+      { question: MARKUP, origin: 'edited' },
+    ]);
   });
 
   test('inspects a dataset', async () => {
+    const { workbench } = editor;
     const { page, webview } = workbench;
     await workbench.run('View: Close All Editors');
     await workbench.openFile('rows.jsonl');
@@ -196,6 +168,7 @@ describe.runIf(programs)('the installed extension', () => {
   });
 
   test('asks for unknown columns once, and exports with them', async () => {
+    const { workbench, project } = editor;
     const { webview } = workbench;
     await workbench.run('View: Close All Editors');
     await workbench.openFile('odd.csv');
