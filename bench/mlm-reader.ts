@@ -19,8 +19,8 @@ import { atLeast, atMost } from './checks';
 import { sample } from './data';
 import { jsonFile, python } from './python';
 
-/** What one core learns in about an hour. */
-const HOUR_OF_ROWS = 4000;
+/** What one core learns in about an hour, of the rows with the shortest passages. */
+const HOUR_OF_ROWS = 3500;
 
 const [action = '', project = '.', threads = availableParallelism()] = process.argv.slice(2);
 const options = { project, device: 'cpu', threads: Number(threads) } as const;
@@ -29,14 +29,16 @@ const open = (kind: 'mlm' | 'seq2seq', name: string): Promise<ReaderModel> =>
   openReaderModel(kind, { name }, reporter);
 const testRows = (): Promise<Example[]> => sample('squad/test.json', Infinity);
 
-/** Both training files, less 25 passages to serve as dev rows. */
+/** Both training files, shortest passage first, less 25 passages to serve as dev rows. */
 async function trainingRows(): Promise<Record<'train' | 'dev', Example[]>> {
   const native = await sample('squad/train.json', Infinity);
   const held = new Set([...new Set(native.map(({ passage }) => passage))].slice(0, 25));
   const all = [...native, ...(await sample('squad/train-repacked.json', Infinity))];
   const rows = new Random(1).shuffled(all);
   return {
-    train: rows.filter(({ passage }) => !held.has(passage)),
+    train: rows
+      .filter(({ passage }) => !held.has(passage))
+      .sort((a, b) => a.passage.length - b.passage.length),
     dev: rows.filter(({ passage }) => held.has(passage)),
   };
 }
@@ -79,7 +81,7 @@ async function score(): Promise<void> {
   atLeast(25, 'F1 gained', trained - untrained);
 }
 
-/** The same 1,000 rows and recipe here and in PyTorch. The product scores both models. */
+/** The same 1,000 rows, order and recipe here and in PyTorch. The product scores both models. */
 async function peer(): Promise<void> {
   const base = await open('mlm', DEFAULT_MASKED_LM);
   const { pairs } = lessonsOf(base, (await trainingRows()).train.slice(0, 1000), silent);
@@ -95,7 +97,12 @@ async function peer(): Promise<void> {
     { length: steps },
     (_, step) => learningRate * schedule!((step + 0.5) / steps),
   );
-  const job = { pairs, batchSize, learningRates, threads: options.threads };
+  const job = {
+    pairs: new Random(0).shuffled(pairs),
+    batchSize,
+    learningRates,
+    threads: options.threads,
+  };
   python('references/bert.py', 'train', base.folder, jsonFile(job), theirs);
   atMost(3, 'F1 apart', Math.abs(ourF1 - (await f1Of('PyTorch', await open('mlm', theirs)))));
 }

@@ -1,29 +1,16 @@
-import { spawn, spawnSync } from 'node:child_process';
+import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { bundle } from '../scripts/bundles';
+import { commandLine } from './support/command-line';
 import { scratch } from './support/scratch';
 import { jsonLines, rowsAbout, taskAbout } from './support/tasks';
 import { writeTinyModel } from './support/tiny-model';
 
-const [here, built] = [scratch(), scratch()];
-const cli = join(built, 'cli.js');
-symlinkSync(resolve('node_modules'), join(built, 'node_modules'), 'junction');
-await bundle(['cli'], built);
-
-/** Runs `uqg` in the scratch folder. With `--json`, every line of stdout must parse. */
-function uqg(command: string, input = '') {
-  const { status, stdout, stderr } = spawnSync(process.execPath, [cli, ...command.split(' ')], {
-    cwd: here,
-    input,
-    encoding: 'utf8',
-    env: { ...process.env, HF_HUB_OFFLINE: '1', HF_HOME: join(here, 'hf') },
-  });
-  const lines = command.includes('--json') ? stdout.split('\n').filter(Boolean) : [];
-  return { status, stdout, stderr, rows: lines.map((line) => JSON.parse(line)) };
-}
+const here = scratch();
+const uqg = await commandLine(here);
+const cli = uqg.path;
 
 await writeTinyModel(join(here, 'tiny'));
 const damaged = join(await writeTinyModel(join(here, 'damaged')), 'model.safetensors');

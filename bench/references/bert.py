@@ -6,7 +6,6 @@ Usage: bert.py tokenize MODEL TEXTS.json
 """
 
 import json
-import random
 import sys
 from pathlib import Path
 
@@ -52,7 +51,6 @@ def train(model, tokenizer, job, out):
     torch.set_num_threads(job["threads"])
     torch.manual_seed(0)
     pairs, size = job["pairs"], job["batchSize"]
-    random.Random(0).shuffle(pairs)
     optimiser = torch.optim.AdamW(model.train().parameters(), weight_decay=0.01, fused=True)
     for step, rate in enumerate(job["learningRates"]):
         batch = pairs[step * size : (step + 1) * size]

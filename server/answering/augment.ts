@@ -1,7 +1,7 @@
 import type { Example } from '../datasets/example';
 import { passageKey } from '../datasets/splits';
 import { InputError } from '../errors';
-import { Asked } from '../generation/asked';
+import { Asked, wordsOf } from '../generation/asked';
 import type { Question } from '../generation/question';
 import { QuestionWriter } from '../generation/question-writer';
 import { encodeRows } from '../learning/rows';
@@ -94,7 +94,7 @@ async function augment(
     reporter.progress({ activity, done: start, total: rows.length, unit: 'rows' });
     const chunk = rows.slice(start, start + CHUNK);
     const fresh = (await writer.write(chunk, beams)).map((wordings) =>
-      wordings.filter((one) => one.question.trim() !== '' && !asked.has(one) && !givesAway(one)),
+      wordings.filter((one) => wordsOf(one.question) !== '' && !asked.has(one) && !givesAway(one)),
     );
     const good =
       filter === 'bleu'

@@ -1,5 +1,4 @@
 import type { Pair } from '../backends/backend';
-import type { Format } from '../datasets/example';
 import { orderedOptions } from '../datasets/writers/option-order';
 import type { Tokenizer } from '../encoding/tokenizer';
 import { windowAround } from '../encoding/window';
@@ -8,20 +7,9 @@ import type { Query } from './reader';
 const MAX_INPUT_TOKENS = 512;
 export const MAX_ANSWER_TOKENS = 64;
 
-/** What stands before the encoding. docs/readers.md has the measurements that chose these. */
-export const READING_INSTRUCTIONS: Record<Format, string> = {
-  extractive: 'Answer the question from the passage.',
-  abstractive: 'Answer the question from the passage.',
-  multichoice: 'Answer the question with one of the options at the end.',
-  boolean: 'Answer the question with yes or no.',
-};
-
 /** The paper's unified QA encoding: `Question: … Passage: … Distractor: …`. */
 export class QaEncoding {
-  constructor(
-    readonly tokenizer: Tokenizer,
-    private readonly instructions = READING_INSTRUCTIONS,
-  ) {}
+  constructor(readonly tokenizer: Tokenizer) {}
 
   refusal(row: Query): string | undefined {
     if (row.passage.trim() === '' && row.format !== 'multichoice') {
@@ -72,7 +60,6 @@ export class QaEncoding {
     // The key goes under the same label as the rest, and their order says nothing of which it is.
     const options = row.format === 'multichoice' ? optionsOf(row) : [];
     return [
-      this.instructions[row.format],
       `Question: ${row.question}`,
       passage && `Passage: ${passage}`,
       ...options.map((option) => `Distractor: ${option}`),

@@ -35,7 +35,7 @@ export async function openSeq2seqModel(folder: string): Promise<ReaderModel> {
 }
 
 /** Greedy. A yes/no row is held to one token of those two words, and options to the nearest one. */
-export async function answerWith(
+async function answerWith(
   decoder: Decoder,
   encoding: QaEncoding,
   rows: readonly Query[],

@@ -1,0 +1,203 @@
+import { readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { currentReader, extractiveReader, untunedReader } from '../../server/answering/choice';
+import { QaEncoding } from '../../server/answering/qa-encoding';
+import type { Query } from '../../server/answering/reader';
+import { Readers } from '../../server/answering/readers';
+import { type ReaderTask, trainReader } from '../../server/answering/train-reader';
+import type { Split } from '../../server/datasets/example';
+import { Tokenizer } from '../../server/encoding/tokenizer';
+import { learnTask } from '../../server/learning/learn-task';
+import { exportModel } from '../../server/models/export';
+import { readersStamp, readTunedReader, saveTunedReader } from '../../server/project/readers';
+import { silent } from '../../server/reporter';
+import { scratch } from '../support/scratch';
+import { listener, rowsAbout } from '../support/tasks';
+import { writeTinyBert } from '../support/tiny-bert';
+import { writeTinyModel } from '../support/tiny-model';
+
+const [t5, bert] = [await writeTinyModel(scratch()), await writeTinyBert(scratch())];
+const CITIES = ['Rome', 'Oslo', 'Lima', 'Cairo'];
+
+/** Each passage names one city, and that is its answer. */
+function homes(split: Split, count: number): Query[] {
+  return Array.from({ length: count }, (_, at) => {
+    const passage = `${split[0]} ${at} Ann lives in ${CITIES[at % 4]}.`;
+    const answer = CITIES[at % 4]!;
+    return {
+      id: `${split}${at}`,
+      format: 'extractive',
+      passage,
+      question: 'Where is Ann?',
+      answer,
+      answerStart: passage.indexOf(answer),
+      distractors: [],
+      split,
+    };
+  });
+}
+const data = [
+  ...homes('train', 32),
+  ...homes('dev', 8),
+  ...homes('test', 4).map((row) => ({ ...row, question: 'Ann is where?' })),
+];
+const fresh = () => ({ project: scratch(), model: t5, device: 'cpu', threads: 1 }) as const;
+const train = (task: Omit<ReaderTask, 'data'> & Partial<ReaderTask>, reporter = silent) =>
+  trainReader(
+    { data, epochs: 12, learningRate: 0.01, batchSize: 4, ...task },
+    reporter,
+    () => undefined,
+  );
+
+describe('a trained masked LM', async () => {
+  const options = fresh();
+  const unfit = [
+    {
+      ...data[0]!,
+      id: 'long',
+      passage: 'ann '.repeat(40),
+      answer: 'ann '.repeat(40),
+      answerStart: 0,
+    },
+    {
+      ...data[0]!,
+      id: 'bare',
+      format: 'multichoice' as const,
+      passage: '',
+      answerStart: undefined,
+    },
+  ];
+  const heard = listener();
+  const summary = await train(
+    { ...options, reader: 'mlm', from: bert, data: [...data, ...unfit] },
+    heard.reporter,
+  );
+
+  test('has learned, and has counted the rows that it cannot take', () => {
+    expect(summary.before[0]!.f1).toBeLessThan(50);
+    expect(summary).toMatchObject({
+      rows: 32,
+      dev: [{ rows: 8, f1: 100, mean: 100 }],
+      test: [{ rows: 4 }],
+    });
+    expect(heard.problems).toEqual([
+      expect.stringMatching(/takes 40 tokens/),
+      expect.stringMatching(/no passage/),
+    ]);
+    expect(heard.warnings).toContain('The reader cannot learn 2 of 34 rows, which are left out.');
+  });
+
+  test('takes the extractive rows, and finds an answer in a late window', async () => {
+    const readers = await Readers.open(options);
+    const late = {
+      ...homes('dev', 2)[1]!,
+      passage: `${'Ann lives in the canal. '.repeat(40)}Ann lives in Oslo.`,
+    };
+    const answered = await readers.answer([late, { ...late, format: 'boolean' }], silent);
+    expect(answered).toMatchObject([
+      { reader: 'mlm', predicted: expect.stringMatching(/^(Oslo|canal)$/) },
+      { reader: 'seq2seq', predicted: expect.stringMatching(/^(yes|no)$/) },
+    ]);
+    await readers.close();
+  });
+
+  test('gives them up when it is more than 5 behind, unless it is chosen', async () => {
+    const mlm = (await readTunedReader(options.project, 'mlm'))!;
+    const choices = [];
+    for (const mlmF1 of [75, 74.9]) {
+      await saveTunedReader(options.project, 'mlm', {
+        ...mlm,
+        contest: { ...mlm.contest!, mlmF1, seq2seqF1: 80 },
+      });
+      choices.push(await extractiveReader(options));
+    }
+    expect([...choices, await extractiveReader({ ...options, reader: 'mlm' })]).toEqual([
+      'mlm',
+      'seq2seq',
+      'mlm',
+    ]);
+    await saveTunedReader(options.project, 'mlm', mlm);
+    // Against another T5, the old result says nothing.
+    expect(await extractiveReader({ ...options, model: await writeTinyModel(scratch()) })).toBe(
+      'seq2seq',
+    );
+  });
+
+  test('meets each newly trained seq2seq reader on the same dev rows', async () => {
+    const stamp = await readersStamp(options);
+    const { dev, contest } = await train({ ...options, reader: 'seq2seq' });
+    expect(contest).toEqual({ rows: 8, mlmF1: 100, seq2seqF1: dev[0]!.f1 });
+    expect(contest!.seq2seqF1).toBeGreaterThan(summary.contest!.seq2seqF1);
+    expect(await readersStamp(options)).not.toBe(stamp);
+  });
+
+  test('stays in place when a later run fails, and is replaced by one that ends', async () => {
+    const folders = () =>
+      readdirSync(join(options.project, '.uqg/local/readers')).filter((name) =>
+        name.startsWith('mlm-'),
+      );
+    const before = folders();
+    const again = { ...options, reader: 'mlm', from: bert, epochs: 1 } as const;
+    await expect(train({ ...again, learningRate: 1e30 })).rejects.toThrow(/NaN/);
+    expect(folders()).toEqual(before);
+    await train(again);
+    expect(folders()).toHaveLength(1);
+    expect(folders()).not.toEqual(before);
+  });
+});
+
+test("the reader never has the generator's tuned weights, in the project or after an export", async () => {
+  const options = fresh();
+  await learnTask(
+    { ...options, name: 'a', data: rowsAbout('city', 4), epochs: 1 },
+    silent,
+    () => undefined,
+  );
+  expect((await currentReader({ project: options.project }, 'seq2seq')).name).toBe(t5);
+  const { folder } = await exportModel(options, join(scratch(), 'tuned'), silent);
+  expect((await untunedReader({ project: scratch(), model: folder }, 'seq2seq')).name).toBe(t5);
+});
+
+test('choosing a masked LM that was never trained names the remedy', async () => {
+  await expect(Readers.open({ ...fresh(), reader: 'mlm' })).rejects.toThrow(
+    /train-reader DATASET --reader mlm/,
+  );
+});
+
+describe('the QA encoding', async () => {
+  const encoding = new QaEncoding(await Tokenizer.load(t5));
+  const row: Query = {
+    id: '',
+    format: 'multichoice',
+    passage: 'P',
+    question: 'Q?',
+    answer: 'key',
+    distractors: ['b', 'c', 'd'],
+  };
+
+  test('labels the key like the other options, and puts it anywhere', () => {
+    const inputs = Array.from({ length: 40 }, (_, id) =>
+      encoding.input({ ...row, id: String(id) }),
+    );
+    for (const input of inputs)
+      expect(input).toMatch(/^Question: Q\? Passage: P( Distractor: \w+){4}$/);
+    expect(new Set(inputs.map((input) => input.indexOf('key'))).size).toBe(4);
+  });
+
+  test("cuts a long passage around the question's words, not around the answer", () => {
+    const passage = `Oslo. ${'the river is in the city. '.repeat(200)}A harbour.`;
+    const long: Query = {
+      ...row,
+      format: 'extractive',
+      passage,
+      question: 'Which harbour?',
+      answer: 'Oslo',
+      answerStart: 0,
+    };
+    expect(encoding.inputIds(long).length).toBeLessThanOrEqual(512);
+    expect(encoding.input(long)).toMatch(
+      /^Question: Which harbour\? Passage: (?!Oslo).*A harbour\.$/,
+    );
+  });
+});
