@@ -1,23 +1,38 @@
 // Nothing is downloaded before the author has seen its size. Saying no ends the command.
 import * as vscode from 'vscode';
-import { DEFAULT_MODEL, DownloadNeeded, type ModelOptions, SMALL_MODEL } from '../server/protocol';
+import {
+  DEFAULT_MODEL,
+  DownloadNeeded,
+  type ModelOptions,
+  ReaderDownloads,
+  SMALL_MODEL,
+} from '../server/protocol';
 import type { Context } from './context';
 import { answered, plain, sizeText } from './notify';
 import { saveSetting } from './settings';
 
-/** Returns the options to go on with, which name the small model if the author took that. */
+/**
+ * Returns the options to go on with, which name the small model if the author took that. With
+ * `readers`, it also asks for those that will check the questions.
+ */
 export async function agreeToModel(
   context: Context,
   options: ModelOptions,
-  { offerSmall = false } = {},
+  { offerSmall = false, readers = false } = {},
 ): Promise<ModelOptions> {
   const needed = await context.server.ask(DownloadNeeded, { options, weights: true });
-  if (!needed) return options;
-  const others = offerSmall && needed.model === DEFAULT_MODEL ? ['Use the Small Model'] : [];
-  if ((await confirm(needed.model, needed.bytes, others)) === 'Download') return options;
-
-  await saveSetting('model', SMALL_MODEL, options.project);
-  return agreeToModel(context, { ...options, model: SMALL_MODEL });
+  const others = offerSmall && needed?.model === DEFAULT_MODEL ? ['Use the Small Model'] : [];
+  if (needed && (await confirm(needed.model, needed.bytes, others)) !== 'Download') {
+    await saveSetting('model', SMALL_MODEL, options.project);
+    return agreeToModel(context, { ...options, model: SMALL_MODEL }, { readers });
+  }
+  if (readers && options.check !== false) {
+    for (const { model, bytes } of await context.server.ask(ReaderDownloads, { options })) {
+      // Until a task is learned, the model that writes the questions also reads them.
+      if (model !== needed?.model) await confirm(`${model}, which checks the questions`, bytes);
+    }
+  }
+  return options;
 }
 
 /** For jobs that need no weights. An `alternative` model that is out of reach is done without. */
@@ -40,7 +55,7 @@ export async function agreeToTokenizers(
   );
 }
 
-function confirm(what: string, bytes: number, others: string[] = []): Promise<string> {
+export function confirm(what: string, bytes: number, others: string[] = []): Promise<string> {
   const question = plain(`Download ${what} (${sizeText(bytes)})?`);
   const detail =
     'It is fetched once, into the Hugging Face cache. Your text never leaves this machine.';

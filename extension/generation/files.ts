@@ -4,13 +4,14 @@ import { type Contents, type Dataset, type Subject, Survey } from '../../server/
 import type { Context } from '../context';
 import { withChoices } from '../datasets/choices';
 import { withProgress } from '../jobs';
-import { answered, counted, plain } from '../notify';
+import { answered, counted, durationText, plain } from '../notify';
 import { activeResource, browseFor, projectFor, requireSaved } from '../places';
 import { questionsWanted } from '../settings';
 import { activeSet } from './active-set';
 import { chooseFormats, formatName } from './formats';
 import { generateIn } from './generate';
 import { askForNumber } from './numbers';
+import { secondsFor } from './pace';
 import { chooseSet } from './sets';
 import { stream } from './stream';
 
@@ -53,6 +54,10 @@ async function pickOffer(
   contents: Contents,
 ): Promise<Offer> {
   const title = plain(`Generate from ${basename(dataset.path)}`);
+  const timeOf = (offer: Offer): string | undefined => {
+    const seconds = secondsFor(context, project, offer.count);
+    return seconds ? `About ${durationText(seconds)}, at the pace of the last run` : undefined;
+  };
   let count: number | undefined;
   for (;;) {
     const offers = offersFor(project, dataset, contents, count);
@@ -64,6 +69,7 @@ async function pickOffer(
       ...offers.map(({ offer, description }) => ({
         label: `$(play) Generate ${counted(offer.count, 'question')}`,
         description,
+        detail: timeOf(offer),
         offer,
       })),
       { label: 'change', kind: vscode.QuickPickItemKind.Separator },

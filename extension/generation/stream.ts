@@ -7,6 +7,7 @@ import { ReviewPage } from '../review/review-page';
 import { modelOptions, questionsWanted, reviewer } from '../settings';
 import type { SetPlace } from './active-set';
 import { markAsUsed } from './lenses';
+import { rememberPace } from './pace';
 
 /** The jobs that are running, by project. */
 const running = new Map<string, number>();
@@ -21,7 +22,10 @@ export async function stream(
   subject: Subject,
   { title = 'Generating', from }: { title?: string; from?: string } = {},
 ): Promise<Review[]> {
-  const options = await agreeToModel(context, modelOptions(project), { offerSmall: true });
+  const options = await agreeToModel(context, modelOptions(project), {
+    offerSmall: true,
+    readers: true,
+  });
   if (from) await markAsUsed(context, from);
 
   ReviewPage.show(context, project);
@@ -34,9 +38,11 @@ export async function stream(
     context.projectChanged.fire(project);
   };
   const reviews: Review[] = [];
+  const times: number[] = [];
   const onNotice = (notice: Notice): boolean => {
     if (notice.kind === 'review') {
       reviews.push(notice.review);
+      times.push(performance.now());
       post({ type: 'generated', review: notice.review });
     }
     if (notice.kind !== 'warning' || !context.reviewPages.has(project)) return false;
@@ -60,5 +66,6 @@ export async function stream(
     return reviews;
   } finally {
     count(-1);
+    await rememberPace(context, project, times);
   }
 }

@@ -1,10 +1,10 @@
 import { stat } from 'node:fs/promises';
 import { type Format, FORMATS } from '../datasets/example';
-import { downloadNeeded } from '../project/current-model';
+import { downloadNeeded, modelIsHere } from '../project/current-model';
 import { changeSet, readSets } from '../project/sets';
 import { emptySet, unreplaced } from '../project/sets-state';
 import * as protocol from '../protocol';
-import type { Job, Parent } from './parent';
+import { cancelled, type Job, type Parent } from './parent';
 import { openProject, settled, stampOf } from './projects';
 import { serveSets } from './sets';
 import { WarmWorker, Worker } from './worker';
@@ -31,7 +31,7 @@ export function serveGeneration(editor: Parent): void {
 
   editor.answer(protocol.CompleteRow, async (request, { onNotice, token }) => {
     const options = await settled(request.options);
-    if (await downloadNeeded(options, { weights: true })) return { lacks: 'model' } as const;
+    if (!(await modelIsHere(options))) return { lacks: 'model' } as const;
     // Any keystroke cancels a completion, and that must not cost the loaded model.
     const listener = { onNotice, token, gently: true };
     const stamp = await stampOf(options);
@@ -77,8 +77,10 @@ async function generate(
       ? generator
       : promptWorker();
     const request = { ...wanted, options, known };
-    const listener = { onNotice, token: job.token };
-    await worker.ask(await stampOf(options), protocol.WriteQuestions, request, listener);
+    const stamp = await stampOf(options);
+    // A token that was cancelled before its request began never fires, and would wait its turn.
+    if (job.token.isCancellationRequested) throw cancelled();
+    await worker.ask(stamp, protocol.WriteQuestions, request, { onNotice, token: job.token });
   } finally {
     longJobs -= Number(long);
     await saved;

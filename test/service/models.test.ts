@@ -81,7 +81,15 @@ describe('generation', () => {
       { status: 'pending', record: { answer: '1931', origin: 'model' } },
     ]);
     expect((await new Reviews(project).list()).reviews).toEqual(streamed);
-    expect(await server.ask(Generate, wanted)).toEqual({ added: 0, repeated: 1 });
+
+    // Neither of two jobs that start together knows what the other will write.
+    const twins = [1, 2].map(() => server.ask(Generate, { ...wanted, set: 'other' }));
+    expect(await Promise.all(twins)).toEqual(
+      expect.arrayContaining([
+        { added: 1, repeated: 0 },
+        { added: 0, repeated: 1 },
+      ]),
+    );
   });
 
   it('keeps its worker warm until the settings change or a task is learned elsewhere', async () => {
@@ -117,7 +125,7 @@ describe('generation', () => {
     expect(await first).toMatchObject({ code: Failure.cancelled });
     // A cancellation that overtook its request has spared the worker.
     for (const pid of server.workers()) process.kill(pid, 'SIGCONT');
-    expect(await server.ask(Generate, wanted)).toMatchObject({ repeated: 1 });
+    expect(await server.ask(Generate, wanted)).toMatchObject({ added: 1 });
   });
 
   it('names a missing model as a foreseen failure', async () => {

@@ -2,9 +2,16 @@ import { describe, expect, it } from 'vitest';
 import { proseOf } from '../../server/service/subjects/selection';
 
 /** The selection runs from « to ». */
-function select(marked: string, markdown = true) {
+function select(marked: string, markdown = true, paragraphs = false) {
   const [start, end] = [marked.indexOf('«'), marked.indexOf('»') - 1];
-  return proseOf({ text: marked.replace(/[«»]/g, ''), start, end, markdown, file: 'notes.md' });
+  return proseOf({
+    text: marked.replace(/[«»]/g, ''),
+    start,
+    end,
+    markdown,
+    paragraphs,
+    file: 'notes.md',
+  });
 }
 
 describe('a few words', () => {
@@ -37,6 +44,21 @@ describe('a few words', () => {
         { text: 'Ada sang at dawn.', source: { file: 'notes.md', line: 3, start: 6, end: 23 } },
       ],
     });
+  });
+});
+
+describe('a paragraph', () => {
+  const textsIn = (marked: string) => select(marked, true, true).passages.map(({ text }) => text);
+
+  it.each(['«»It rained\nall day.', 'It rained\nall day.«»', 'It «rained»\nall day.'])(
+    'is taken whole in %j',
+    (marked) => {
+      expect(textsIn(`Before.\n\n${marked}\n\nAfter.`)).toEqual(['It rained all day.']);
+    },
+  );
+
+  it.each(['Before.\n«»\nAfter.', '# A hea«»ding\n\nText.'])('is not at hand in %j', (marked) => {
+    expect(() => textsIn(marked)).toThrow(/cursor is in no prose/);
   });
 });
 

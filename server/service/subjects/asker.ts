@@ -1,12 +1,15 @@
 import type { Example, Format, Passage } from '../../datasets/example';
 import { InputError } from '../../errors';
+import { Asked, markedIfRepeat } from '../../generation/asked';
 import type { Known, ProseRequest, Question } from '../../generation/question';
 import type { QuestionWriter } from '../../generation/question-writer';
+import { DEFAULTS } from '../../learning/settings';
 import type { Held } from '../../protocol';
 import type { Reporter } from '../../reporter';
 
 /** Rows are written this many at a time, so that their questions stream in. */
 const ROWS = { first: 1, later: 16 };
+const MOST_BEAMS = 16;
 
 /** One job's calls to the model. Each knows the questions before it, and all share one progress. */
 export class Asker {
@@ -48,12 +51,17 @@ export class Asker {
     answer: NonNullable<ProseRequest['answer']>,
     formats: Format[],
   ): Promise<void> {
+    // Each wording that the set holds uses up a beam.
+    const held = this.known.filter(
+      (one) => one.passage === passages[0]!.text && one.answer === answer.text,
+    );
+    const beams = Math.min(DEFAULTS.beams + held.length, MOST_BEAMS);
     const refusals: string[] = [];
     for (const format of formats) {
       // The passages after the first are there to give distractors.
       const given = format === 'multichoice' ? passages : passages.slice(0, 1);
       try {
-        await this.prose({ passages: given, answer, formats: [format], count: 1 });
+        await this.prose({ passages: given, answer, formats: [format], count: 1, beams });
       } catch (error) {
         if (!(error instanceof InputError)) throw error;
         refusals.push(error.message);
@@ -67,15 +75,16 @@ export class Asker {
   async rows(rows: Example[], formats: Format[]): Promise<number> {
     const before = this.written;
     const answered = rows.filter(hasAnswer);
-    const asked = new Set(this.known.map(questionKey));
+    const asked = new Asked(this.known);
     let stale = 0;
     for (let start = 0, size = ROWS.first; start < answered.length; size = ROWS.later) {
       const chunk = answered.slice(start, (start += size));
       for await (const best of this.writer.fromDataset(chunk, {}, this.relay())) {
-        const fresh = wordingsOf(best).find((one) => !asked.has(questionKey(one)));
-        if (fresh) asked.add(questionKey(fresh));
-        if (fresh) this.take(fresh);
-        else stale++;
+        const fresh = wordingsOf(best).find((one) => !asked.has(one));
+        if (fresh) {
+          this.take(markedIfRepeat(fresh, asked));
+          asked.add(fresh);
+        } else stale++;
       }
     }
     if (stale > 0) {
@@ -122,18 +131,16 @@ export function passagesOfRows(rows: Example[]): Passage[] {
   return [...distinct.values()];
 }
 
-/** The same for questions on the same answer. */
+/** The same for questions on the same answer. A reader may have turned a yes into a no. */
 export function topicKey({ format, passage, answer }: Known): string {
-  return [format, passage, answer].join('\0');
-}
-
-function questionKey(known: Known): string {
-  return `${topicKey(known)}\0${known.question ?? ''}`;
+  return [format, passage, format === 'boolean' ? '' : answer].join('\0');
 }
 
 /** A question in each of its wordings that is not blank, best first. */
 function wordingsOf(best: Question): Question[] {
   const { question, score, check, alternatives = [] } = best;
+  // The others were checked against the answer that it no longer has.
+  if (check?.relabelled) return [best];
   const all = [{ question, score, check }, ...alternatives].filter((one) => one.question.trim());
   return all.map((one, at) => ({
     ...best,

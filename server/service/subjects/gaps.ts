@@ -19,6 +19,7 @@ export async function materialOf(sources: Dataset[], reporter: Reporter): Promis
   const rows: Example[] = [];
   const readFrom = new Map<string, Dataset>();
   for (const source of sources) {
+    if (readFrom.has(source.path)) continue;
     const isFolder = (await stat(source.path).catch(() => undefined))?.isDirectory();
     const kinds: Kind[] = isFolder ? ['documents'] : ['documents', 'datasets'];
     try {

@@ -1,17 +1,15 @@
-// What a selection, or a line that is being typed, means in a dataset file.
+// What a selection means in a dataset file.
 import type { Example } from '../../datasets/example';
 import { type PlacedExample, readPlaced } from '../../datasets/read';
-import { isFields, Reading } from '../../datasets/reading';
-import { examplesOf } from '../../datasets/rows/examples';
 import { InputError } from '../../errors';
-import type { Dataset, SelectedRows } from '../../protocol';
+import type { SelectedRows } from '../../protocol';
 import type { Reporter } from '../../reporter';
 import { MOST_ANSWER_WORDS, occurrences } from './selection';
 
 /** A line with more rows than this is a whole dataset, written without line breaks. */
 const MOST_ROWS_A_LINE = 50;
-/** The characters before a selection that tell it from the same words elsewhere. */
-const LEAD_IN = 80;
+/** This many characters on each side of a selection tell it from the same words elsewhere. */
+const REACH = 80;
 
 interface Selected {
   rows: Example[];
@@ -69,7 +67,7 @@ async function rowsOnLines(
   return placed.filter(({ line = 0 }) => line >= skipped).map(({ example }) => example);
 }
 
-/** The selected words, at that place in a passage whose lead-in is most like theirs in the file. */
+/** The selected words, at that place in a passage whose surroundings are most like theirs. */
 function wordsIn(
   rows: Example[],
   { line, start, end }: NonNullable<SelectedRows['within']>,
@@ -77,22 +75,22 @@ function wordsIn(
   const selected = unescaped(line.slice(start, end));
   const text = selected.trim();
   if (!/[\p{L}\p{N}]/u.test(text) || text.split(/\s+/).length > MOST_ANSWER_WORDS) return undefined;
-  const before =
-    unescaped(line.slice(Math.max(0, start - LEAD_IN), start)) +
-    selected.slice(0, selected.indexOf(text));
+  const [lead = '', trail = ''] = selected.split(text);
+  const before = unescaped(line.slice(Math.max(0, start - REACH), start)) + lead;
+  const after = trail + unescaped(line.slice(end, end + REACH));
 
   let best: { row: Example; start: number; shared: number } | undefined;
   for (const row of rows) {
-    for (const at of row.passage === text ? [] : occurrences(text, row.passage)) {
-      let shared = 0;
-      while (shared < at && row.passage[at - 1 - shared] === before.at(-1 - shared)) shared++;
-      // Words that open a passage follow nothing, and so match wholly.
-      if (at === 0 && !/[\p{L}\p{N}]\s*$/u.test(before)) shared = 1;
-      if (shared > (best?.shared ?? -1)) best = { row, start: at, shared };
+    const { passage } = row;
+    for (const at of passage === text ? [] : occurrences(text, passage)) {
+      let [left, right] = [0, 0];
+      while (left < at && passage[at - 1 - left] === before.at(-1 - left)) left++;
+      while (right < after.length && passage[at + text.length + right] === after[right]) right++;
+      if (left + right > (best?.shared ?? -1)) best = { row, start: at, shared: left + right };
     }
   }
-  // Nothing leads in to the row's own answer cell, which stands for the row.
-  if (!best || (best.shared === 0 && best.row.answer === text)) return undefined;
+  // The row's own answer cell stands for the row. A quote or comma on each side may match by chance.
+  if (!best || (best.shared <= 2 && best.row.answer === text)) return undefined;
   return { rows: [best.row], answer: { text, start: best.start } };
 }
 
@@ -103,22 +101,4 @@ function unescaped(text: string): string {
       escape === '""' ? '"' : (JSON.parse(`"${escape}"`) as string),
     )
     .normalize();
-}
-
-/** The row that one line of JSON Lines holds, saved or not. */
-export async function rowOfLine(
-  { path, read }: Dataset,
-  line: string,
-): Promise<Example | undefined> {
-  try {
-    const fields: unknown = JSON.parse(line.trim());
-    if (!isFields(fields)) return undefined;
-    const rows = examplesOf(new Reading(path, read), async function* () {
-      yield await Promise.resolve({ fields, line: 1 });
-    });
-    for await (const { example } of rows) return { ...example, id: '' };
-  } catch (error) {
-    if (!(error instanceof SyntaxError || error instanceof InputError)) throw error;
-  }
-  return undefined;
 }

@@ -24,13 +24,8 @@ export function workOnGeneration(server: Parent): void {
   });
 
   server.answer(CompleteRow, async ({ options, dataset, line }, job) => {
-    const { rowOfLine } = await import('../subjects/rows');
-    const row = await rowOfLine(dataset, line);
-    if (!row?.answer?.trim()) return { lacks: 'answer' } as const;
-    for await (const { question } of (await open(options, job)).fromDataset([row], {}, job)) {
-      return { question };
-    }
-    return {};
+    const { completionOf } = await import('../subjects/completion');
+    return completionOf(dataset, line, () => open(options, job), job);
   });
 
   server.answer(Survey, async (place) => (await import('../subjects/files')).survey(place));
