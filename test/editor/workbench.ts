@@ -146,7 +146,7 @@ export class Workbench {
     const size = this.page.viewportSize()!;
     const width = await frame.evaluate<number>('innerWidth');
     await this.page.setViewportSize({ ...size, width: 900 });
-    await frame.waitForFunction((before) => innerWidth < before, width);
+    await frame.waitForFunction(`innerWidth < ${width}`);
     await look('narrow');
     await this.page.setViewportSize(size);
     return found;
