@@ -4,9 +4,8 @@ import { type ModelOptions, ReaderDownloads, type ReaderKind } from '../../serve
 import type { Context } from '../context';
 import { confirm } from '../downloads';
 import { activeResource, browseForDataset, projectNear, requireSaved } from '../places';
+import { DATASET_NAME } from '../rows';
 import { modelOptions } from '../settings';
-
-const DATASET_NAME = /\.(jsonl?|csv|tsv|xlsx|parquet|gift|gz)$/i;
 
 /** The dataset that a menu was opened on, or the open one, or one that the author finds. */
 export async function datasetFor(resource?: vscode.Uri): Promise<vscode.Uri> {

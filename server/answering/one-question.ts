@@ -1,5 +1,6 @@
 import { YES_NO_OPENINGS } from '../encoding/presets';
 import { InputError } from '../errors';
+import { offersAlternatives } from '../generation/yes-no';
 import type { Reporter } from '../reporter';
 import type { Answered, Query } from './reader';
 import type { Readers } from './readers';
@@ -12,7 +13,7 @@ export async function answerOne(
   reporter: Reporter,
 ): Promise<Pick<Answered, 'predicted' | 'reader'>> {
   const isYesNo =
-    YES_NO_OPENINGS.includes(question.trim().split(/\s/)[0]!) && !/\bor\b/.test(question);
+    YES_NO_OPENINGS.includes(question.trim().split(/\s/)[0]!) && !offersAlternatives(question);
   const row: Query = {
     id: '',
     format: isYesNo ? 'boolean' : 'extractive',

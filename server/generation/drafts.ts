@@ -7,7 +7,7 @@ import { withCheckedOptions, withoutOptions } from './options';
 import { bestOf, type Question } from './question';
 import type { QuestionWriter } from './question-writer';
 import type { Topic } from './topics';
-import { falsified } from './yes-no';
+import { falsified, offersAlternatives } from './yes-no';
 
 export interface Drafting {
   writer: QuestionWriter;
@@ -71,7 +71,10 @@ async function wordingsOn(
   const written = await writer.write(rows, beams);
   return rows.map(({ example }, at) => {
     const topic = shown.get(example)!;
-    const wordings = written[at]!.filter(({ question }) => wordsOf(question) !== '');
+    const wordings = written[at]!.filter(
+      ({ format, question }) =>
+        wordsOf(question) !== '' && !(format === 'boolean' && offersAlternatives(question)),
+    );
     return { topic, wordings: wordings.map((one) => ({ ...one, passage: topic.example.passage })) };
   });
 }

@@ -73,7 +73,9 @@ export async function* askAboutProse(
     reporter.warn(`For ${cut} of the questions, the model saw only a window of the long passage.`);
   }
   if (worded.size < total) {
-    const remedy = answer ? 'Use more beams for more wordings.' : 'Give more text for more.';
+    const remedy = answer
+      ? 'Edit one that you have, or give uqg more --beams.'
+      : 'Give more text for more.';
     reporter.warn(
       `Wrote ${worded.size} of ${total} questions: the text yields no more distinct ones. ${remedy}`,
     );

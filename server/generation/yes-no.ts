@@ -1,8 +1,12 @@
 import { proposeAnswers } from './answers';
+import type { AnswerKind } from './candidates';
 import { proposeDistractors } from './distractors';
 import type { Known, Question } from './question';
 import type { Topic } from './topics';
 import { holds, wholeWords } from './variants';
+
+/** How many wrong values are tried for one fact. */
+const CHOICES = 5;
 
 /** Keeps yes and no level, whichever way the reader relabels them. */
 export class Balance {
@@ -38,22 +42,31 @@ export class Balance {
  */
 export function falsified(wordings: readonly Question[], passage: string): Question[] {
   const proposals = proposeAnswers(passage);
-  const facts = proposals.filter(
-    ({ kind }) => kind === 'number' || kind === 'date' || kind === 'name',
-  );
+  const takesThe = (text: string): boolean => holds(passage, `the ${text}`);
+  const swapping = (...kinds: AnswerKind[]): Question[] =>
+    wordings.flatMap((wording) => {
+      const { question } = wording;
+      for (const fact of proposals) {
+        if (!kinds.includes(fact.kind) || !holds(question, fact.text)) continue;
+        const wrong = proposeDistractors(fact, proposals, CHOICES).find(
+          (text) =>
+            !holds(question, text) &&
+            (fact.kind !== 'name' || takesThe(text) === takesThe(fact.text)),
+        );
+        if (wrong === undefined) continue;
+        return {
+          ...wording,
+          question: question.replace(new RegExp(wholeWords(fact.text), 'iu'), () => wrong),
+        };
+      }
+      return [];
+    });
   // A wrong amount is false for certain; another name from the passage only probably.
-  facts.sort((a, b) => Number(a.kind === 'name') - Number(b.kind === 'name'));
-  return wordings.flatMap((wording) => {
-    const { question } = wording;
-    for (const fact of facts) {
-      if (!holds(question, fact.text)) continue;
-      const wrong = proposeDistractors(fact, proposals, 3).find((text) => !holds(question, text));
-      if (wrong === undefined) continue;
-      return {
-        ...wording,
-        question: question.replace(new RegExp(wholeWords(fact.text), 'iu'), () => wrong),
-      };
-    }
-    return [];
-  });
+  const amounts = swapping('number', 'date');
+  return amounts.length > 0 ? amounts : swapping('name');
+}
+
+/** "Was it Ann or Bob?" opens like a yes/no question, and is not one. */
+export function offersAlternatives(question: string): boolean {
+  return holds(question, 'or');
 }

@@ -1,6 +1,6 @@
 import { afterAll, describe, expect, test } from 'vitest';
 import { FORMATS } from '../../server/datasets/example';
-import type { ProseRequest } from '../../server/generation/question';
+import type { ProseRequest, Question } from '../../server/generation/question';
 import { QuestionWriter } from '../../server/generation/question-writer';
 import { topicsOf } from '../../server/generation/topics';
 import { SMALL_MODEL } from '../../server/options';
@@ -50,6 +50,32 @@ describe('real flan-t5-small, on prose', () => {
           /^(yes|no) (is|are|was|were|do|did|can|could|ha|w)/i,
         );
     }
+  });
+
+  test('checks every question, and keeps yes and no both', async () => {
+    const { questions } = await ask(CANAL, { formats: ['boolean'], count: 4 });
+    expect(new Set(questions.map(({ answer }) => answer))).toEqual(new Set(['yes', 'no']));
+    for (const { answer, check } of questions) {
+      expect(check).toMatchObject({ reader: 'seq2seq', predicted: answer });
+      expect(check!.agrees).toBe(!check!.relabelled);
+    }
+  });
+
+  test('asks about other answers than the known ones, and rewords a known question', async () => {
+    const { questions: known } = await ask(CANAL, { count: 2 });
+    const { questions } = await ask(CANAL, { count: 2, known });
+    expect(new Set([...known, ...questions].map(({ answer }) => answer)).size).toBe(4);
+
+    const [{ answer, question, alternatives }] = known as [Question];
+    const again = await ask(CANAL, { answer: { text: answer! }, known });
+    expect(again.questions[0]!.question).not.toBe(question);
+    expect(alternatives!.map((one) => one.question)).toContain(again.questions[0]!.question);
+  });
+
+  test('asks nothing about text that it cannot see, and names the remedy', async () => {
+    const { questions, warnings } = await ask('北京是中国的首都，建于1045年。');
+    expect(questions).toEqual([]);
+    expect(warnings).toEqual([expect.stringMatching(/cannot see most of the letters.*--model/)]);
   });
 
   test('asks about a given answer, at the place that is given', async () => {
