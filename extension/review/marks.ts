@@ -3,7 +3,6 @@ import { relative, sep } from 'node:path';
 import * as vscode from 'vscode';
 import { type PassageMark, MarksIn, SourceFiles } from '../../server/protocol';
 import type { Context } from '../context';
-import { counted } from '../notify';
 import { DATASET_NAME } from '../rows';
 import { rangeOf, sourceFile } from './sources';
 
@@ -157,7 +156,7 @@ function decorationOf(
   const { questions, state } = mark;
   const open = questions.filter(({ status }) => status !== 'accepted').length;
   const label = [
-    counted(questions.length, 'question'),
+    ...(open < questions.length ? [`${questions.length - open} accepted`] : []),
     ...(open > 0 ? [`${open} to review`] : []),
     ...(state === 'changed' ? ['passage changed'] : []),
   ].join(', ');

@@ -80,6 +80,8 @@ export class CodeServer {
       detached: true,
     });
     this.server = server;
+    // It has a process group of its own, which a signal to the tests' group does not reach.
+    for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => this.kill());
     const host = await new Promise<string>((resolve, reject) => {
       let output = '';
       const hear = (text: Buffer) => {
@@ -103,9 +105,13 @@ export class CodeServer {
 
   async stop(): Promise<void> {
     await this.browser?.close();
+    if (this.kill()) await once(this.server!, 'exit');
+  }
+
+  /** Returns whether the editor was running. */
+  private kill(): boolean {
     const { server } = this;
-    if (!server?.pid || server.exitCode !== null || server.signalCode) return;
-    process.kill(-server.pid, 'SIGKILL');
-    await once(server, 'exit');
+    if (!server?.pid || server.exitCode !== null || server.signalCode) return false;
+    return process.kill(-server.pid, 'SIGKILL');
   }
 }

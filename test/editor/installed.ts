@@ -1,6 +1,7 @@
-import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { afterAll, beforeAll, beforeEach, describe, inject } from 'vitest';
+import { ROOT } from '../../scripts/bundles';
 import { packVsix } from '../../scripts/vsix';
 import { scratch } from '../support/scratch';
 import { CodeServer } from './code-server';
@@ -44,7 +45,13 @@ export function describeInstalled(
       const shared = inject('sharedFolder');
       editor = new CodeServer(programs!, scratch(), env, join(shared, 'extensions'));
       if (!existsSync(join(shared, 'installed'))) {
-        await editor.install(await packVsix(shared));
+        // Packing and installing take longer than most tests, so while writing one, go without.
+        if (process.env.UQG_UNPACKED) {
+          mkdirSync(join(shared, 'extensions'));
+          symlinkSync(ROOT, join(shared, 'extensions/unified-qg'), 'junction');
+        } else {
+          await editor.install(await packVsix(shared));
+        }
         writeFileSync(join(shared, 'installed'), '');
       }
       const { page, host } = await editor.start();

@@ -38,9 +38,9 @@ export function useKeys(state: State, commands: Commands, dispatch: Dispatch<Act
 }
 
 export function focusList(): void {
-  (
-    document.querySelector<HTMLElement>('[role=listbox]') ?? document.querySelector('main')
-  )?.focus();
+  const list = document.querySelector<HTMLElement>('[role=listbox]');
+  if (list) list.focus();
+  else (document.activeElement as HTMLElement | null)?.blur();
 }
 
 /** Returns whether the key was the page's. */

@@ -23,13 +23,18 @@ export function Reviewing(): VNode {
   const onShown = useRequests(state);
   // A form or a button that goes must not take the keyboard's place with it.
   useLayoutEffect(() => {
-    if (!form && document.hasFocus() && document.activeElement === document.body) focusList();
-  }, [form, state.cursor, ids.length > 0]);
+    const keepPlace = (): void => {
+      if (!form && document.hasFocus() && document.activeElement === document.body) focusList();
+    };
+    keepPlace();
+    window.addEventListener('focus', keepPlace);
+    return () => window.removeEventListener('focus', keepPlace);
+  });
 
   const text = `Lines of the review logs that could not be read: ${unreadable}. The Problems panel lists them.`;
   const notes = unreadable > 0 ? [{ text }, ...state.notes] : state.notes;
   return (
-    <main aria-busy={state.generating || state.view.listed === 0} tabIndex={-1}>
+    <main aria-busy={state.generating || state.view.listed === 0}>
       {filter && (
         <Toolbar
           state={state}

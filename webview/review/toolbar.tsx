@@ -45,13 +45,6 @@ export function Toolbar({
           onChoose={(set) => change({ set })}
         />
         {shown.length === 1 && <Targets set={shown[0]!} />}
-        <span class="actions end">
-          {(['export', 'train'] as const).map((command) => (
-            <button key={command} onClick={() => post({ type: 'run', command, set: filter.set })}>
-              {command === 'export' ? 'Export' : 'Train'}
-            </button>
-          ))}
-        </span>
       </div>
       <div class="line">
         <input
@@ -95,11 +88,18 @@ export function Toolbar({
             One passage: show all
           </button>
         )}
-        {commands.acceptPassed.run && (
-          <CommandButton command={commands.acceptPassed} class="end">
-            Accept {figure(tally?.acceptable ?? 0)} Passed
-          </CommandButton>
-        )}
+        <span class="actions end">
+          {commands.acceptPassed.run && (
+            <CommandButton command={commands.acceptPassed}>
+              Accept {figure(tally?.acceptable ?? 0)} Passed
+            </CommandButton>
+          )}
+          {(['export', 'train'] as const).map((command) => (
+            <button key={command} onClick={() => post({ type: 'run', command, set: filter.set })}>
+              {command === 'export' ? 'Export' : 'Train'}
+            </button>
+          ))}
+        </span>
       </div>
     </header>
   );
