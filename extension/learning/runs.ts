@@ -1,10 +1,14 @@
 // What training a task and rebuilding them all have in common.
+import { setTimeout as sleep } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import type { Listener, Notice, Setback } from '../../server/protocol';
 import { withProgress } from '../jobs';
 import { inform, isCancellation, plain, Refusal } from '../notify';
 import { TrainingPage } from './training-page';
 import type { Watch } from './watch';
+
+/** The longest wait for the run log to tell of a job's end, in milliseconds. */
+const LOG_DELAY = 3000;
 
 export function requireIdle(watch: Watch): void {
   if (!watch.busy) return;
@@ -45,12 +49,18 @@ export async function runTraining<R>(
       void inform('Training was cancelled. The last learned model is still in place.');
     throw error;
   } finally {
-    await watch.refresh().catch(() => undefined);
+    await Promise.all([watch.refresh().catch(() => undefined), endHeard(watch)]);
     watch.job = undefined;
     source.dispose();
     learning.ran.fire(watch);
     context.projectChanged.fire(project);
   }
+}
+
+/** The run log is polled, so for a moment a job that has ended would pass for another's run. */
+async function endHeard(watch: Watch): Promise<void> {
+  const deadline = Date.now() + LOG_DELAY;
+  while (watch.run?.state === 'running' && Date.now() < deadline) await sleep(50);
 }
 
 /** Says that a job has ended, and which earlier tasks it set back. */

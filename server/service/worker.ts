@@ -94,6 +94,8 @@ export class WarmWorker {
 
   /** A new `stamp` means that what the worker has loaded is stale, and it is replaced. */
   ask<P, R>(stamp: string, type: Request<P, R>, params: P, listener: Listener): Promise<R> {
+    // A token that was cancelled before the request arrived never fires its event.
+    if (listener.token?.isCancellationRequested) return Promise.reject(cancelled());
     let begun = false;
     const turn = this.lastTurn.then(async () => {
       begun = true;

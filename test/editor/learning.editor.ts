@@ -84,10 +84,15 @@ describeInstalled(
 
     test('starts no process until the side bar shows, and then lists the project as text', async () => {
       const { workbench } = editor;
-      await workbench.type('Unified QG: Show Log');
-      await workbench.page.locator('.panel .output-view').waitFor();
+      // The log shows once the extension is active and the editor has registered its channel.
+      const log = workbench.page.locator('.part.panel .monaco-editor');
+      await expect
+        .poll(() => workbench.type('Unified QG: Show Log').then(() => log.count()), {
+          interval: 2000,
+        })
+        .toBeGreaterThan(0);
       expect(processes()).toEqual([]);
-      await workbench.page.keyboard.press('ControlOrMeta+J');
+      await workbench.type('View: Toggle Panel Visibility');
 
       await workbench.type('View: Show Unified QG');
       expect(await textOf(item('got worse'))).toContain(HOSTILE);
@@ -143,11 +148,12 @@ describeInstalled(
       for (const key of ['x', 'j', 'p']) await keyboard.press(key);
       await item('11 rows, 1 pinned, 1 excluded').waitFor();
       expect((await replayRows(project)).map(({ id }) => id)).toEqual(before.slice(1));
-      expect(await workbench.audit(page, 'replay')).toEqual([]);
-
-      await workbench.type('Unified QG: Inspect Replay Set');
       for (let row = 0; row < 9; row++) await keyboard.press('j');
       await page.getByText('11–12 of 12').waitFor();
+      await keyboard.press('k');
+      await page.getByText('1–10 of 12').waitFor();
+      await page.locator('main[aria-busy=false]').evaluate(() => scrollTo(0, 0));
+      expect(await workbench.audit(page, 'replay')).toEqual([]);
       await workbench.type('View: Close All Editors');
     });
 

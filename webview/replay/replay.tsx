@@ -79,7 +79,7 @@ function Listing(props: Message<'listing'> & Pick<State, 'explained'>): VNode {
     window.addEventListener('keydown', onKey);
     return () => window.removeEventListener('keydown', onKey);
   });
-  useEffect(() => {
+  useLayoutEffect(() => {
     if (cursor.moved) document.querySelector<HTMLElement>('article.current')?.focus();
   }, [cursor, range.start]);
   // Taking the mark off a page's only row leaves the page empty.
@@ -106,9 +106,10 @@ function Listing(props: Message<'listing'> & Pick<State, 'explained'>): VNode {
         )}
       </header>
       <p class="quiet">
-        Later tasks replay these rows. The hardest are often mislabelled: exclude those, and pin any
-        that must not be forgotten. Keys: <kbd>j</kbd> <kbd>k</kbd> move, <kbd>x</kbd> excludes,{' '}
-        <kbd>p</kbd> pins.
+        Later tasks replay these rows. The hardest are often mislabelled: exclude those (
+        <kbd>x</kbd>), and pin (<kbd>p</kbd>) any that must not be forgotten. <kbd>j</kbd> and{' '}
+        <kbd>k</kbd> move. The redder a token, the more it surprises the model; ∎ is the question's
+        end.
       </p>
       <Distribution listing={listing} at={rows[index]?.difficulty} />
       <Notes notes={explained?.failure ? [{ text: explained.failure, failed: true }] : []} />
@@ -147,14 +148,10 @@ function Listing(props: Message<'listing'> & Pick<State, 'explained'>): VNode {
           explanation={explained?.explanations.find(({ id }) => id === row.id)}
           busy={explained?.busy ?? true}
           current={at === index}
-          onFocus={() => setCursor({ at: range.start + at, moved: false })}
+          onFocus={() => at !== index && setCursor({ at: range.start + at, moved: false })}
           onMark={(mark) => toggle(row, mark)}
         />
       ))}
-      <p class="quiet" hidden={rows.length === 0}>
-        The deeper a token's colour, the more it surprises the present model. ∎ is the end of the
-        question.
-      </p>
     </main>
   );
 }

@@ -4,6 +4,8 @@ import { figure, FORMAT_NAMES, SourceLink } from '../parts';
 
 /** A token with this loss, which the model gave one chance in 3,000, has the deepest colour. */
 const FULL_LOSS = 8;
+/** In characters on either side of the answer. */
+const EXCERPT = 100;
 
 interface Props {
   row: ListedRow;
@@ -53,6 +55,14 @@ export function Row({ row, total, explanation, busy, current, onFocus, onMark }:
             <dd>{distractors.join(' · ')}</dd>
           </>
         )}
+        {row.passage && (
+          <>
+            <dt>Passage</dt>
+            <dd>
+              <Passage row={row} reach={EXCERPT} />
+            </dd>
+          </>
+        )}
       </dl>
       <Details row={row} explanation={explanation} />
       <div class="actions">
@@ -92,23 +102,29 @@ function Tokens({ explanation }: { explanation: Explanation }): VNode {
   );
 }
 
-/** The passage, and the tokens' losses as numbers for those who cannot hover or see the colours. */
+/** The passage with its answer marked, cut to `reach` characters on either side of that. */
+function Passage({ row, reach = Infinity }: { row: ListedRow; reach?: number }): VNode {
+  const { passage, answer = '', answerStart } = row;
+  const [start, end] =
+    answerStart === undefined ? [0, 0] : [answerStart, answerStart + answer.length];
+  const from = Math.max(start - reach, 0);
+  const to = end + (start === 0 ? 2 * reach : reach);
+  return (
+    <>
+      {from > 0 && '…'}
+      {passage.slice(from, start)}
+      {end > start && <mark>{passage.slice(start, end)}</mark>}
+      {passage.slice(end, to)}
+      {to < passage.length && '…'}
+    </>
+  );
+}
+
+/** The whole passage, and the losses as numbers for those who cannot hover or see the colours. */
 function Details({ row, explanation }: Pick<Props, 'row' | 'explanation'>): VNode {
-  const { passage, answer = '', answerStart: start } = row;
   return (
     <details>
-      <summary>{passage ? 'Passage, and loss by token' : 'Loss by token'}</summary>
-      <p class="passage">
-        {start === undefined ? (
-          passage
-        ) : (
-          <>
-            {passage.slice(0, start)}
-            <mark>{passage.slice(start, start + answer.length)}</mark>
-            {passage.slice(start + answer.length)}
-          </>
-        )}
-      </p>
+      <summary>{row.passage ? 'Loss by token, and the whole passage' : 'Loss by token'}</summary>
       {explanation && (
         <ul class="losses">
           {tokensOf(explanation).map(
@@ -121,6 +137,9 @@ function Details({ row, explanation }: Pick<Props, 'row' | 'explanation'>): VNod
           )}
         </ul>
       )}
+      <p class="passage">
+        <Passage row={row} />
+      </p>
     </details>
   );
 }

@@ -31,7 +31,7 @@ export function HeatMap({ tasks, chosen }: { tasks: TaskEntry[]; chosen: TaskEnt
   }
   return (
     <>
-      <nav aria-label="Measure">
+      <nav aria-label="Measure" hidden={measures.length === 1}>
         {measures.map((each) => (
           <button
             key={each}
