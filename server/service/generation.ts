@@ -4,13 +4,14 @@ import { downloadNeeded, modelIsHere } from '../project/current-model';
 import { changeSet, readSets } from '../project/sets';
 import { emptySet, unreplaced } from '../project/sets-state';
 import * as protocol from '../protocol';
-import { cancelled, type Job, type Parent } from './parent';
+import type { Job, Parent } from './parent';
 import { openProject, settled, stampOf } from './projects';
 import { serveSets } from './sets';
 import { WarmWorker, Worker } from './worker';
 
 /** Jobs of up to this many questions are worth waiting for. */
 const SHORT_JOB = 20;
+const CHARACTERS_A_WORD = 6;
 
 const generator = new WarmWorker();
 /** Answers the review page and the completions while a long job holds the first. */
@@ -53,12 +54,7 @@ async function generate(
   const added: Format[] = [];
   let repeated = 0;
   let saved = Promise.resolve();
-  let long = false;
   const onNotice = (notice: protocol.Notice): void => {
-    if (notice.kind === 'progress' && notice.progress.unit === 'rows' && !long) {
-      long = notice.progress.total > SHORT_JOB;
-      longJobs += Number(long);
-    }
     if (notice.kind !== 'question') {
       job.onNotice(notice);
       return;
@@ -72,21 +68,37 @@ async function generate(
     // A failure is reported below, when the worker has finished.
     saved.catch(() => undefined);
   };
+  const long = roughCount(subject) > SHORT_JOB;
+  const worker = long ? generator : promptWorker();
+  longJobs += Number(long);
   try {
-    const worker = ['documents', 'dataset', 'gaps'].includes(subject.kind)
-      ? generator
-      : promptWorker();
     const request = { ...wanted, options, known };
-    const stamp = await stampOf(options);
-    // A token that was cancelled before its request began never fires, and would wait its turn.
-    if (job.token.isCancellationRequested) throw cancelled();
-    await worker.ask(stamp, protocol.WriteQuestions, request, { onNotice, token: job.token });
+    const listener = { onNotice, token: job.token };
+    await worker.ask(await stampOf(options), protocol.WriteQuestions, request, listener);
   } finally {
-    longJobs -= Number(long);
+    if (long && --longJobs === 0) void standIn.release();
     await saved;
     if (added.length > 0) await remember(options.project, set, subject, { reviews, added });
   }
   return { added: added.length, repeated };
+}
+
+/** About how many questions a subject makes, before anything is read. */
+function roughCount(subject: protocol.Subject): number {
+  switch (subject.kind) {
+    case 'answer':
+      return 1;
+    case 'selection': {
+      const words = (subject.selection.end - subject.selection.start) / CHARACTERS_A_WORD;
+      return Math.max(subject.count, words / subject.wordsPerQuestion);
+    }
+    case 'rows':
+      return subject.rows.last - subject.rows.first + 1;
+    case 'gaps':
+      return Object.values(subject.missing).reduce((sum, count) => sum + count);
+    default:
+      return subject.count;
+  }
 }
 
 /** An edited question stands for the model's wording too, which should not come back. */

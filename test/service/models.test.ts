@@ -10,7 +10,7 @@ import {
   Failure,
   Generate,
   ListReplay,
-  ListReviews,
+  ListSets,
   Overview,
   Train,
   type Wanted,
@@ -117,7 +117,7 @@ describe('generation', () => {
     freeze(server.workers()[0]!);
     const [running, waiting] = [recorder(), recorder()];
     const first = server.ask(Generate, wanted, running).catch((error: unknown) => error);
-    await server.ask(ListReviews, wanted.options);
+    await server.ask(ListSets, wanted.options);
     const second = server.ask(Generate, wanted, waiting).catch((error: unknown) => error);
     waiting.cancel();
     expect(await second).toMatchObject({ code: Failure.cancelled });
@@ -126,6 +126,21 @@ describe('generation', () => {
     // A cancellation that overtook its request has spared the worker.
     for (const pid of server.workers()) process.kill(pid, 'SIGCONT');
     expect(await server.ask(Generate, wanted)).toMatchObject({ added: 1 });
+  });
+
+  it('answers a short job in a second worker while a long one holds the first', async () => {
+    const { server, wanted } = start();
+    await server.ask(Generate, wanted);
+    freeze(server.workers()[0]!);
+    const listener = recorder();
+    const subject = { ...wanted.subject, count: 100 };
+    const long = server.ask(Generate, { ...wanted, subject }, listener).catch(() => undefined);
+    await server.ask(ListSets, wanted.options);
+    expect(await server.ask(Generate, { ...wanted, set: 'other' })).toMatchObject({ added: 1 });
+    expect(server.workers()).toHaveLength(2);
+    listener.cancel();
+    await long;
+    await expect.poll(server.workers, PATIENTLY).toEqual([]);
   });
 
   it('names a missing model as a foreseen failure', async () => {
