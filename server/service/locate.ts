@@ -13,15 +13,22 @@ const LEAST_LIKENESS = 0.5;
 const MOST_COMPARED = 500;
 
 /** The passages of the file that was read last: an author stays in one for many questions. */
-let held: { stamp: string; passages: Passage[] } | undefined;
+let held: { stamp: string; byText: Map<string, Passage[]> } | undefined;
 
 export async function locate(file: SourceFile, sought: Sought[]): Promise<PassagePlace[]> {
   const stats = await stat(file.path).catch(() => undefined);
   if (!stats?.isFile()) return sought.map(() => ({ state: 'gone' }));
   const stamp = JSON.stringify([file, stats.mtimeMs, stats.size]);
-  if (held?.stamp !== stamp) held = { stamp, passages: await passagesAt(file) };
-  const { passages } = held;
-  return sought.map((each) => placeAmong(passages, each));
+  if (held?.stamp !== stamp) {
+    const byText = new Map<string, Passage[]>();
+    for (const passage of await passagesAt(file)) {
+      if (!byText.get(passage.text)?.push(passage)) byText.set(passage.text, [passage]);
+    }
+    held = { stamp, byText };
+  }
+  const { byText } = held;
+  const all = [...byText.values()].flat();
+  return sought.map((each) => placeAmong(byText.get(each.texts[0]!) ?? all, each));
 }
 
 async function passagesAt({ path, read = {}, text }: SourceFile): Promise<Passage[]> {

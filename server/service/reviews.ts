@@ -1,4 +1,4 @@
-import { resolve } from 'node:path';
+import { relative, sep } from 'node:path';
 import type { Reviews } from '../project/reviews';
 import { acceptable, matcherOf, tallyOf } from '../project/reviews-filter';
 import * as protocol from '../protocol';
@@ -82,11 +82,11 @@ function serveSources(editor: Parent): void {
     return place ?? { state: 'gone' };
   });
   editor.answer(protocol.MarksIn, async ({ project, file }) => {
+    const name = relative(project, file.path).replaceAll(sep, '/');
     const byPassage = new Map<string, protocol.Review[]>();
     for (const review of (await reviewsOf({ project }).list()).reviews) {
       const { source, passage } = review.record;
-      if (review.status === 'rejected' || !passage || !source) continue;
-      if (resolve(project, source.file) !== file.path) continue;
+      if (review.status === 'rejected' || !passage || source?.file !== name) continue;
       byPassage.set(passage, [...(byPassage.get(passage) ?? []), review]);
     }
     if (byPassage.size === 0) return [];

@@ -61,8 +61,15 @@ export class Workbench {
 
   /** Takes a row of the open picker with the arrow keys and Enter. */
   async pick(text: string | RegExp, timeout?: number): Promise<void> {
-    const row = this.choice(text);
-    await row.waitFor({ timeout });
+    await this.choice(text).waitFor({ timeout });
+    // "Close Editor" is also a part of "Close Editor Group".
+    const exactly =
+      typeof text === 'string' ? new RegExp(`^${text.replace(/\W/g, '\\$&')}$`) : text;
+    const whole = this.page
+      .locator('.quick-input-list .monaco-list-row')
+      .filter({ has: this.page.locator('.label-name', { hasText: exactly }) })
+      .first();
+    const row = (await whole.count()) > 0 ? whole : this.choice(text);
     for (let moves = 0; !(await row.getAttribute('class', { timeout }))?.includes('focused');) {
       if (++moves > 30) throw new Error(`The arrow keys do not reach ${text}.`);
       await this.page.keyboard.press('ArrowDown');

@@ -2,6 +2,7 @@
 import type { Dispatch } from 'preact/hooks';
 import type { Edit, Review, Verdict } from '../../server/protocol';
 import { post } from '../host';
+import { focusList } from './rows';
 import { picked, select } from './selection';
 import { type Action, currentOf, type Form, nextAfter, type State } from './state';
 import { wordFrom } from './words';
@@ -131,6 +132,8 @@ export function commandsFor(state: State, dispatch: Dispatch<Action>): Commands 
       label: 'Select Words',
       help: 'Select words of the passage: arrows move, Shift extends',
       run: onCurrent(({ record: { passage, answerStart = 0 } }) => {
+        // Enter is to ask about the words, and not to press a button that was clicked earlier.
+        focusList();
         select(wordFrom(passage, answerStart));
       }, !!review?.record.passage),
     },

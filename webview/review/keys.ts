@@ -1,5 +1,6 @@
 import { type Dispatch, useEffect, useRef } from 'preact/hooks';
 import { type Commands, takeWording } from './commands';
+import { focusList } from './rows';
 import { select, selectedSpan } from './selection';
 import { type Action, currentOf, type State } from './state';
 import { moved, type Stride } from './words';
@@ -35,12 +36,6 @@ export function useKeys(state: State, commands: Commands, dispatch: Dispatch<Act
     document.addEventListener('keydown', listener);
     return () => document.removeEventListener('keydown', listener);
   }, []);
-}
-
-export function focusList(): void {
-  const list = document.querySelector<HTMLElement>('[role=listbox]');
-  if (list) list.focus();
-  else (document.activeElement as HTMLElement | null)?.blur();
 }
 
 /** Returns whether the key was the page's. */

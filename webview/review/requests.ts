@@ -1,5 +1,5 @@
 // What the page asks of the extension by itself, to keep up with its state.
-import { useEffect, useLayoutEffect, useRef } from 'preact/hooks';
+import { useEffect, useLayoutEffect, useMemo, useRef } from 'preact/hooks';
 import { post } from '../host';
 import { currentOf, type State } from './state';
 
@@ -10,7 +10,8 @@ const PAUSE = 120;
 export function useRequests(state: State): (shown: string[]) => void {
   const { filter, view, stale, reviews, open } = state;
   const shown = useRef<string[]>([]);
-  const requested = useRef(new Set<string>());
+  /** What has been asked for since the questions in hand last changed. */
+  const requested = useMemo(() => new Set<string>(), [reviews]);
   const record = currentOf(state)?.record;
 
   const latest = useRef(state);
@@ -46,9 +47,8 @@ export function useRequests(state: State): (shown: string[]) => void {
 
   return (ids) => {
     shown.current = ids;
-    for (const id of requested.current) if (reviews.has(id)) requested.current.delete(id);
-    const missing = ids.filter((id) => !reviews.has(id) && !requested.current.has(id));
-    for (const id of missing) requested.current.add(id);
+    const missing = ids.filter((id) => !reviews.has(id) && !requested.has(id));
+    for (const id of missing) requested.add(id);
     if (missing.length > 0) post({ type: 'read', ids: missing });
   };
 }

@@ -6,10 +6,10 @@ import { CommandButton, Help } from './buttons';
 import { Card } from './card';
 import { type Commands, commandsFor, takeWording } from './commands';
 import { EditForm } from './edit-form';
-import { focusList, useKeys } from './keys';
+import { useKeys } from './keys';
 import type { ToReview } from './messages';
 import { useRequests } from './requests';
-import { Rows } from './rows';
+import { focusList, Rows } from './rows';
 import { currentOf, INITIAL, reduce, type State } from './state';
 import { Toolbar } from './toolbar';
 

@@ -18,6 +18,13 @@ interface Props {
   onChoose: (id: string) => void;
 }
 
+/** The list is where the keyboard rests. */
+export function focusList(): void {
+  const list = document.querySelector<HTMLElement>('[role=listbox]');
+  if (list) list.focus();
+  else (document.activeElement as HTMLElement | null)?.blur();
+}
+
 export function Rows({ state, onShown, onChoose }: Props): VNode {
   const { ids, reviews, cursor, saving, form } = state;
   const list = useRef<HTMLDivElement>(null);

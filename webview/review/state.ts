@@ -35,6 +35,8 @@ export interface State {
   generating: boolean;
   /** The cursor goes to a generation's first question, unless the author has moved on meanwhile. */
   follow: boolean;
+  /** A bulk step may have decided the question under the cursor. The next list tells. */
+  swept: boolean;
   /** The question from which the page has asked for another. */
   asking?: string;
   notes: Note[];
@@ -63,6 +65,7 @@ export const INITIAL: State = {
   unreadable: 0,
   generating: false,
   follow: false,
+  swept: false,
   notes: [],
   said: '',
 };
@@ -103,7 +106,7 @@ export function reduce(state: State, action: Action): State {
     case 'refused':
       return refused(state, action);
     case 'acceptedPassed':
-      return { ...refreshed(state), said: `Accepted ${questions(action.step)}.` };
+      return { ...refreshed(state), swept: true, said: `Accepted ${questions(action.step)}.` };
     case 'undone':
       return undone(state, action.step);
     case 'generating': {
@@ -146,7 +149,13 @@ function found(
 ): State {
   const held = new Map(reviews.map((review) => [review.record.id, review]));
   // The cursor may have left the rows that were asked for. They are read again once in view.
-  const next = { ...state, reviews: held, unreadable, view: { wanted: view, listed: view } };
+  const next = {
+    ...state,
+    reviews: held,
+    unreadable,
+    swept: false,
+    view: { wanted: view, listed: view },
+  };
   const matching = new Set(ids);
   if (state.view.listed !== view) {
     const cursor = state.cursor !== undefined && matching.has(state.cursor) ? state.cursor : ids[0];
@@ -155,9 +164,8 @@ function found(
   const done = new Set(state.ids.filter((id) => !matching.has(id) || state.saving.has(id)));
   const merged = { ...next, ids: [...new Set([...state.ids, ...ids])], done };
   // An author who had run out of questions, or has just accepted this one in bulk, moves on.
-  const wasOn = currentOf(state);
   const ranOut = nextAfter(state, undefined) === undefined;
-  const overtaken = wasOn && done.has(wasOn.record.id) && !state.done.has(wasOn.record.id);
+  const overtaken = state.swept && state.cursor !== undefined && done.has(state.cursor);
   const cursor = ranOut || overtaken ? nextAfter(merged, state.cursor) : undefined;
   return { ...merged, cursor: cursor ?? state.cursor };
 }
@@ -169,7 +177,7 @@ function saved(state: State, review: Review): State {
     ...holding(state, review),
     saving: without(state.saving, id),
     done: (decided ? including : without)(state.done, id),
-    said: `${STATUS_NAMES[review.status]}: ${question}`,
+    said: `${decided ? STATUS_NAMES[review.status] : 'Saved for review'}: ${question}`,
   };
   if (!state.form?.saving || state.form.record.id !== id) return next;
   return { ...(review.status === 'accepted' ? advanced(next, id) : next), form: undefined };
