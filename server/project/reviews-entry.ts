@@ -100,7 +100,7 @@ export type Line =
   | { kind: 'broken'; cause: string };
 
 const header = z.object({ version: z.int(), type: z.string().optional() });
-const entry = z.discriminatedUnion('type', [questionEntry, decisionEntry]);
+const entry = z.compile(z.discriminatedUnion('type', [questionEntry, decisionEntry]));
 
 export function parseLine(text: string): Line {
   let value: unknown;

@@ -42,9 +42,9 @@ export class ReviewLogs {
     const clone = await keptCloneId(this.project);
     for (const file of found.keys()) {
       const first = entries.length;
-      for (const [index, text] of (await readFile(file, 'utf8')).split('\n').entries()) {
-        if (!text.trim()) continue;
-        const line = parseLine(text.trim());
+      for (const [index, text] of linesOf(await readFile(file)).entries()) {
+        if (!text) continue;
+        const line = parseLine(text);
         if (line.kind === 'entry') entries.push(line.entry);
         if (line.kind === 'newer') throw tooNew(file, line.version);
         if (line.kind === 'broken') {
@@ -121,6 +121,18 @@ export class ReviewLogs {
       throw error;
     }
   }
+}
+
+/** Decoded one by one: in a text of the whole log, one accent would double the size of every line. */
+function linesOf(bytes: Buffer): string[] {
+  const lines = [];
+  for (let start = 0; start < bytes.length;) {
+    const found = bytes.indexOf(0x0a, start);
+    const end = found < 0 ? bytes.length : found;
+    lines.push(bytes.toString('utf8', start, end).trim());
+    start = end + 1;
+  }
+  return lines;
 }
 
 /** Holds this clone's random id. It is kept by machine and path, so a copied folder gets its own. */

@@ -1,4 +1,5 @@
 import type { VNode } from 'preact';
+import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { Check, Finding, Piece, PassagePlace, Review } from '../../server/protocol';
 import { figure, FORMAT_NAMES } from '../parts';
 import { CommandButton } from './buttons';
@@ -59,11 +60,11 @@ export function Card({ review, details, input, commands, onWording }: Props): VN
         )}
       </dl>
       {status === 'disputed' && <Dispute decisions={decisions} />}
+      <Changed place={details?.place} commands={commands} />
       {record.passage && <Passage record={record} />}
       <PassageActions commands={commands} input={input} />
-      <Changed place={details?.place} commands={commands} />
-      {review.wordings && <Wordings review={review} onWording={onWording} />}
       {input && <Encoded encoded={details?.encoded} />}
+      {review.wordings && <Wordings review={review} onWording={onWording} />}
     </article>
   );
 }
@@ -113,7 +114,7 @@ function Changed({ place, commands }: { place?: PassagePlace; commands: Commands
   return (
     <div class="note changed">
       {place.state === 'gone' ? (
-        'This passage is no longer in its source. The question keeps the text above.'
+        'This passage is no longer in its source. The question keeps its own copy.'
       ) : (
         <>
           The source has changed. It now reads: <q dir="auto">{place.now}</q>{' '}
@@ -146,13 +147,17 @@ function Wordings({ review, onWording }: Pick<Props, 'review' | 'onWording'>): V
 }
 
 function Encoded({ encoded }: Pick<Details, 'encoded'>): VNode {
+  const box = useRef<HTMLElement>(null);
+  useLayoutEffect(() => {
+    box.current?.scrollIntoView({ block: 'nearest' });
+  }, [encoded]);
   if (!encoded) return <p class="quiet">Encoding…</p>;
   if (!('input' in encoded) || encoded.failure) return <p class="note">{encoded.failure}</p>;
   const { input, tokens, cut, unknown } = encoded;
   const spelled = (pieces: Piece[]): string => pieces.map(({ text }) => text).join('');
   const lost = cut.before.length + cut.after.length;
   return (
-    <section class="encoded" aria-label="Encoded input">
+    <section class="encoded" aria-label="Encoded input" ref={box}>
       <code>{input.map(({ pieces }) => spelled(pieces)).join(' ')}</code>
       <div class="facts">
         <span>
