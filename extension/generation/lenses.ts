@@ -11,7 +11,7 @@ import { hasEmptyQuestion } from './question-cell';
 const PROSE = ['markdown', 'mdx', 'plaintext', 'restructuredtext'].flatMap((language) =>
   ['file', 'untitled'].map((scheme) => ({ language, scheme })),
 );
-const ROWS = { scheme: 'file', pattern: '**/*.{jsonl,json,csv,tsv,gift}' };
+const ROWS = { scheme: 'file', pattern: '**/*.{jsonl,ndjson,json,csv,tsv,gift}' };
 /** The workspace state that lists the files and folders that have been generated from. */
 const USED = 'generatedFrom';
 
