@@ -14,7 +14,7 @@ export function activateReview(context: Context): void {
   context.command('review', (given?: Partial<SetPlace> & { state?: ReviewState }) =>
     review(context, given),
   );
-  context.command('reviewPassage', (id?: unknown) => reviewPassage(context, marks, id));
+  context.command('reviewPassage', (ids?: unknown) => reviewPassage(context, marks, ids));
   context.command('export', (given?: vscode.Uri | Partial<SetPlace>) =>
     exportDataset(context, given),
   );
@@ -28,17 +28,17 @@ async function review(
   ReviewPage.show(context, project ?? (await projectFor()), filter);
 }
 
-/** A hover passes the id of one of the passage's questions. Otherwise the cursor is in it. */
+/** A hover passes the ids of the passage's questions. Otherwise the cursor is in it. */
 async function reviewPassage(context: Context, marks: Marks, given: unknown): Promise<void> {
   const editor = vscode.window.activeTextEditor;
   const project = await projectFor(editor?.document.uri);
-  const id =
-    typeof given === 'string'
-      ? given
-      : editor && (await marks.questionAt(editor.document, editor.selection.active));
-  const [first] = await context.server.ask(ReadReviews, { project, ids: id ? [id] : [] });
-  if (!first) {
+  const ids = Array.isArray(given)
+    ? given.map(String)
+    : editor && (await marks.questionsAt(editor.document, editor.selection.active));
+  if (!ids?.length) {
     throw new Refusal('The cursor is not in a passage that has questions. Generate some first.');
   }
-  ReviewPage.show(context, project, { state: 'all', passage: first.record.passage });
+  const reviews = await context.server.ask(ReadReviews, { project, ids });
+  const passages = [...new Set(reviews.map(({ record }) => record.passage))];
+  ReviewPage.show(context, project, { state: 'all', passages });
 }

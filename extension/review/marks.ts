@@ -49,13 +49,11 @@ export class Marks implements vscode.Disposable {
     for (const editor of window.visibleTextEditors) this.draw(editor);
   }
 
-  /** The id of a question on the passage at a position. */
-  async questionAt(
-    document: vscode.TextDocument,
-    position: vscode.Position,
-  ): Promise<string | undefined> {
+  /** The ids of the questions on the passage at a position. */
+  async questionsAt(document: vscode.TextDocument, position: vscode.Position): Promise<string[]> {
     const marks = await this.marksIn(document);
-    return marks.find((mark) => rangeOf(document, mark)?.contains(position))?.questions[0]?.id;
+    const here = marks.find((mark) => rangeOf(document, mark)?.contains(position));
+    return here?.questions.map(({ id }) => id) ?? [];
   }
 
   dispose(): void {
@@ -166,8 +164,8 @@ function decorationOf(
     .slice(0, MOST_IN_A_HOVER)
     .map(({ status, question }) => `${SIGNS[status]} ${question.replace(/\s+/g, ' ')}`);
   if (questions.length > lines.length) lines.push(`… and ${questions.length - lines.length} more`);
-  // Only this part is trusted, and an id reaches it escaped.
-  const query = encodeURIComponent(JSON.stringify([questions[0]!.id])).replace(
+  // Only this part is trusted, and the ids reach it escaped.
+  const query = encodeURIComponent(JSON.stringify([questions.map(({ id }) => id)])).replace(
     /[()]/g,
     (bracket) => `%${bracket.charCodeAt(0).toString(16)}`,
   );

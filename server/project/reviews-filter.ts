@@ -16,8 +16,8 @@ export interface ReviewFilter {
   finding?: Finding;
   /** Each of these words is in the question, an option, the passage or the source's path. */
   search?: string;
-  /** A passage's whole text. */
-  passage?: string;
+  /** The whole texts of some passages: those of one paragraph, in part or as it was. */
+  passages?: string[];
 }
 
 /** How many questions a filter has in each state, and how many of its own `acceptable` takes. */
@@ -36,14 +36,14 @@ const FINDINGS: Record<Finding, (check: Review['check']) => boolean> = {
 const searchTexts = new WeakMap<Review, string>();
 
 export function matcherOf(filter: ReviewFilter): (review: Review) => boolean {
-  const { state, set, format, finding, search = '', passage } = filter;
+  const { state, set, format, finding, search = '', passages } = filter;
   const words = search.toLowerCase().split(/\s+/).filter(Boolean);
   return (review) =>
     isIn(state, review) &&
     (set === undefined || review.set === set) &&
     (format === undefined || review.record.format === format) &&
     (finding === undefined || FINDINGS[finding](review.check)) &&
-    (passage === undefined || review.record.passage === passage) &&
+    (passages === undefined || passages.includes(review.record.passage)) &&
     words.every((word) => searchTextOf(review).includes(word));
 }
 

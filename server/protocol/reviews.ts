@@ -13,10 +13,6 @@ export type { Finding, ReviewState } from '../project/reviews-filter';
 export type { Verdict } from '../project/reviews-state';
 export type { Decision, ReviewFilter, OutputLayout, Review, Tally, Written };
 
-export const ListReviews = request<Project, { reviews: Review[]; problems: Problem[] }>(
-  'reviews/list',
-);
-
 /** Oldest first. A page reads only those questions that it shows, however many there are. */
 export const FindReviews = request<
   Project & { filter: ReviewFilter },
@@ -58,7 +54,7 @@ export interface PassagePlace {
   end?: number;
 }
 
-/** A passage, and its questions that are not rejected. */
+/** A paragraph or a row, and its questions that are not rejected. It is `changed` if any's passage is. */
 export interface PassageMark extends PassagePlace {
   questions: (Pick<Review, 'status'> & Pick<Review['record'], 'id' | 'question'>)[];
 }

@@ -23,7 +23,6 @@ export function serveReviews(editor: Parent): void {
 }
 
 function serveReading(editor: Parent): void {
-  editor.answer(protocol.ListReviews, (request) => reviewsOf(request).list());
   editor.answer(protocol.ReadReviews, (request) => reviewsOf(request).read(request.ids));
   editor.answer(protocol.FindReviews, async (request) => {
     const { reviews, problems } = await reviewsOf(request).list();
@@ -95,10 +94,17 @@ function serveSources(editor: Parent): void {
       file,
       groups.map(([first]) => first!),
     );
-    return groups.map((group, at) => ({
-      ...places[at]!,
-      questions: group.map(({ status, record: { id, question } }) => ({ id, question, status })),
-    }));
+    const marks = new Map<number | undefined, protocol.PassageMark>();
+    for (const [at, { state, line, start, end }] of places.entries()) {
+      if (state === 'gone') continue;
+      const mark = marks.get(start ?? line) ?? { state, line, start, end, questions: [] };
+      marks.set(start ?? line, mark);
+      if (state === 'changed') mark.state = state;
+      for (const { status, record } of groups[at]!) {
+        mark.questions.push({ id: record.id, question: record.question, status });
+      }
+    }
+    return [...marks.values()];
   });
 }
 

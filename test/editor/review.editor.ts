@@ -108,6 +108,7 @@ describeInstalled('the review page', project, (editor) => {
       .poll(async () => (await saved()).map(({ status }) => status[0]).join(''))
       .toMatch(new RegExp(`^${expected}`));
   const open = async () => {
+    await editor.workbench.openFile('notes.md');
     await editor.workbench.type('Unified QG: Review Questions');
     frame = await editor.workbench.frameOf('review');
     await frame.locator('[role=listbox]:focus').waitFor();
@@ -118,9 +119,31 @@ describeInstalled('the review page', project, (editor) => {
       .evaluateAll((all) => all.map((mark) => getComputedStyle(mark, '::after').content))
       .then((labels) => labels.filter((label) => label !== 'none'));
 
-  test('accepts, rejects, skips, rewords and edits with single keys', async () => {
-    await editor.workbench.openFile('notes.md');
+  test('accepts what passed in one step, and undoes steps after a restart', async () => {
+    const { workbench } = editor;
     await open();
+    await press('r', 'Shift+A');
+    await statuses('rpaapaadpp');
+    await at('What did the lamp do?');
+    const counts = ['"1 accepted, 1 to review"', '"3 accepted, 3 to review"'];
+    await expect.poll(marks).toEqual(counts);
+
+    await Promise.all([
+      workbench.page.waitForEvent('load'),
+      workbench.type('Developer: Reload Window'),
+    ]);
+    await expect.poll(marks).toEqual(counts);
+    await open();
+    await press('u');
+    await statuses('rppppppdpp');
+    await press('u');
+    await at('When did a storm break the lens?');
+    await statuses('pppppppdpp');
+  });
+
+  test('accepts, rejects, skips, rewords and edits with single keys', async () => {
+    await open();
+    await press('Home');
     await at('When did a storm break the lens?');
     const before = await frame
       .locator('mark')
@@ -153,26 +176,8 @@ describeInstalled('the review page', project, (editor) => {
       suggestion: { question: 'How many keepers?' },
     });
     await shows('.target', 'Extractive 2/8');
-  });
-
-  test('accepts what passed in one step, and undoes steps after a restart', async () => {
-    await press('Shift+A');
-    await statuses('araapaadpp');
-    await shows('.dispute', /two: Accepted.*three: Rejected/);
-
-    await editor.workbench.type('View: Close Editor');
-    await expect.poll(marks).toEqual(['"2 accepted"', '"3 accepted, 3 to review"']);
-    await editor.workbench.page.reload();
-    await editor.workbench.page.getByRole('treeitem').first().waitFor();
-    await editor.workbench.openFile('notes.md');
-    await expect.poll(marks).toEqual(['"2 accepted"', '"3 accepted, 3 to review"']);
-
-    await open();
-    await press('u');
-    await statuses('araapppdpp');
     await press('u');
     await at('How many keepers?');
-    await statuses('arappppdpp');
   });
 
   test('searches, filters and settles a dispute', async () => {
@@ -181,6 +186,7 @@ describeInstalled('the review page', project, (editor) => {
     await press('Enter');
     await expect.poll(() => frame.getByRole('listbox').getByRole('option').count()).toBe(1);
     await at('What brought the supplies?');
+    await shows('.dispute', /two: Accepted.*three: Rejected/);
     await editor.workbench.screenshot('review dispute');
     await press('a');
     await statuses('arappppapp');
@@ -226,8 +232,16 @@ describeInstalled('the review page', project, (editor) => {
 
   test('jumps to the source, and notices that it has changed', async () => {
     const { workbench } = editor;
-    await press('Home', 'o');
-    await workbench.page.locator('.statusbar').getByText('Ln 7, Col 1 (103 selected)').waitFor();
+    await open();
+    await press('/');
+    await type('how many');
+    await press('Enter');
+    await at('How many keepers?');
+    await press('o');
+    await workbench.page
+      .locator('.statusbar')
+      .getByText(/Ln 7, Col 1 \(\d+ selected/)
+      .waitFor();
     await press('ArrowLeft');
     await type('Long ago, ');
     await press('Delete');
@@ -274,32 +288,26 @@ describeInstalled('the review page', project, (editor) => {
 
   test('exports the accepted questions with their origin and reviewer', async () => {
     const { workbench } = editor;
+    const accepted = await new Reviews(editor.project).accepted();
     await workbench.type('Unified QG: Export Dataset');
-    for (const choice of ['5 accepted questions', 'JSON Lines', 'One file']) {
+    for (const choice of [`${accepted.length} accepted question`, 'JSON Lines', 'One file']) {
       await workbench.pick(choice);
     }
     await expect.poll(() => workbench.input.inputValue()).toContain('questions-export.jsonl');
     await press('Enter');
-    await workbench.notification('Wrote 5 rows').waitFor();
+    await workbench.notification(`Wrote ${accepted.length} row`).waitFor();
     const text = readFileSync(join(editor.project, 'questions-export.jsonl'), 'utf8');
-    const rows = text
-      .trim()
-      .split('\n')
-      .map((line) => JSON.parse(line));
-    expect(rows.map(({ origin }) => origin)).toEqual([
-      'model',
-      'model',
-      'edited',
-      'model',
-      'human',
-    ]);
-    expect(rows.map(({ reviewer }) => reviewer)).toEqual(Array(5).fill(expect.stringMatching(/./)));
+    expect(
+      text
+        .trim()
+        .split('\n')
+        .map((line) => JSON.parse(line)),
+    ).toEqual(accepted.map((record) => ({ ...record, reviewer: expect.stringMatching(/./) })));
   });
 
   test('passes axe in every theme and at three widths', async () => {
     const { workbench } = editor;
     await workbench.type('View: Close All Editor Groups');
-    await workbench.openFile('notes.md');
     await open();
     await frame.getByRole('button', { name: /^All/ }).click();
     await frame.getByRole('listbox').getByRole('option').nth(2).click();

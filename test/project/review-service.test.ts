@@ -104,15 +104,21 @@ test('passages are found again in a document that was edited, and in one that wa
   const passages = await readProse(path);
   const { ids, server } = await serverWith(
     project,
-    [...passages, passages[0]!].map(({ text, source }) => ({ passage: text, source })),
+    [...passages, { ...passages[0]!, text: 'Work began in 1931.' }].map(({ text, source }) => ({
+      passage: text,
+      source,
+    })),
   );
   const text = ['# New', ferry.replace('forty', 'fifty'), bridge].join('\n\n');
   const marks = await server.ask(protocol.MarksIn, { project, file: { path, text } });
   expect(marks).toMatchObject([
     { state: 'same', line: 5, questions: [{ id: ids[0] }, { id: ids[3] }] },
-    { state: 'changed', line: 3, now: 'The ferry ran for fifty years from the north bank.' },
-    { state: 'gone' },
+    { state: 'changed', line: 3, questions: [{ id: ids[1] }] },
   ]);
+  const placeOf = (at: number) =>
+    server.ask(protocol.PlaceOf, { project, file: { path, text }, id: ids[at]! });
+  expect((await placeOf(1)).now).toBe('The ferry ran for fifty years from the north bank.');
+  expect(await placeOf(2)).toEqual({ state: 'gone' });
   expect(text.slice(marks[0]!.start, marks[0]!.end)).toBe(bridge);
 
   // The author's own change to a passage is no change of its source.

@@ -85,7 +85,9 @@ interface PartProps {
 
 function Empty({ state: { filter, view, tally, generating }, commands }: PartProps): VNode | null {
   if (view.listed === 0 || generating) return null;
-  const narrowed = [filter?.search, filter?.format, filter?.finding, filter?.passage].some(Boolean);
+  const narrowed = [filter?.search, filter?.format, filter?.finding, filter?.passages].some(
+    Boolean,
+  );
   let text = 'No question matches these filters.';
   if (!narrowed && tally?.all === 0) {
     text = 'No questions yet. Select a passage in a document, and run Generate Questions.';

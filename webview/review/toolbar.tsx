@@ -83,8 +83,8 @@ export function Toolbar({
             </Filter>
           ))}
         </nav>
-        {filter.passage !== undefined && (
-          <button class="link" onClick={() => change({ passage: undefined })}>
+        {filter.passages && (
+          <button class="link" onClick={() => change({ passages: undefined })}>
             One passage: show all
           </button>
         )}
