@@ -1,4 +1,5 @@
-import * as vscode from 'vscode';
+import { basename, isAbsolute } from 'node:path';
+import type * as vscode from 'vscode';
 import type { Expense, TrainingCost, TrainingEstimate } from '../../server/protocol';
 import { counted, durationText, plain, sizeText } from '../notify';
 
@@ -25,7 +26,8 @@ export function offersOf(verb: string, estimate: TrainingEstimate): Offer[] {
   };
   return [cost, ...(smaller ? [smaller] : [])].flatMap((each): Offer[] => {
     const { budgeted } = each;
-    const [label, model] = [`${verb} ${plain(each.model)}`, each === cost ? undefined : each.model];
+    const name = isAbsolute(each.model) ? basename(each.model) : each.model;
+    const [label, model] = [`${verb} ${plain(name)}`, each === cost ? undefined : each.model];
     const whole = { label, description: counted(rows, 'row'), model, ...priced(each, each) };
     if (!budgeted) return [whole];
     const sized = {

@@ -4,10 +4,9 @@ import { DEFAULT_SET } from '../../server/protocol';
 import { activeSet } from '../generation/active-set';
 import { answered, counted, plain } from '../notify';
 import { activeResource, browseForDataset } from '../places';
+import { DATASET_NAME } from '../rows';
 import { freeName, queueOf, stemOf } from './queue';
 import type { Watch } from './watch';
-
-const DATASET_NAME = /\.(jsonl?|csv|tsv|xlsx|parquet|gift|gz)$/i;
 
 /** With neither a path nor a set, it is the accepted questions of every set. */
 export interface Source {

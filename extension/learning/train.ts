@@ -150,7 +150,7 @@ async function train(watch: Watch, asked: Task): Promise<void> {
   const { context } = watch;
   const task = { ...asked, options: await agreeToModel(context, asked.options) };
   const { name, dataset } = task;
-  const job = { name, title: `Training "${name}"`, reading: dataset?.path };
+  const job = { name, title: `Learning "${name}"`, reading: dataset?.path };
   const {
     rows,
     budget,

@@ -66,7 +66,7 @@ describeInstalled('the installed extension', PROJECT, (editor) => {
     await keyboard.press('ControlOrMeta+A');
     await workbench.type('Unified QG: Generate Questions from Selection');
     const review = await workbench.frameOf('review');
-    await review.getByRole('option').nth(2).waitFor({ timeout: 300_000 });
+    await review.locator('[role=option]').nth(2).waitFor({ timeout: 300_000 });
     await review.locator('main[aria-busy=false]').waitFor({ timeout: 300_000 });
     const { question: suggested, source } = (await saved())[0]!.record;
     expect(suggested).toMatch(/\w+ \w+/);

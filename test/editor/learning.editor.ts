@@ -1,7 +1,7 @@
 // The side bar, the Training page and the replay inspector, by keyboard alone, on tiny models.
 import { exec, execFileSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { promisify } from 'node:util';
 import type { Frame, Locator } from 'playwright-core';
 import { expect, inject, test } from 'vitest';
@@ -193,7 +193,7 @@ describeInstalled(
       const page = await workbench.frameOf('training');
       await page.getByText(/Up to \d.* left/).waitFor();
       await page.getByRole('img', { name: /^Loss/ }).waitFor();
-      await workbench.notification(/Training "river".*left in all/).waitFor();
+      await workbench.notification(/Learning "river".*left in all/).waitFor();
       await workbench.screenshot('training live');
       expect(await workbench.violations(page)).toEqual([]);
       await press(page, 'Cancel');
@@ -219,7 +219,7 @@ describeInstalled(
       await workbench.asked('A Hugging Face name');
       await workbench.input.fill(otherModel);
       await workbench.input.press('Enter');
-      await workbench.pick('Rebuild on /');
+      await workbench.pick(`Rebuild on ${basename(otherModel)}`);
       await workbench.notification('Rebuilt 3 tasks').waitFor({ timeout: 180_000 });
       expect(await baseModelOf(project)).toBe(otherModel);
       expect(await names()).toEqual([HOSTILE, SET, 'river']);

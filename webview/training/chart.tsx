@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { useEffect, useRef } from 'preact/hooks';
+import { useEffect, useRef, useState } from 'preact/hooks';
 import Plot from 'uplot';
 import 'uplot/dist/uPlot.min.css';
 
@@ -25,6 +25,7 @@ const short = (value: number): string => String(Number(value.toPrecision(3)));
 export function Chart({ description, steps, lines, height }: Props): VNode {
   const frame = useRef<HTMLDivElement>(null);
   const plot = useRef<Plot>();
+  const [theme, setTheme] = useState(0);
 
   useEffect(() => {
     const element = frame.current!;
@@ -54,7 +55,7 @@ export function Chart({ description, steps, lines, height }: Props): VNode {
             spanGaps: true,
             dash: dotted ? [5, 4] : undefined,
             points: { show: dotted, size: 7, fill: themed(colour) },
-            value: (_, value: number | null) => (value === null ? '–' : short(value)),
+            value: (_, value: number | null) => (value === null ? '--' : short(value)),
           })),
         ],
       },
@@ -64,18 +65,18 @@ export function Chart({ description, steps, lines, height }: Props): VNode {
     plot.current = chart;
     const sizes = new ResizeObserver(() => chart.setSize({ width: element.clientWidth, height }));
     sizes.observe(element);
-    const themes = new MutationObserver(() => chart.redraw());
+    const themes = new MutationObserver(() => setTheme((count) => count + 1));
     themes.observe(document.documentElement, { attributeFilter: ['style'] });
     return () => {
       sizes.disconnect();
       themes.disconnect();
       chart.destroy();
     };
-  }, [height, lines.length]);
+  }, [height, lines.length, theme]);
 
   useEffect(() => {
     plot.current!.setData([steps, ...lines.map(({ values }) => values)]);
-  }, [steps, lines]);
+  }, [steps, lines, theme]);
 
   return <div ref={frame} class="chart" role="img" aria-label={description} />;
 }

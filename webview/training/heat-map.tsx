@@ -104,6 +104,7 @@ function Cell({
   const before = measure === 'loss' ? task.testLossBefore : undefined;
   const reference = stage === task ? before : then?.[measure];
   const change = reference === undefined ? 0 : score - reference;
+  const size = scoreText(measure, Math.abs(change));
   const worse = change > 0 === (measure === 'loss');
   const depth = Math.min(Math.abs(change) / (FULL_CHANGE * (reference ?? 1)) || 0, 1);
   const interval = measure === 'bleu4' ? undefined : now!.intervals?.[measure];
@@ -121,8 +122,8 @@ function Cell({
       <span class="count">{scoreText(measure, score)}</span>
       {reference !== undefined && (
         <div class="change">
-          {change < 0 ? '−' : '+'}
-          {scoreText(measure, Math.abs(change))}
+          {Number(size) === 0 ? '±' : change < 0 ? '−' : '+'}
+          {size}
           {setback && ' got worse'}
         </div>
       )}
