@@ -8,7 +8,7 @@ export const DATASET_NAME = /\.(jsonl?|ndjson|csv|tsv|xlsx|parquet|gift|gz)$/i;
 /** Asks which rows a command should take. Returns a dataset, or nothing for the accepted questions. */
 export async function pickRows(
   title: string,
-  accepted: { count: number; description?: string },
+  accepted: { count: number },
   resource?: vscode.Uri,
 ): Promise<vscode.Uri | undefined> {
   const active = activeResource();
@@ -17,7 +17,7 @@ export async function pickRows(
   })[] = [];
   if (accepted.count > 0) {
     const label = `$(check) ${counted(accepted.count, 'accepted question')}`;
-    items.push({ label, description: accepted.description, rows: () => undefined });
+    items.push({ label, rows: () => undefined });
   }
   if (active && DATASET_NAME.test(active.path)) {
     const label = `$(file) ${plain(basename(active.fsPath))}`;

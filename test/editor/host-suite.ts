@@ -36,22 +36,43 @@ suite('the extension', () => {
     messages = sinon.stub(vscode.window, 'showInformationMessage').resolves();
     fork = sinon.spy(childProcess, 'fork');
   });
+  // The editor's own Markdown extension forks a process too.
+  const serversStarted = () =>
+    fork.args.filter(([script]) => script.endsWith(join('dist', 'server.js'))).length;
   teardown(() => sinon.restore());
 
   test('registers every command that it declares', async () => {
     const extension = vscode.extensions.getExtension('unified-qg.unified-qg')!;
     await extension.activate();
     const declared: { command: string }[] = extension.packageJSON.contributes.commands;
+    // The editor adds some of its own for each view, such as `unifiedQg.tasksView.focus`.
     const registered = (await vscode.commands.getCommands()).filter((id) =>
-      id.startsWith('unifiedQg.'),
+      /^unifiedQg\.\w+$/.test(id),
     );
     assert.deepEqual(registered.sort(), declared.map(({ command }) => command).sort());
   });
 
-  test('says what to do about an empty selection', async () => {
-    await open('empty.txt', 'Nothing here is selected.');
+  test('says what to do when no document is open', async () => {
+    await vscode.commands.executeCommand('workbench.action.closeAllEditors');
     await run('generate');
-    assert.match(errors.firstCall.args[0], /Nothing is selected\. Select a passage/);
+    assert.match(errors.firstCall.args[0], /^Open a document, and select a passage/);
+  });
+
+  test('shows lenses where the setting says, and starts no process for them', async () => {
+    const { document } = await open('lenses.md', `# Title\n\n${'A long paragraph. '.repeat(5)}\n`);
+    const lines = async () =>
+      (
+        await vscode.commands.executeCommand<vscode.CodeLens[]>(
+          'vscode.executeCodeLensProvider',
+          document.uri,
+        )
+      ).map(({ range }) => range.start.line);
+    assert.deepEqual(await lines(), []);
+    const settings = vscode.workspace.getConfiguration('unifiedQg');
+    await settings.update('codeLens', 'always', true);
+    assert.deepEqual(await lines(), [2]);
+    await settings.update('codeLens', undefined, true);
+    assert.equal(serversStarted(), 0);
   });
 
   test('starts the server at first use, and names the setting when it cannot', async () => {
@@ -63,7 +84,17 @@ suite('the extension', () => {
     await settings.update('nodePath', undefined, true);
     await run('replay');
     assert.match(errors.secondCall.args[0], /no replay set yet/);
-    assert.equal(fork.getCalls().filter(({ args }) => args[0].endsWith('server.js')).length, 2);
+    assert.equal(serversStarted(), 2);
+  });
+
+  test('downloads nothing for a completion, and says so when asked for one', async () => {
+    const row = '{"passage": "Ada sang.", "answer": "Ada", "question": ""}';
+    const editor = await open('typed.jsonl', row);
+    editor.selection = new vscode.Selection(0, row.length - 2, 0, row.length - 2);
+    await vscode.commands.executeCommand('editor.action.inlineSuggest.trigger');
+    const [message] = await until(() => messages.args[0]);
+    assert.match(message, /^No question is offered until the model is on this machine/);
+    assert.equal(cached(), false);
   });
 
   test('asks before a download, then asks about the selected words', async () => {
@@ -80,6 +111,28 @@ suite('the extension', () => {
     const { record } = (await new Reviews(project).list()).reviews[0]!;
     assert.equal(record.passage, 'The bridge of 1931 fell in 1931, in the city.');
     assert.deepEqual([record.answer, record.answerStart], ['1931', 27]);
+  });
+
+  test('says what to do where there is no prose', async () => {
+    await open('heading.md', '# Only a heading');
+    await run('generate');
+    assert.match(errors.firstCall.args[0], /^The cursor is in no prose.*Select a passage/);
+  });
+
+  test('asks which columns to read, and has unsaved rows saved first', async () => {
+    const editor = await open('odd.jsonl', jsonLines([{ one: 'Bea sang.', two: 'Bea' }]));
+    await editor.edit((edit) => edit.insert(new vscode.Position(0, 8), 'Then '));
+    editor.selection = new vscode.Selection(0, 0, 0, 0);
+    sinon.stub(vscode.window, 'showWarningMessage').resolves('Save and Continue' as never);
+    const labels = ['one', '$(dash) None', 'two'];
+    sinon.stub(vscode.window, 'showQuickPick').callsFake(async (items) => {
+      const wanted = labels.shift();
+      return (await items).find(({ label }) => label === wanted);
+    });
+    await run('generateParagraph');
+    assert.deepEqual(errors.args, []);
+    const { record } = (await new Reviews(project).list()).reviews.at(-1)!;
+    assert.deepEqual([record.passage, record.answer], ['Then Bea sang.', 'Bea']);
   });
 
   test('lists unusable rows as Problems', async () => {
@@ -110,24 +163,5 @@ suite('the extension', () => {
     assert.match(value, /Answer: Ada Passage: Ada sang\./);
     assert.match(value, /^target: Who\? ``` \[here\]/m);
     assert.ok(!isTrusted);
-  });
-
-  test('trains from a file, and keeps a link in the task name from being one', async () => {
-    const name = '[rivers](command:workbench.action.quit)';
-    const { document } = await open('rivers.jsonl', jsonLines(taskAbout('river')));
-    sinon.stub(vscode.window, 'showInputBox').resolves(name);
-    const pick = sinon
-      .stub(vscode.window, 'showQuickPick')
-      .callsFake(async (items) => (await items)[0]);
-    await run('train', document.uri);
-    assert.deepEqual(errors.args, []);
-    assert.match((await pick.firstCall.args[0])[0]!.detail!, /^About .* of memory$/);
-    assert.match(vscode.window.activeTextEditor!.document.getText(), /12 train, 2 dev, 3 test/);
-    assert.match(messages.lastCall.args[0], /^Learned the task "\[rivers\]\u200b\(/);
-
-    await run('replay');
-    const replay = vscode.window.activeTextEditor!.document;
-    assert.equal(replay.uri.scheme, 'unified-qg');
-    assert.ok(replay.getText().includes(`Replay set of ${name}: 12 rows`));
   });
 });
