@@ -46,12 +46,12 @@ export function activateLearning(context: Context): void {
     });
   }
   const refreshAll = (): void => learning.watches.forEach((watch) => watch.refreshSoon());
-  context.command('refresh', () => Promise.resolve(refreshAll()));
-  context.command('showLog', () => Promise.resolve(context.log.show()));
   context.own(
     learning,
-    ...showSideBar(learning),
-    ...showStatus(learning),
+    vscode.commands.registerCommand('unifiedQg.refresh', refreshAll),
+    vscode.commands.registerCommand('unifiedQg.showLog', () => context.log.show()),
+    showSideBar(learning),
+    showStatus(learning),
     context.projectChanged.event((project) => learning.watch(project).refreshSoon()),
     // A colleague's reviews arrive through git, from outside the window.
     vscode.window.onDidChangeWindowState(({ focused }) => focused && refreshAll()),

@@ -40,7 +40,7 @@ interface Look {
 }
 
 /** The three views. The editor asks for their entries, and so starts the server, once they show. */
-export function showSideBar(learning: Learning): vscode.Disposable[] {
+export function showSideBar(learning: Learning): vscode.Disposable {
   const stale = new vscode.EventEmitter<undefined>();
   const views = Object.entries({ next: nextEntries, tasks: taskEntries, model: modelEntries }).map(
     ([name, entries]) =>
@@ -54,7 +54,7 @@ export function showSideBar(learning: Learning): vscode.Disposable[] {
   );
   // The views show only that there is a run. Redrawing them each second would close their tooltips.
   const shownRuns = new Map<Watch, string | undefined>();
-  return [
+  return vscode.Disposable.from(
     stale,
     ...views,
     learning.changed.event(() => stale.fire(undefined)),
@@ -66,7 +66,7 @@ export function showSideBar(learning: Learning): vscode.Disposable[] {
     vscode.workspace.onDidChangeConfiguration(
       (change) => change.affectsConfiguration('unifiedQg') && stale.fire(undefined),
     ),
-  ];
+  );
 }
 
 async function roots(learning: Learning, entries: Entries): Promise<Entry[]> {

@@ -3,7 +3,7 @@ import { counted, durationText, plain } from '../notify';
 import type { Learning, Watch } from './watch';
 
 /** Shows a run, or else the questions that wait for one. It stays hidden until a project is used. */
-export function showStatus(learning: Learning): vscode.Disposable[] {
+export function showStatus(learning: Learning): vscode.Disposable {
   const item = vscode.window.createStatusBarItem(
     'unifiedQg.status',
     vscode.StatusBarAlignment.Left,
@@ -19,7 +19,7 @@ export function showStatus(learning: Learning): vscode.Disposable[] {
     if (watch.overview) item.show();
     else item.hide();
   };
-  return [item, learning.changed.event(update), learning.ran.event(update)];
+  return vscode.Disposable.from(item, learning.changed.event(update), learning.ran.event(update));
 }
 
 /** What the project is busy with, if anything. */

@@ -68,7 +68,7 @@ export async function offerTask(
 
 function usualMinutes(project: string): number | undefined {
   const settings = vscode.workspace.getConfiguration('unifiedQg', vscode.Uri.file(project));
-  const minutes = settings.get('trainingMinutes', 0);
+  const minutes = settings.get<number>('trainingMinutes', 0);
   return minutes > 0 ? minutes : undefined;
 }
 
