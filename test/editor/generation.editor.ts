@@ -203,6 +203,8 @@ describeInstalled('generation', project, (editor) => {
     const { workbench } = editor;
     const { page } = workbench;
     const before = (await saved()).length;
+    // A menu that opens before the extension has loaded lacks its items.
+    await page.locator('.activitybar a.action-label[aria-label^="Unified QG"]').waitFor();
     await workbench.type('File: Focus on Files Explorer');
     await reach('volumes', '.explorer-folders-view .monaco-list:focus .monaco-list-row.focused', [
       'End',
