@@ -9,11 +9,8 @@ import { DEFAULTS } from '../learning/settings';
 import { sentenceBleu } from '../metrics/score';
 import type { ModelOptions } from '../options';
 import type { Reporter } from '../reporter';
-import { passes } from './check';
+import { type AugmentFilter, passes } from './check';
 import { givesAway, ranked } from './round-trip';
-
-export const FILTERS = ['bleu', 'round-trip'] as const;
-export type AugmentFilter = (typeof FILTERS)[number];
 
 /** The paper gives no figure. This is about two words in a row shared with the original. */
 export const DEFAULT_MIN_BLEU = 10;

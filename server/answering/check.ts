@@ -1,6 +1,10 @@
 export const READERS = ['seq2seq', 'mlm'] as const;
 export type ReaderKind = (typeof READERS)[number];
 
+/** How augmentation tells a good new question. */
+export const FILTERS = ['bleu', 'round-trip'] as const;
+export type AugmentFilter = (typeof FILTERS)[number];
+
 /** What came of having a reader answer a question. Marks that do not apply are absent. */
 export interface Check {
   reader: ReaderKind;

@@ -6,7 +6,8 @@ import type { Example } from '../datasets/example';
 import type { ModelOptions } from '../options';
 import { progressOf, type Reporter } from '../reporter';
 import { openReaderModel, untunedReader } from './choice';
-import { type ReaderScores, scoreReader } from './scores';
+import type { ReaderScores } from './results';
+import { scoreReader } from './scores';
 import { lessonsOf, tune, type Tuning } from './tuning';
 
 /** The paper's Table 6 for one dataset: a reader trained on each set, scored on the same test rows. */

@@ -1,23 +1,11 @@
 import type { Backend } from '../backends/backend';
-import { type Example, type Format, FORMATS } from '../datasets/example';
+import { type Example, FORMATS } from '../datasets/example';
 import { answerF1, isExactMatch, nearestOption } from '../metrics/answers';
 import { scoreTexts } from '../metrics/score';
 import type { Reporter } from '../reporter';
 import type { Answered, ReaderModel } from './reader';
 import { Readers } from './readers';
-
-/** A reader's results on the rows of one format, each from 0 to 100. */
-export interface ReaderScores {
-  format: Format;
-  rows: number;
-  /** Exact match, or for options and yes/no the share that is right. */
-  accuracy: number;
-  /** Extractive rows only: word F1, and its mean with the accuracy. */
-  f1?: number;
-  mean?: number;
-  /** Abstractive rows only. */
-  rougeL?: number;
-}
+import type { ReaderScores } from './results';
 
 export async function scoreReader(
   model: ReaderModel,

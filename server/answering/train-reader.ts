@@ -24,7 +24,8 @@ import {
   untunedReader,
 } from './choice';
 import { hasQuestion, type Query, type ReaderModel } from './reader';
-import { extractiveF1, type ReaderScores, scoreReader } from './scores';
+import type { ReaderSummary } from './results';
+import { extractiveF1, scoreReader } from './scores';
 import { lessonsOf, recipeOf, tune, type Tuning } from './tuning';
 
 /** Dev rows are answered up to three times, so a larger split is sampled. */
@@ -35,22 +36,6 @@ export interface ReaderTask
   reader: ReaderKind;
   /** The model to start from. Absent: DistilBERT, or the T5 that the generator began as. */
   from?: string;
-}
-
-export interface ReaderSummary {
-  reader: ReaderKind;
-  model: string;
-  rows: number;
-  seconds: number;
-  device: string;
-  /** The same dev rows, before training and after. */
-  before: ReaderScores[];
-  dev: ReaderScores[];
-  test: ReaderScores[];
-  /** Present once the project has a masked LM with extractive dev rows. */
-  contest?: { rows: number; mlmF1: number; seq2seqF1: number };
-  /** The reader that now takes extractive rows, unless the author chooses. */
-  extractive: ReaderKind;
 }
 
 export type ReaderEvent =

@@ -1,11 +1,6 @@
 import { type Command, Option } from 'commander';
-import {
-  type Augmenting,
-  augmentWith,
-  DEFAULT_MIN_BLEU,
-  FILTERS,
-  trainingRows,
-} from '../answering/augment';
+import { type Augmenting, augmentWith, DEFAULT_MIN_BLEU, trainingRows } from '../answering/augment';
+import { FILTERS } from '../answering/check';
 import { compareReaders, type Comparison } from '../answering/comparison';
 import type { Tuning } from '../answering/tuning';
 import type { Example } from '../datasets/example';

@@ -1,7 +1,5 @@
-import type { AugmentFilter } from '../answering/augment';
-import type { ReaderKind } from '../answering/check';
-import type { ReaderScores } from '../answering/scores';
-import type { ReaderSummary } from '../answering/train-reader';
+import type { AugmentFilter, ReaderKind } from '../answering/check';
+import type { ReaderScores, ReaderSummary } from '../answering/results';
 import type { Problem } from '../datasets/example';
 import type { ModelOptions } from '../options';
 import type { Dataset } from './datasets';

@@ -46,7 +46,7 @@ describeInstalled('the readers', project, (editor) => {
     });
     await expect
       .poll(() => problem.allTextContents())
-      .toEqual([expect.stringMatching(/"1874"\. The reader answers "1931".*Ln 2/)]);
+      .toEqual([expect.stringMatching(/reader answers "1931"\. The row answers "1874".*Ln 2/)]);
     expect(await problem.locator('a[href^="command:"], a[data-href^="command:"]').count()).toBe(0);
     await workbench.screenshot('check dataset');
   });

@@ -28,7 +28,7 @@ export function workOnReaders(server: Parent): void {
       if (doubt === undefined) continue;
       doubted++;
       const { file = dataset.path, line } = row.source ?? {};
-      const message = `"${row.question}" has the answer "${row.answer!}". ${doubt}`;
+      const message = `${doubt} The row answers "${row.answer!}" to: ${row.question}`;
       job.onNotice({ kind: 'doubt', doubt: { file, line, outcome: 'doubted', message } });
     }
     return { rows: answered.length, doubted, scores: scoreAnswers(answered) };
