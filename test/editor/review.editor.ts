@@ -108,7 +108,8 @@ describeInstalled('the review page', project, (editor) => {
       .poll(async () => (await saved()).map(({ status }) => status[0]).join(''))
       .toMatch(new RegExp(`^${expected}`));
   const open = async () => {
-    await editor.workbench.openFile('notes.md');
+    const notes = editor.workbench.page.locator('.monaco-editor[data-uri$="/notes.md"]');
+    if (!(await notes.isVisible())) await editor.workbench.openFile('notes.md');
     await editor.workbench.type('Unified QG: Review Questions');
     frame = await editor.workbench.frameOf('review');
     await frame.locator('[role=listbox]:focus').waitFor();
@@ -133,6 +134,7 @@ describeInstalled('the review page', project, (editor) => {
       workbench.type('Developer: Reload Window'),
     ]);
     await expect.poll(marks).toEqual(counts);
+    await workbench.type('View: Join All Editor Groups');
     await open();
     await press('u');
     await statuses('rppppppdpp');
@@ -307,8 +309,10 @@ describeInstalled('the review page', project, (editor) => {
 
   test('passes axe in every theme and at three widths', async () => {
     const { workbench } = editor;
-    await workbench.type('View: Close All Editor Groups');
     await open();
+    await frame.getByLabel('Set', { exact: true }).selectOption('default');
+    if (await frame.getByText('One passage').isVisible())
+      await frame.getByText('One passage').click();
     await frame.getByRole('button', { name: /^All/ }).click();
     await frame.getByRole('listbox').getByRole('option').nth(2).click();
     await shows('.wordings', 'Who was Holt?');
