@@ -173,8 +173,11 @@ function decorationOf(
     `**Unified QG** · ${label} · [Review](command:unifiedQg.reviewPassage?${query})`,
   );
   link.isTrusted = { enabledCommands: ['unifiedQg.reviewPassage'] };
+  // A label does not wrap with its line, so it goes on the blank one below where there is one.
+  const below = range.end.line + 1;
+  const hasRoom = below < document.lineCount && document.lineAt(below).text === '';
   return {
-    range,
+    range: hasRoom ? range.with({ end: new vscode.Position(below, 0) }) : range,
     hoverMessage: [
       link,
       new vscode.MarkdownString().appendCodeblock(lines.join('\n'), 'plaintext'),
