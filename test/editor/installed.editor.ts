@@ -72,10 +72,9 @@ describeInstalled('the installed extension', PROJECT, (editor) => {
     expect(suggested).toMatch(/\w+ \w+/);
     expect(source).toMatchObject({ file: 'notes.md', line: 3 });
 
-    await workbench.type('Unified QG: Review Questions');
-    await review.locator('[role=listbox]:focus').waitFor();
-    for (const key of ['a', 'r', 'e', 'ControlOrMeta+A']) await keyboard.press(key);
-    await keyboard.type(MARKUP);
+    await review.locator('[role=listbox]').focus();
+    for (const key of ['a', 'r', 'e']) await keyboard.press(key);
+    await review.locator('textarea:focus').fill(MARKUP);
     await keyboard.press('Enter');
     await expect
       .poll(async () => (await saved()).slice(0, 3).map(({ status }) => status))
