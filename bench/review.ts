@@ -56,7 +56,10 @@ async function measure(workbench: Workbench): Promise<Record<string, number>> {
   const { keyboard } = workbench.page;
   let frame!: Frame;
   const shown = (selector: string, text = ''): Promise<unknown> =>
-    frame.waitForFunction(`document.querySelector('${selector}')?.textContent.includes('${text}')`);
+    workbench.until(
+      frame,
+      `document.querySelector('${selector}')?.textContent.includes('${text}')`,
+    );
   const open = async (): Promise<number> => {
     await workbench.type('Unified QG: Review Questions');
     return timed(async () => {

@@ -319,7 +319,7 @@ describeInstalled('the review page', project, (editor) => {
     expect(await workbench.audit(frame, 'review')).toEqual([]);
 
     await workbench.type('View: Toggle Maximize Editor Group');
-    await frame.waitForFunction('innerWidth > 880');
+    await workbench.until(frame, 'innerWidth > 880');
     await workbench.screenshot('review wide');
     expect(await workbench.violations(frame)).toEqual([]);
   });

@@ -127,6 +127,15 @@ export class Workbench {
     throw new Error(`The ${name} page did not open.`);
   }
 
+  /** Waits for an expression to hold in a page, whose policy forbids `waitForFunction` its eval. */
+  async until(frame: Frame, expression: string): Promise<void> {
+    await frame.evaluate(`new Promise((resolve, reject) => {
+      setTimeout(() => reject(new Error('Never held: ' + ${JSON.stringify(expression)})), 60000);
+      const look = () => ((${expression}) ? resolve() : requestAnimationFrame(look));
+      look();
+    })`);
+  }
+
   /** What axe finds serious or critical in a page, a line for each element. */
   async violations(frame: Frame): Promise<string[]> {
     await frame.evaluate(axe.source);
@@ -153,7 +162,7 @@ export class Workbench {
     const size = this.page.viewportSize()!;
     const width = await frame.evaluate<number>('innerWidth');
     await this.page.setViewportSize({ ...size, width: 900 });
-    await frame.waitForFunction(`innerWidth < ${width}`);
+    await this.until(frame, `innerWidth < ${width}`);
     await look('narrow');
     await this.page.setViewportSize(size);
     return found;
