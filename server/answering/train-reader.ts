@@ -5,7 +5,6 @@ import type { FitEvent } from '../learning/loop';
 import type { TrainRequest } from '../learning/task';
 import { readTask } from '../learning/task-data';
 import type { ModelOptions } from '../options';
-import { prepareProject } from '../project/layout';
 import { asOnlyTrainer } from '../project/lock';
 import {
   type Contest,
@@ -73,7 +72,6 @@ export async function trainReader(
   const backend = await openBackend(task);
   const { device } = backend;
 
-  await prepareProject(project);
   return asOnlyTrainer(project, `the ${kind} reader`, () =>
     withReaderFolder(project, kind, async (path) => {
       const { epochs } = recipeOf(kind, task);

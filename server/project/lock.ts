@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import { ExpectedError, hasCode } from '../errors';
 import { parseJson } from '../json-file';
-import { layoutOf } from './layout';
+import { layoutOf, prepareProject } from './layout';
 
 const Holder = z.object({ pid: z.int(), host: z.string(), task: z.string(), since: z.string() });
 type Holder = z.infer<typeof Holder>;
@@ -17,6 +17,7 @@ export async function asOnlyTrainer<T>(
   task: string,
   work: () => Promise<T>,
 ): Promise<T> {
+  await prepareProject(project);
   const path = join(layoutOf(project).learned, 'trainer.lock');
   const me: Holder = { pid: process.pid, host: hostname(), task, since: new Date().toISOString() };
   while (!(await create(path, JSON.stringify(me)))) {

@@ -10,7 +10,7 @@ import type { Lineage } from '../models/manifest';
 import { readHeader, safetensorsBytes } from '../models/safetensors';
 import { replaceFile } from './atomic';
 import { readHistory, TASK_FOLDER, writeHistory } from './history';
-import { layoutOf, prepareProject } from './layout';
+import { layoutOf } from './layout';
 import { openTasks } from './learned';
 import { asOnlyTrainer } from './lock';
 import type { TaskFolder } from './task-folder';
@@ -30,7 +30,6 @@ export async function whileTraining<T>(
   job: () => Promise<T>,
 ): Promise<T> {
   try {
-    await prepareProject(project);
     return await asOnlyTrainer(project, task, async () => {
       await tidy(project);
       try {

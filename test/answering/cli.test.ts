@@ -27,14 +27,12 @@ describe('answer', () => {
       `answer rows.jsonl --model tiny --limit 3 ${CPU} --json`,
     );
     expect(answered).toMatchObject(
-      rows
-        .slice(0, 3)
-        .map(({ id, answer }) => ({
-          id,
-          answer,
-          predicted: expect.any(String),
-          check: { reader: 'seq2seq' },
-        })),
+      rows.slice(0, 3).map(({ id, answer }) => ({
+        id,
+        answer,
+        predicted: expect.any(String),
+        check: { reader: 'seq2seq' },
+      })),
     );
     expect(stderr).toMatch(/ROUGE-L\n +abstractive +3 /);
   });
@@ -121,10 +119,13 @@ describe('augment', () => {
   });
 
   test('by the round trip, keeps only what the reader answers rightly', () => {
-    // The random reader says "2" at times, which is right for one row.
-    const { rows: added } = uqg(
-      `augment rows.jsonl --model tiny --filter round-trip ${CPU} --json`,
-    );
-    expect(added).toMatchObject([{ answer: '2', check: { predicted: '2', agrees: true } }]);
+    const facts = join(__dirname, '../../examples/facts.jsonl');
+    writeFileSync(join(here, 'facts.jsonl'), readFileSync(facts));
+    const kept = (model: string) =>
+      uqg(`augment facts.jsonl --model ${model} --limit 6 --filter round-trip ${CPU} --json`).rows;
+    const added = kept('google/flan-t5-small');
+    expect(added.length).toBeGreaterThan(1);
+    for (const { check } of added) expect(check).toMatchObject({ agrees: true });
+    expect(kept('tiny')).toEqual([]);
   });
 });
