@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
 
 export default defineConfig({
@@ -5,6 +6,7 @@ export default defineConfig({
     include: ['test/**/*.test.ts'],
     env: { ORT_DISABLE_TELEMETRY: '1' },
     pool: 'forks',
+    maxWorkers: Math.min(availableParallelism(), 4),
     // Its gradients come only as modules with bare import paths, which Node cannot load.
     server: { deps: { inline: [/tfjs-core\/dist\/(?!tf-core)/] } },
     testTimeout: 180_000,

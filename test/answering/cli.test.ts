@@ -1,6 +1,9 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { locateModel } from '../../server/models/hub/locate';
+import { SMALL_MODEL } from '../../server/options';
+import { silent } from '../../server/reporter';
 import { commandLine } from '../support/command-line';
 import { scratch } from '../support/scratch';
 import { jsonLines, rowsAbout, taskAbout } from '../support/tasks';
@@ -118,12 +121,13 @@ describe('augment', () => {
     expect(stderr).toMatch(/Only 0 new questions passed the filter, for 8 rows/);
   });
 
-  test('by the round trip, keeps only what the reader answers rightly', () => {
+  test('by the round trip, keeps only what the reader answers rightly', async () => {
+    const real = await locateModel(SMALL_MODEL, { weights: true, reporter: silent });
     const facts = join(__dirname, '../../examples/facts.jsonl');
     writeFileSync(join(here, 'facts.jsonl'), readFileSync(facts));
     const kept = (model: string) =>
       uqg(`augment facts.jsonl --model ${model} --limit 6 --filter round-trip ${CPU} --json`).rows;
-    const added = kept('google/flan-t5-small');
+    const added = kept(real.folder);
     expect(added.length).toBeGreaterThan(1);
     for (const { check } of added) expect(check).toMatchObject({ agrees: true });
     expect(kept('tiny')).toEqual([]);

@@ -148,6 +148,7 @@ describe('export', () => {
       await server.ask(Export, { ...request, to: 'squad', output: join(folder, 'a.json') }),
     ).toEqual({
       rows: 1,
+      disputed: 0,
       losses: [expect.stringContaining('20 rows')],
     });
     await expect(
