@@ -53,7 +53,7 @@ async function main([mode, only, ...names]: string[]): Promise<void> {
   const search = mode === 'beams' ? { beams: 4, maxTokens: 128 } : { beams: 1, maxTokens: 40 };
   const model = await openModel({ project: tmpdir(), model: DEFAULT_MODEL }, silent);
   const decoder = await (
-    await openBackend({ device: 'cpu' })
+    await openBackend({ device: 'cpu', precision: 'fp32' })
   ).decoder(model.network, model.weights);
   for (const format of FORMATS.filter((each) => !only || each === only)) {
     const examples = (await sample(TRAINING_ROWS[format], ROWS)).map((row) => ({ ...row, format }));

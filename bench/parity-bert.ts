@@ -6,10 +6,10 @@ import { openBackend } from '../server/backends/devices';
 import { WordPiece } from '../server/encoding/word-piece';
 import { locateModel } from '../server/models/hub/locate';
 import { silent } from '../server/reporter';
-import { relativeError } from '../test/support/numbers';
-import { atLeastSame, atMost } from './checks';
+import { atLeastSame } from './checks';
 import { sample } from './data';
 import { jsonFile, python } from './python';
+import { checkTensors } from './references/agreement';
 import { maskedProduct, maskedTransformers } from './references/masked-observation';
 
 const MODELS = [
@@ -38,12 +38,7 @@ async function compare(name: string): Promise<void> {
   const pairs = lessonsOf(await openMlmModel(folder), rows, silent).pairs.slice(0, 3);
   const theirs = await maskedTransformers(folder, pairs);
   const ours = await maskedProduct(folder, pairs, await openBackend({ device: 'cpu' }));
-  for (const kind of ['logits', 'gradient']) {
-    const errors = [...theirs]
-      .filter(([tensor]) => tensor.startsWith(kind))
-      .map(([tensor, values]) => relativeError(ours.get(tensor) ?? [], values));
-    atMost(1e-3, `${kind}, worst relative error of ${errors.length}`, Math.max(...errors));
-  }
+  checkTensors(['logits', 'gradient'], ours, theirs);
 }
 
 async function main(models: string[]): Promise<void> {

@@ -9,11 +9,13 @@ import { exportModel } from '../server/models/export';
 import { openModel } from '../server/project/current-model';
 import { Random } from '../server/random';
 import { silent } from '../server/reporter';
-import { relativeError } from '../test/support/numbers';
 import { atLeastSame, atMost } from './checks';
 import { sample } from './data';
 import { jsonFile, python, temporaryFolder } from './python';
+import { checkTensors, worstGap } from './references/agreement';
 import { type Job, observeProduct, observeTransformers } from './references/observation';
+
+const EXACT = { device: 'cpu', precision: 'fp32' } as const;
 
 function transformersTexts(action: string, folder: string, texts: string[]): unknown[] {
   return JSON.parse(python('references/texts.py', action, folder, jsonFile(texts))) as unknown[];
@@ -64,20 +66,11 @@ async function compareModel(name: string): Promise<void> {
     learningRate: 3e-4,
   };
   const theirs = await observeTransformers(job);
-  const ours = await observeProduct(job, await openBackend({ device: 'cpu' }));
+  const ours = await observeProduct(job, await openBackend(EXACT));
 
-  for (const kind of ['logits', 'gradient', 'fisher']) {
-    const errors = [...theirs.tensors]
-      .filter(([tensor]) => tensor.startsWith(kind))
-      .map(([tensor, values]) => relativeError(ours.tensors.get(tensor) ?? [], values));
-    atMost(1e-3, `${kind}, worst relative error of ${errors.length}`, Math.max(...errors));
-  }
+  checkTensors(['logits', 'gradient', 'fisher'], ours.tensors, theirs.tensors);
   const worst = (key: 'losses' | 'penalties' | 'difficulties', from: number, to?: number): number =>
-    Math.max(
-      ...theirs[key]
-        .slice(from, to)
-        .map((value, at) => Math.abs(ours[key][from + at]! / value - 1)),
-    );
+    worstGap(ours[key].slice(from, to), theirs[key].slice(from, to));
   atMost(1e-3, 'difficulties', worst('difficulties', 0));
   atMost(0.01, 'loss over 20 steps', worst('losses', 0, 20));
   atMost(0.01, 'loss over 3 more with EWC', worst('losses', 20));
@@ -88,7 +81,7 @@ async function compareModel(name: string): Promise<void> {
 
 /** Trains a little, exports, and has transformers generate from the folder with its own defaults. */
 async function compareExport(name: string): Promise<void> {
-  const options = { project: temporaryFolder(), model: name, device: 'cpu' as const };
+  const options = { project: temporaryFolder(), model: name, ...EXACT };
   const rows = await sample('squad/train.json', 68);
   const data = rows.slice(20).map((row) => ({ ...row, origin: 'model' as const }));
   await learnTask({ ...options, name: 'squad', data, epochs: 1 }, silent, () => undefined);

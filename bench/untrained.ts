@@ -17,7 +17,10 @@ const HELD_OUT: [Format, string][] = [
 ];
 
 async function main(only = ''): Promise<void> {
-  const writer = await QuestionWriter.open({ project: temporaryFolder(), check: false }, silent);
+  const writer = await QuestionWriter.open(
+    { project: temporaryFolder(), check: false, precision: 'fp32' },
+    silent,
+  );
   for (const [format, dataset] of HELD_OUT.filter(([, path]) => path.startsWith(only))) {
     const examples = (await sample(dataset, ROWS)).map((row) => ({
       ...row,

@@ -7,6 +7,7 @@ interface Settings {
   model: string;
   device: ModelOptions['device'];
   threads: number;
+  precision: ModelOptions['precision'];
   formats: Format[];
   count: number;
   wordsPerQuestion: number;
@@ -47,6 +48,7 @@ export function modelOptions(project: string): ModelOptions {
     model: model?.startsWith('.') ? resolve(project, model) : model,
     device: setting('device', project),
     threads: setting('threads', project),
+    precision: setting('precision', project),
     check: setting('check', project),
     reader: reader === 'auto' ? undefined : reader,
   };

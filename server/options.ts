@@ -3,6 +3,9 @@ import type { ReaderKind } from './answering/check';
 export const DEVICES = ['auto', 'cpu', 'webgpu', 'tensorflow'] as const;
 export type DeviceChoice = (typeof DEVICES)[number];
 
+export const PRECISIONS = ['int8', 'fp32'] as const;
+export type Precision = (typeof PRECISIONS)[number];
+
 export const PRESETS = ['default', 'paper'] as const;
 export type PresetName = (typeof PRESETS)[number];
 
@@ -22,6 +25,8 @@ export interface ModelOptions {
   preset?: PresetName;
   device?: DeviceChoice;
   threads?: number;
+  /** Of generating and answering on the CPU. Training, and every GPU, use `fp32`. Absent: `int8`. */
+  precision?: Precision;
   seed?: number;
   /** False: no reader checks the questions. */
   check?: boolean;

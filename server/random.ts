@@ -6,6 +6,17 @@ export class Random {
     this.state = mix(seed);
   }
 
+  /** Another that will give the same numbers from here on. */
+  copy(): Random {
+    const copy = new Random(0);
+    copy.catchUpWith(this);
+    return copy;
+  }
+
+  catchUpWith(other: Random): void {
+    this.state = other.state;
+  }
+
   /** A whole number in [0, bound). */
   below(bound: number): number {
     return Math.floor(this.fraction() * bound);

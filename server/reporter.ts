@@ -13,6 +13,8 @@ export interface Reporter {
   progress(progress: Progress): void;
   /** Something the author should know that does not stop the job. */
   warn(message: string): void;
+  /** Something that the author may like to know, and need not be shown. */
+  note?(message: string): void;
   /** A dataset row that was mended or left out. */
   problem(problem: Problem): void;
 }

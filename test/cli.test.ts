@@ -138,7 +138,7 @@ test.each([
   ['generate broken.jsonl --strict', 2, /broken\.jsonl:3/],
   ['generate bridge.jsonl --model ./nowhere', 2, /no model folder at "\.\/nowhere"/],
   ['generate bridge.jsonl --model some/model', 1, /HF_HUB_OFFLINE/],
-  ['generate bridge.jsonl --device tensorflow', 1, /cannot run on TensorFlow/],
+  ['generate bridge.jsonl --device tensorflow', 1, /not installed.*uqg setup-tensorflow/],
   ['generate bridge.jsonl --model damaged --device cpu', 1, /weights are damaged/],
   ['train bridge.jsonl', 2, /--name/],
   ['train bare.jsonl --name bare', 2, /bare\.jsonl:1: skipped[^]*no row can be trained on/],

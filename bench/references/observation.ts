@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Backend, Pair, Weights } from '../../server/backends/backend';
-import { fixedWeights, GraphOps } from '../../server/backends/onnx/graph-ops';
+import { withFixedWeights } from '../../server/backends/onnx/fixed-weights';
 import { packedAttention } from '../../server/backends/onnx/packed-attention';
 import { pairFeeds } from '../../server/backends/onnx/packing';
 import { run, Runtime } from '../../server/backends/onnx/runtime';
@@ -103,11 +103,15 @@ export async function logitsOf(
   pairs: Pair[],
   { device }: Backend,
 ): Promise<Float32Array> {
-  const runtime = await Runtime.load({ provider: device === 'cpu' ? 'cpu' : 'webgpu', threads: 1 });
-  const workspace = fixedWeights(network, runtime.graph());
-  const { name } = network.logits(new GraphOps(workspace, packedAttention(workspace)));
-  const session = await runtime.session(workspace.graph, { outputs: [name], weights });
-  const results = await run(session, pairFeeds(runtime, network, pairs));
+  const provider = device === 'webgpu' ? 'webgpu' : 'cpu';
+  const runtime = await Runtime.load({ provider, threads: 1 });
+  const session = await withFixedWeights(runtime, network, weights, (opsOf) => {
+    const graph = runtime.graph();
+    return runtime.session(graph, {
+      outputs: [network.logits(opsOf(graph, packedAttention)).name],
+    });
+  });
+  const [logits] = Object.values(await run(session, pairFeeds(runtime, network, pairs)));
   await runtime.release(session);
-  return results[name]!.data as Float32Array;
+  return logits!.data as Float32Array;
 }

@@ -27,7 +27,8 @@ export function trainingCommand(task: Task, { program, script, env, shell }: Lau
 function argumentsOf({ options, name, dataset, set, minutes }: Task): string[] {
   const { project, model, device, threads } = options;
   const { map = {}, key } = dataset?.read ?? {};
-  const flags = { name, project, model, device, threads, minutes, key };
+  const precision = options.precision === 'fp32' ? options.precision : undefined;
+  const flags = { name, project, model, device, threads, precision, minutes, key };
   return [
     dataset?.path ?? (set === undefined ? '--set' : `--set=${set}`),
     ...Object.entries(flags).flatMap(([flag, value]) =>

@@ -184,10 +184,11 @@ async function modelEntries(watch: Watch, { tasks }: ProjectOverview): Promise<E
     },
   );
   const auto = (modelOptions(project).device ?? 'auto') === 'auto';
-  const found = await watch.deviceName().then(
-    (device) => ({
+  const found = await watch.deviceInUse().then(
+    ({ device, reason }) => ({
       label: `Device: ${device}`,
       description: auto ? 'chosen by speed' : undefined,
+      tooltip: reason,
       icon: 'chip',
     }),
     (error: unknown) => ({

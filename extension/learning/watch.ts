@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import {
   Device,
+  type DeviceInUse,
   Follow,
   type Notice,
   Overview,
@@ -25,7 +26,7 @@ export class Watch {
   job?: { name: string; cancel: () => void };
   private following = false;
   private timer?: NodeJS.Timeout;
-  private device?: { options: string; name: Promise<string> };
+  private device?: { options: string; found: Promise<DeviceInUse> };
 
   constructor(
     readonly learning: Learning,
@@ -63,17 +64,17 @@ export class Watch {
   }
 
   /** Asked once for each choice of settings, as `auto` has to time the devices. */
-  deviceName(): Promise<string> {
+  deviceInUse(): Promise<DeviceInUse> {
     const { project, device, threads } = modelOptions(this.project);
     const options = JSON.stringify([device, threads]);
     if (this.device?.options !== options) {
       this.device = {
         options,
-        name: this.context.server.ask(Device, { project, device, threads }),
+        found: this.context.server.ask(Device, { project, device, threads }),
       };
-      this.device.name.catch(() => (this.device = undefined));
+      this.device.found.catch(() => (this.device = undefined));
     }
-    return this.device.name;
+    return this.device.found;
   }
 
   dispose(): void {

@@ -21,7 +21,7 @@ export async function compareReaders(
 ): Promise<Comparison> {
   const kind = options.reader ?? 'seq2seq';
   const base = await openReaderModel(kind, await untunedReader(options, kind), reporter);
-  const backend = await openBackend(options);
+  const backend = await openBackend(options, reporter);
   const folder = await mkdtemp(join(tmpdir(), 'uqg-reader-'));
   const trainOn = async (
     examples: readonly Example[],

@@ -69,7 +69,7 @@ export async function trainReader(
     reporter,
     task.read?.strict,
   );
-  const backend = await openBackend(task);
+  const backend = await openBackend(task, reporter);
   const { device } = backend;
 
   return asOnlyTrainer(project, `the ${kind} reader`, () =>

@@ -50,6 +50,8 @@ export interface LearnerOptions {
   longest: number;
   /** About how much memory one micro-batch's activations may take. */
   microBatchBytes?: number;
+  /** The updates that led to the moments which will be written. Absent: 0. */
+  updates?: number;
 }
 
 /** One token more for each live hypothesis. Hypotheses come source by source, `width` for each. */

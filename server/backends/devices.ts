@@ -1,10 +1,14 @@
 import { availableParallelism } from 'node:os';
 import { ExpectedError, messageOf } from '../errors';
 import type { DeviceChoice, ModelOptions } from '../options';
+import { type Reporter, silent } from '../reporter';
 import type { Backend } from './backend';
 import { OnnxBackend } from './onnx/backend';
+import { RecoveringBackend } from './recovery/backend';
+import { TensorFlowBackend } from './tensorflow/backend';
+import { loadTensorFlow } from './tensorflow/library';
 
-type DeviceOptions = Pick<ModelOptions, 'device' | 'threads'>;
+type DeviceOptions = Pick<ModelOptions, 'device' | 'threads' | 'precision'>;
 type Device = Exclude<DeviceChoice, 'auto'>;
 
 export interface DeviceReport {
@@ -23,49 +27,70 @@ export interface DeviceReport {
  * in disguise cannot win by this much, and neither can a GPU that is not worth its transfers.
  */
 const GPU_MUST_WIN_BY = 1.5;
+const TOO_SLOW = 'WebGPU is not clearly faster here: it is a software adapter, or a weak GPU.';
 
-/** Opens the device that was asked for. Only `auto` ever falls back. */
-export async function openBackend({ device = 'auto', threads }: DeviceOptions): Promise<Backend> {
-  if (device !== 'auto') return open(device, threads);
-  const cpu = await open('cpu', threads);
-  const gpu = await open('webgpu', threads).catch(() => undefined);
-  return gpu && gpuWins(await gpu.speed(), await cpu.speed()) ? gpu : cpu;
+const UNAVAILABLE: Record<Device, (cause: string) => string> = {
+  cpu: (cause) =>
+    `ONNX Runtime did not load (${cause}). Install Unified QG again for this platform.`,
+  webgpu: (cause) =>
+    `WebGPU is not available (${cause}). With a GPU, update its driver; without, use the cpu device.`,
+  tensorflow: (cause) => `TensorFlow did not load (${cause}). Run uqg setup-tensorflow.`,
+};
+
+/** Opens the device that was asked for. Only `auto` ever falls back, and it says why. */
+export async function openBackend(
+  options: DeviceOptions,
+  reporter: Reporter = silent,
+): Promise<Backend> {
+  const { device = 'auto' } = options;
+  if (device === 'cpu') return open(device, options);
+  if (device !== 'auto') {
+    return new RecoveringBackend(await open(device, options, reporter), undefined, reporter);
+  }
+  const cpu = await open('cpu', options);
+  const gpu = await worthyGpu(options).catch((error: unknown) => {
+    reporter.note?.(`Using the CPU. ${messageOf(error)}`);
+  });
+  return gpu ? new RecoveringBackend(gpu, cpu, reporter) : cpu;
 }
 
-export async function describeDevices({ threads }: DeviceOptions): Promise<DeviceReport[]> {
+export async function describeDevices(options: DeviceOptions): Promise<DeviceReport[]> {
   const measure = async (device: Device): Promise<DeviceReport> => {
     try {
-      const speed = await (await open(device, threads)).speed();
+      const speed = await (await open(device, options)).speed();
       return { device, available: true, auto: false, gflops: Math.round(speed / 1e8) / 10 };
     } catch (error) {
       return { device, available: false, auto: false, reason: messageOf(error) };
     }
   };
   const [cpu, gpu] = [await measure('cpu'), await measure('webgpu')];
-  gpu.auto = gpuWins(gpu.gflops ?? 0, cpu.gflops ?? 0);
+  gpu.auto = gpu.available && (await beatsCpu(1e9 * gpu.gflops!));
   cpu.auto = cpu.available && !gpu.auto;
-  if (gpu.available && !gpu.auto) {
-    gpu.reason = 'It is not clearly faster than the CPU: a software adapter, or a weak GPU.';
-  }
+  if (gpu.available && !gpu.auto) gpu.reason = TOO_SLOW;
   return [cpu, gpu, await measure('tensorflow')];
 }
 
-function gpuWins(gpuSpeed: number, cpuSpeed: number): boolean {
-  return gpuSpeed > GPU_MUST_WIN_BY * cpuSpeed;
+async function worthyGpu(options: DeviceOptions): Promise<Backend> {
+  const gpu = await open('webgpu', options);
+  if (await beatsCpu(await gpu.speed())) return gpu;
+  throw new ExpectedError(TOO_SLOW);
 }
 
-async function open(device: Device, threads = availableParallelism()): Promise<Backend> {
-  if (device === 'tensorflow') {
-    throw new ExpectedError('This release cannot run on TensorFlow. Use the cpu or webgpu device.');
-  }
+/** A software adapter uses every core, whatever the author allows, so its rival does too. */
+async function beatsCpu(speed: number): Promise<boolean> {
+  return speed > GPU_MUST_WIN_BY * (await (await open('cpu', {})).speed());
+}
+
+async function open(device: Device, options: DeviceOptions, reporter?: Reporter): Promise<Backend> {
+  const { threads = availableParallelism(), precision = 'int8' } = options;
   try {
-    return await OnnxBackend.open({ provider: device, threads });
+    if (device === 'tensorflow') {
+      const tf = loadTensorFlow(threads);
+      return new TensorFlowBackend(tf, await openBackend({ ...options, device: 'auto' }, reporter));
+    }
+    const quantised = device === 'cpu' && precision === 'int8';
+    return await OnnxBackend.open({ provider: device, threads, quantised });
   } catch (error) {
-    const cause = messageOf(error).split('\n')[0]!;
-    throw new ExpectedError(
-      device === 'webgpu'
-        ? `WebGPU is not available (${cause}). Update the graphics driver, or use the cpu device.`
-        : `ONNX Runtime did not load (${cause}). Install Unified QG again for this platform.`,
-    );
+    throw new ExpectedError(UNAVAILABLE[device](messageOf(error).split('\n')[0]!));
   }
 }

@@ -54,7 +54,7 @@ async function readersOf(flags: AnswerFlags, terminal: Terminal): Promise<Reader
   const source = model === undefined ? await currentReader(flags, kind) : { name: model };
   return Readers.only(
     await openReaderModel(kind, source, terminal),
-    await openBackend(flags),
+    await openBackend(flags, terminal),
     decoding,
   );
 }

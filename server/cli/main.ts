@@ -4,7 +4,7 @@ import { ExpectedError, InputError } from '../errors';
 import { addAnswer } from './answer';
 import { addAugment } from './augment';
 import { addConvert } from './convert';
-import { addDevices } from './devices';
+import { addDevices, addSetupTensorFlow } from './devices';
 import { addEncode } from './encode';
 import { addEvaluate } from './evaluate';
 import { addExport } from './export';
@@ -34,6 +34,7 @@ const COMMANDS = [
   addTrainReader,
   addAugment,
   addDevices,
+  addSetupTensorFlow,
 ];
 
 /** Returns the exit code: 2 for bad usage or input, 1 for any other failure. */

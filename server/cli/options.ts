@@ -3,7 +3,7 @@ import { type Command, InvalidArgumentError, Option } from 'commander';
 import { READERS } from '../answering/check';
 import { FORMATS } from '../datasets/example';
 import { DEFAULTS } from '../learning/settings';
-import { DEVICES, type ModelOptions, PRESETS } from '../options';
+import { DEVICES, type ModelOptions, PRECISIONS, PRESETS } from '../options';
 
 export interface CommonFlags {
   project: string;
@@ -34,6 +34,12 @@ export function modelCommand(program: Command, usage: string, description: strin
     .addOption(new Option('--preset <name>', 'the encoding and settings').choices(PRESETS))
     .addOption(new Option('--device <name>', 'where to compute (default: auto)').choices(DEVICES))
     .addOption(threadsOption())
+    .addOption(
+      new Option(
+        '--precision <name>',
+        'of generating and answering on the CPU (default: int8)',
+      ).choices(PRECISIONS),
+    )
     .option('--seed <n>', 'the seed of every random choice', wholeNumber(0))
     .option('--limit <n>', 'take at most this many rows', wholeNumber(1));
 }

@@ -29,7 +29,7 @@ export class QuestionWriter {
 
   static async open(options: ModelOptions, reporter: Reporter): Promise<QuestionWriter> {
     const model = await openModel(options, reporter);
-    const backend = await openBackend(options);
+    const backend = await openBackend(options, reporter);
     const decoder = await backend.decoder(model.network, model.weights);
     const loan = { folder: model.folder, decoder };
     const readers =

@@ -56,7 +56,7 @@ export async function evaluate(
     const rows = encodeRows(references, model, reporter, { label: 'test', strict: read?.strict });
     sets.push({ task: basename(data), rows, shown: rows.slice(0, SAMPLES) });
   }
-  return scoreModel(await openBackend(request), model, sets, beams, reporter);
+  return scoreModel(await openBackend(request, reporter), model, sets, beams, reporter);
 }
 
 export function testSetsOf(

@@ -20,7 +20,7 @@ export class Explainer {
 
   static async open(options: ModelOptions, reporter: Reporter): Promise<Explainer> {
     const model = await openModel(options, reporter);
-    const backend = await openBackend(options);
+    const backend = await openBackend(options, reporter);
     return new Explainer(
       await openLearner(backend, model),
       await QuestionWriter.on(backend, model),

@@ -56,7 +56,7 @@ async function learn(request: TrainRequest, { reporter, onEvent }: Voice): Promi
   const started = performance.now();
   checkTaskName(name, await openTasks(project));
   const whole = await planTask(request, reporter);
-  const backend = await openBackend(request);
+  const backend = await openBackend(request, reporter);
   const costs = await CostModel.of(whole.model.folder);
   const plan = await withinBudget(whole, request, costs, backend, reporter);
   const { earlier, rows, settings, similarity, lambda } = plan;

@@ -50,8 +50,14 @@ export const Overview = request<Project, ProjectOverview>('project/overview');
 /** Streams `run` and `tasks` notices until it is cancelled. */
 export const Follow = request<Project, null>('project/follow');
 
+export interface DeviceInUse {
+  device: string;
+  /** Why `auto` took the CPU. */
+  reason?: string;
+}
+
 /** The device that these options lead to. It loads the runtime, and no model. */
-export const Device = request<ModelOptions, string>('model/device');
+export const Device = request<ModelOptions, DeviceInUse>('model/device');
 
 /** With no dataset, the task is the accepted questions not yet learned, of one set or of all. */
 export interface Task {

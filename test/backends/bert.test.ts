@@ -1,15 +1,14 @@
-import '@tensorflow/tfjs-backend-cpu';
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { maskedProduct } from '../../bench/references/masked-observation';
 import { fingerprint, tinyMaskedPairs } from '../../bench/references/tiny-job';
 import { openBackend } from '../../server/backends/devices';
-import { autodiff } from '../../server/backends/tensorflow/tensor-ops';
 import { trainStep } from '../../server/learning/loop';
 import { openMaskedLm } from '../../server/models/masked-lm';
 import { Random } from '../../server/random';
 import { relativeError } from '../support/numbers';
 import { scratch } from '../support/scratch';
+import { autodiff } from '../support/tensorflow';
 import { writeTinyBert } from '../support/tiny-bert';
 import { hasWebGpu } from '../support/webgpu';
 
@@ -32,15 +31,15 @@ describe.each(['bert', 'distilbert'] as const)('a tiny %s', async (kind) => {
   });
 
   test('has those gradients on TensorFlow.js too', async () => {
-    const { gradients } = await autodiff(network, weights, pairs);
+    const { gradient } = await autodiff(network, weights, pairs);
     for (const name of Object.keys(expected).filter((name) => name !== 'logits')) {
-      const print = fingerprint(gradients.get(name.replace('gradient/', ''))!);
+      const print = fingerprint(await gradient.read(name.replace('gradient/', '')));
       expect(relativeError(print, expected[name]), name).toBeLessThan(1e-3);
     }
   });
 
   test.each(devices)('predicts on %s what its losses say', async (device) => {
-    const backend = await openBackend({ device, threads: 1 });
+    const backend = await openBackend({ device, threads: 1, precision: 'fp32' });
     const learner = await backend.learner(network, weights, { longest: 160 });
     const predictor = await backend.predictor(network, weights);
     const [losses, predicted] = [await learner.losses(pairs), await predictor.predict(pairs)];

@@ -1,12 +1,11 @@
-import '@tensorflow/tfjs-backend-cpu';
 import { describe, expect, test } from 'vitest';
 import { microBatches } from '../../server/backends/batching';
 import { openBackend } from '../../server/backends/devices';
-import { autodiff } from '../../server/backends/tensorflow/tensor-ops';
 import { openCheckpoint } from '../../server/models/checkpoint';
 import { Random } from '../../server/random';
 import { snapshot, worstError } from '../support/numbers';
 import { scratch } from '../support/scratch';
+import { autodiff } from '../support/tensorflow';
 import { randomPairs, writeTinyModel } from '../support/tiny-model';
 
 const backend = await openBackend({ device: 'cpu', threads: 1 });
@@ -31,8 +30,7 @@ describe.each(['t5', 'flan'] as const)('a tiny %s', async (kind) => {
     const expected = await autodiff(network, weights, batch);
     const { loss, gradient } = await gradientOf(batch);
     expect(loss / expected.loss).toBeCloseTo(1, 5);
-    const read = async (name: string) => expected.gradients.get(name)!;
-    expect(await worstError(network, gradient, { read })).toBeLessThan(1e-4);
+    expect(await worstError(network, gradient, expected.gradient)).toBeLessThan(1e-4);
   });
 
   test.each([1, 150_000])('has the same gradient in micro-batches of %i bytes', async (bytes) => {

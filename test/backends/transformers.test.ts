@@ -7,10 +7,15 @@ import { selectKept } from '../../server/learning/replay';
 import { Random } from '../../server/random';
 import { relativeError } from '../support/numbers';
 import { scratch } from '../support/scratch';
+import { tensorFlow } from '../support/tensorflow';
 import { writeTinyModel } from '../support/tiny-model';
 import { hasWebGpu } from '../support/webgpu';
 
-const devices = (await hasWebGpu()) ? (['cpu', 'webgpu'] as const) : (['cpu'] as const);
+const devices = [
+  'cpu',
+  'tensorflow',
+  ...((await hasWebGpu()) ? (['webgpu'] as const) : []),
+] as const;
 const cases = devices.flatMap((device) =>
   (['t5', 'flan'] as const).map((kind) => ({ device, kind })),
 );
@@ -21,7 +26,11 @@ describe.each(cases)('a tiny $kind on $device matches transformers', ({ device, 
   let observed: Observation;
   beforeAll(async () => {
     const job = tinyJob(await writeTinyModel(scratch(), kind));
-    observed = await observeProduct(job, await openBackend({ device, threads: 1 }));
+    const backend =
+      device === 'tensorflow'
+        ? tensorFlow
+        : await openBackend({ device, threads: 1, precision: 'fp32' });
+    observed = await observeProduct(job, backend);
   });
 
   test.each(['logits', 'gradient', 'fisher'])('in its %s', (prefix) => {

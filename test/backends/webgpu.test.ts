@@ -17,7 +17,7 @@ import { hasWebGpu } from '../support/webgpu';
 
 const SETTINGS = { learningRate: 3e-3, weightDecay: 0.01, maxNorm: 1 };
 const LONGEST = 64;
-const cpu = await openBackend({ device: 'cpu', threads: 1 });
+const cpu = await openBackend({ device: 'cpu', threads: 1, precision: 'fp32' });
 
 /** Steps with EWC and dropout, in several micro-batches, and then generation. */
 async function exercise(backend: Backend, { network, weights }: Checkpoint) {
@@ -104,7 +104,10 @@ describe.runIf(await hasWebGpu())('WebGPU', () => {
   test.runIf(process.env.VK_ICD_FILENAMES?.includes('lvp_icd'))(
     'is passed over by auto on a software adapter',
     async () => {
-      expect((await openBackend({})).device).toBe('cpu');
+      const notes: string[] = [];
+      const reporter = { ...silent, note: (text: string) => void notes.push(text) };
+      expect((await openBackend({ threads: 1 }, reporter)).device).toBe('cpu');
+      expect(notes).toEqual([expect.stringMatching(/^Using the CPU\. .*software adapter/)]);
       const reports = await describeDevices({});
       expect(reports[1]).toMatchObject({ device: 'webgpu', available: true, auto: false });
     },

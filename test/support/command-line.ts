@@ -16,7 +16,12 @@ export async function commandLine(cwd: string) {
       cwd,
       input,
       encoding: 'utf8',
-      env: { ...process.env, HF_HUB_OFFLINE: '1', HF_HOME: join(cwd, 'hf') },
+      env: {
+        ...process.env,
+        HF_HUB_OFFLINE: '1',
+        HF_HOME: join(cwd, 'hf'),
+        XDG_CACHE_HOME: join(cwd, 'cache'),
+      },
     });
     const lines = command.includes('--json') ? stdout.split('\n').filter(Boolean) : [];
     return { status, stdout, stderr, rows: lines.map((line) => JSON.parse(line)) };

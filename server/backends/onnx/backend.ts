@@ -1,15 +1,14 @@
 import type { Backend, Decoder, Learner, LearnerOptions, Predictor, Weights } from '../backend';
 import type { EncoderDecoder, Network } from '../ops';
+import { filled, SlotLearner } from '../slot-learner';
+import { PROBE, probeSpeed } from '../speed';
 import { requireAdapter } from './adapter';
 import { OnnxDecoder } from './decoder';
 import { DeviceState } from './device-state';
 import { HostState } from './host-state';
-import { OnnxLearner } from './learner';
+import { OnnxPasses } from './passes';
 import { OnnxPredictor } from './predictor';
 import { run, Runtime, type RuntimeOptions } from './runtime';
-
-/** The speed test: a chain of products of square matrices, long enough to hide a GPU's latency. */
-const PROBE = { size: 768, products: 6, runs: 3, patienceSeconds: 0.5 };
 
 export class OnnxBackend implements Backend {
   readonly device: string;
@@ -27,9 +26,8 @@ export class OnnxBackend implements Backend {
   async learner(network: Network, weights: Weights, options: LearnerOptions): Promise<Learner> {
     const State = this.device === 'cpu' ? HostState : DeviceState;
     const state = await State.create(this.runtime, network.shapes);
-    const learner = new OnnxLearner(this.runtime, network, state, options);
-    await learner.write('weight', weights);
-    return learner;
+    const passes = new OnnxPasses(this.runtime, network, state, options.longest);
+    return filled(new SlotLearner(network, state, passes, options), weights);
   }
 
   decoder(network: EncoderDecoder, weights: Weights): Promise<Decoder> {
@@ -41,22 +39,15 @@ export class OnnxBackend implements Backend {
   }
 
   async speed(): Promise<number> {
-    const { size, products, runs, patienceSeconds } = PROBE;
+    const { size, products } = PROBE;
     const graph = this.runtime.graph();
     let product = graph.input('x');
     for (let done = 0; done < products; done++) product = graph.gemm('abt', product, 'x');
     const outputs = [graph.reduce('Sum', product, 1)];
     const session = await this.runtime.session(graph, { outputs });
     const x = this.runtime.floats(new Float32Array(size ** 2).fill(1 / size), [size, size]);
-
-    // The first run also compiles, so it cannot show that a device is too slow to try again.
-    const seconds: number[] = [];
-    while (seconds.length < runs && (seconds[1] ?? 0) < patienceSeconds) {
-      const start = performance.now();
-      await run(session, { x });
-      seconds.push((performance.now() - start) / 1000);
-    }
+    const speed = await probeSpeed(() => run(session, { x }));
     await this.runtime.release(session);
-    return (2 * products * size ** 3) / Math.min(...seconds);
+    return speed;
   }
 }

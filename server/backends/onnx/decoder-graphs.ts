@@ -1,6 +1,7 @@
 import type { Memory, EncoderDecoder } from '../ops';
+import type { FixedOps } from './fixed-weights';
 import type { Graph } from './graph';
-import { type Attend, fixedWeights, GraphOps, logPartition, type Workspace } from './graph-ops';
+import { type Attend, logPartition, type Workspace } from './graph-ops';
 import { packedAttention } from './packed-attention';
 import { positionScores } from './position-bias';
 import { ELEMENT_TYPES } from './protobuf';
@@ -11,20 +12,20 @@ export interface DecoderGraphs {
   headSize: number;
   /** Outputs of the encoder, each [sources, heads, tokens, head size], that every step takes. */
   memory: string[];
-  /** For each cached tensor of [hypotheses, heads, tokens, head size], its input and its output. */
+  /** For each cached tensor of [sources, heads, slots, head size], its input and its output. */
   cache: { past: string; present: string }[];
-  /** The likeliest next tokens, and their log-probabilities: [hypotheses, count]. */
+  /** The likeliest next tokens, and their log-probabilities: floats of [hypotheses, count]. */
   tokens: string;
   logProbabilities: string;
 }
 
 export function buildDecoderGraphs(
   network: EncoderDecoder,
+  opsOf: FixedOps,
   encoder: Graph,
   step: Graph,
 ): DecoderGraphs {
-  const reading = fixedWeights(network, encoder);
-  const packed = network.encode(new GraphOps(reading, packedAttention(reading)));
+  const packed = network.encode(opsOf(encoder, packedAttention));
   const headSize = packed[0]!.keys.width / network.heads;
 
   const memory: string[] = [];
@@ -39,8 +40,8 @@ export function buildDecoderGraphs(
   }));
 
   const cache: DecoderGraphs['cache'] = [];
-  const writing = fixedWeights(network, step);
-  const logits = network.decode(new GraphOps(writing, cachedAttention(writing, cache)), remembered);
+  const writing = opsOf(step, (workspace) => cachedAttention(workspace, cache));
+  const logits = network.decode(writing, remembered);
   const partition = logPartition(step, logits.name, step.op('Softmax', [logits.name]));
   const [best, tokens] = step.opWithOutputs(
     2,
@@ -52,47 +53,48 @@ export function buildDecoderGraphs(
     headSize,
     memory,
     cache,
-    tokens: step.op('Cast', [tokens], { to: ELEMENT_TYPES.int32 }),
+    tokens: step.op('Cast', [tokens], { to: ELEMENT_TYPES.float32 }),
     logProbabilities: step.subtract(best, partition),
   };
 }
 
 export const memoryInput = (index: number): string => `memory.${index}`;
 
-/** Attention for one new token of each hypothesis. */
+/**
+ * Attention for one new token of each hypothesis. A source's hypotheses are its queries, so they
+ * share one copy of its keys. They share one cache too: every token that any of them wrote has a
+ * slot there, and a mask shows each its own ancestors. So no step has to reorder the cache.
+ */
 function cachedAttention(workspace: Workspace, cache: DecoderGraphs['cache']): Attend {
   const { graph } = workspace;
-  const attend = (queries: string, keys: string, values: string, bias: string): string => {
-    const scores = graph.add(graph.product('abt', queries, keys), bias);
-    return graph.product('ab', graph.op('Softmax', [scores]), values);
-  };
 
   return (queries, keys, values, attention) => {
-    const { heads } = attention;
-    const headSize = queries.width / heads;
     const regroup = (x: string, places: string): string =>
-      graph.gather(graph.reshape(x, -1, headSize), graph.input(places, 'int32'));
-    const byHead = (x: Value): string => graph.reshape(x.name, -1, heads, 1, headSize);
+      graph.gather(
+        graph.reshape(x, -1, queries.width / attention.heads),
+        graph.input(places, 'int32'),
+      );
+    const bySource = (x: Value): string => regroup(x.name, 'bySource'); // [sources, heads, width, head size]
     const extend = (x: Value): string => {
       const past = graph.input(`past.${cache.length}`);
-      const inherited = graph.gather(past, graph.input('parents', 'int32'));
-      const present = graph.op('Concat', [inherited, byHead(x)], { axis: 2 });
+      const present = graph.op('Concat', [past, bySource(x)], { axis: 2 });
       cache.push({ past, present });
       return present;
     };
+    const ownBias = (): string => {
+      const positions = positionScores(workspace, attention, graph.input('distances'))!;
+      return graph.add(positions, graph.input('ancestors'));
+    };
 
-    let output: string;
-    if (keys.stream === 'source') {
-      // A source's hypotheses become its queries, so that they share one copy of its keys.
-      const bySource = regroup(queries.name, 'bySource'); // [sources, heads, width, head size]
-      const attended = attend(bySource, keys.name, values.name, graph.input('memory.keyMask'));
-      output = regroup(attended, 'byHypothesis');
-    } else {
-      const bias = graph.once('positions', () =>
-        positionScores(workspace, attention, graph.input('distances'))!,
-      );
-      output = attend(byHead(queries), extend(keys), extend(values), bias);
-    }
-    return { ...queries, name: graph.reshape(output, -1, queries.width) };
+    const [k, v, bias] =
+      keys.stream === 'source'
+        ? [keys.name, values.name, graph.input('memory.keyMask')]
+        : [extend(keys), extend(values), graph.once('own bias', ownBias)];
+    const scores = graph.add(graph.product('abt', bySource(queries), k), bias);
+    const attended = graph.product('ab', graph.op('Softmax', [scores]), v);
+    return {
+      ...queries,
+      name: graph.reshape(regroup(attended, 'byHypothesis'), -1, queries.width),
+    };
   };
 }

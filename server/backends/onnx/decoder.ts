@@ -2,119 +2,155 @@ import type { Continuations, Decoder, Decoding, DecodingStep, Weights } from '..
 import { collectGarbage } from '../garbage';
 import type { EncoderDecoder } from '../ops';
 import { buildDecoderGraphs, type DecoderGraphs, memoryInput } from './decoder-graphs';
+import { withFixedWeights } from './fixed-weights';
 import { groupsOf, keyMaskOf, rectangle, streamFeeds } from './packing';
 import { MASKED } from './position-bias';
-import { type Feeds, run, type Runtime, type Session, type Tensor } from './runtime';
+import { openResidence, type Residence } from './residence';
+import type { Feeds, Runtime, Session, Tensor } from './runtime';
 
 export class OnnxDecoder implements Decoder {
   private constructor(
     readonly runtime: Runtime,
+    readonly residence: Residence,
     readonly network: EncoderDecoder,
     readonly graphs: DecoderGraphs,
     private readonly encoder: Session,
     readonly stepper: Session,
   ) {}
 
-  static async create(
-    runtime: Runtime,
-    network: EncoderDecoder,
-    weights: Weights,
-  ): Promise<OnnxDecoder> {
-    const [encoderGraph, stepGraph] = [runtime.graph(), runtime.graph()];
-    const graphs = buildDecoderGraphs(network, encoderGraph, stepGraph);
-    const encoder = await runtime.session(encoderGraph, { resident: graphs.memory, weights });
-    collectGarbage();
-    const stepper = await runtime.session(stepGraph, {
-      outputs: [graphs.tokens, graphs.logProbabilities],
-      resident: graphs.cache.map(({ present }) => present),
-      weights,
+  static create(runtime: Runtime, network: EncoderDecoder, weights: Weights): Promise<OnnxDecoder> {
+    return withFixedWeights(runtime, network, weights, async (opsOf) => {
+      const residence = await openResidence(runtime);
+      const [encoderGraph, stepGraph] = [runtime.graph(), runtime.graph()];
+      const graphs = buildDecoderGraphs(network, opsOf, encoderGraph, stepGraph);
+      const encoder = await residence.session(encoderGraph, [], graphs.memory);
+      collectGarbage();
+      const stepper = await residence.session(
+        stepGraph,
+        [graphs.tokens, graphs.logProbabilities],
+        graphs.cache.map(({ present }) => present),
+      );
+      return new OnnxDecoder(runtime, residence, network, graphs, encoder, stepper);
     });
-    collectGarbage();
-    return new OnnxDecoder(runtime, network, graphs, encoder, stepper);
   }
 
   async start(sources: readonly (readonly number[])[]): Promise<Decoding> {
     const { runtime, graphs } = this;
     const { heads } = this.network;
     const { places, real, count, length } = rectangle(sources, [...sources.keys()], heads);
-    const results = await run(this.encoder, {
+    const feeds = {
       ...streamFeeds(runtime, heads, 'source', sources, groupsOf(sources)),
       'memory.places': runtime.indices(places, [count, heads, length]),
-    });
-    const memory: Feeds = {
+    };
+    const dims = [count, heads, length, graphs.headSize];
+    const results = await this.residence.run(this.encoder, feeds, () => dims);
+
+    const held: Feeds = {
       'memory.keyMask': runtime.floats(keyMaskOf(real), [count, 1, 1, length]),
     };
-    graphs.memory.forEach((output, index) => (memory[memoryInput(index)] = results[output]!));
-    return new OnnxDecoding(this, count, memory);
+    graphs.memory.forEach((output, index) => (held[memoryInput(index)] = results[output]!));
+    // A GPU buffer cannot be empty, so the cache begins with one blank slot that nothing sees.
+    const blank = new Float32Array(count * heads * graphs.headSize);
+    for (const { past } of graphs.cache) held[past] = runtime.floats(blank, dims.with(2, 1));
+    return new OnnxDecoding(this, held, [...sources.keys()]);
   }
 
   async dispose(): Promise<void> {
     await this.runtime.release(this.encoder);
     await this.runtime.release(this.stepper);
+    await this.residence.dispose();
   }
 }
 
 class OnnxDecoding implements Decoding {
-  private readonly cache: Feeds = {};
-  private position = 0;
+  /** The place in its text of each slot's token. */
+  private readonly positions = [-1];
+  /** The slots that each hypothesis of the last step sees. */
+  private ancestors: number[][] = [];
 
   constructor(
     private readonly decoder: OnnxDecoder,
-    private readonly sourceCount: number,
-    private readonly memory: Feeds,
-  ) {
-    // A GPU buffer cannot be empty, so the cache begins with one blank entry that nothing sees.
-    const { runtime, network, graphs } = decoder;
-    const dims = [sourceCount, network.heads, 1, graphs.headSize];
-    const blank = new Float32Array(sourceCount * network.heads * graphs.headSize);
-    for (const { past } of graphs.cache) this.cache[past] = runtime.floats(blank, dims);
-  }
+    /** The memory and the cache, each with a row for every one of `sources`. */
+    private readonly held: Feeds,
+    private sources: number[],
+  ) {}
 
   async step(step: DecodingStep): Promise<Continuations> {
-    const { runtime, graphs, stepper } = this.decoder;
-    const position = this.position++;
-    // The blank entry is placed in the future, where the causal mask hides it.
-    const distances = [1, ...Array.from({ length: position + 1 }, (_, key) => key - position)];
-    const results = await run(stepper, {
-      ...this.memory,
-      ...this.cache,
-      ...this.regrouping(step),
+    const { runtime, residence, network, graphs, stepper } = this.decoder;
+    await this.dropFinished(step.sources);
+    const feeds = {
+      ...this.held,
+      ...this.placing(step),
       'target.ids': runtime.indices(step.tokens),
-      parents: runtime.indices(step.parents),
-      distances: runtime.floats(distances, [1, distances.length]),
       forbidden: this.forbidden(step),
       count: runtime.longs([step.count]),
-    });
-    for (const { past, present } of graphs.cache) {
-      this.cache[past]!.dispose();
-      this.cache[past] = results[present]!;
-    }
-    return {
-      tokens: [...(results[graphs.tokens]!.data as Int32Array)],
-      logProbabilities: results[graphs.logProbabilities]!.data as Float32Array,
     };
+    const read = [graphs.tokens, graphs.logProbabilities];
+    const results = await residence.run(stepper, feeds, (output) =>
+      read.includes(output)
+        ? [step.tokens.length, step.count]
+        : [this.sources.length, network.heads, this.positions.length, graphs.headSize],
+    );
+    for (const { past, present } of graphs.cache) {
+      residence.free(this.held[past]!);
+      this.held[past] = results[present]!;
+    }
+    const [tokens, logProbabilities] = read.map((output) => {
+      const numbers = (results[output]!.data as Float32Array).slice();
+      residence.free(results[output]!);
+      return numbers;
+    });
+    return { tokens: [...tokens!], logProbabilities: logProbabilities! };
   }
 
   dispose(): void {
-    for (const tensor of Object.values({ ...this.memory, ...this.cache })) tensor.dispose();
+    for (const tensor of Object.values(this.held)) this.decoder.residence.free(tensor);
   }
 
-  /** Where each head of each hypothesis lies among its source's queries, and the way back. */
-  private regrouping({ sources, tokens }: DecodingStep): Feeds {
+  /** The last rows move into the places of finished ones, so that few rows move. */
+  private async dropFinished(open: readonly number[]): Promise<void> {
+    const { sources, held } = this;
+    if (open.length === sources.length) return;
+    const isOpen = (row: number): boolean => open.includes(sources[row]!);
+    const beyond = [...sources.keys()].slice(open.length).filter(isOpen);
+    const rows = open.map((_, row) => (isOpen(row) ? row : beyond.pop()!));
+    for (const [name, tensor] of Object.entries(held)) {
+      held[name] = await this.decoder.residence.keepRows(tensor, rows);
+    }
+    this.sources = rows.map((row) => sources[row]!);
+  }
+
+  /** Gives each hypothesis its place among its source's queries, and the next slot of that rank. */
+  private placing({ sources, tokens, parents }: DecodingStep): Feeds {
     const { runtime, network } = this.decoder;
     const { heads } = network;
     const width = tokens.length / sources.length;
-    const bySource = new Int32Array(this.sourceCount * heads * width);
-    const byHypothesis = new Int32Array(tokens.length * heads).map((_, at) => {
-      const [hypothesis, head] = [Math.floor(at / heads), at % heads];
-      const source = sources[Math.floor(hypothesis / width)]!;
-      const place = (source * heads + head) * width + (hypothesis % width);
-      bySource[place] = at;
-      return place;
-    });
+    const [firstSlot, position] = [this.positions.length, this.positions.at(-1)! + 1];
+    const slots = this.positions.push(...new Array<number>(width).fill(position));
+    this.ancestors = parents.map((parent, hypothesis) => [
+      ...(this.ancestors[parent] ?? []),
+      firstSlot + (hypothesis % width),
+    ]);
+
+    const mask = new Float32Array(tokens.length * slots).fill(MASKED);
+    const bySource = new Int32Array(tokens.length * heads);
+    const byHypothesis = new Int32Array(tokens.length * heads);
+    for (const [hypothesis, seen] of this.ancestors.entries()) {
+      const row = this.sources.indexOf(sources[Math.floor(hypothesis / width)]!);
+      const rank = hypothesis % width;
+      for (const slot of seen) mask[(row * width + rank) * slots + slot] = 0;
+      for (let head = 0; head < heads; head++) {
+        const [at, place] = [hypothesis * heads + head, (row * heads + head) * width + rank];
+        bySource[place] = at;
+        byHypothesis[at] = place;
+      }
+    }
+    const distances = this.positions.map((key) => key - position);
     return {
-      bySource: runtime.indices(bySource, [this.sourceCount, heads, width]),
+      bySource: runtime.indices(bySource, [sources.length, heads, width]),
       byHypothesis: runtime.indices(byHypothesis),
+      ancestors: runtime.floats(mask, [sources.length, 1, width, slots]),
+      distances: runtime.floats(distances, [1, slots]),
     };
   }
 

@@ -1,15 +1,10 @@
 import { type AdamStep, BETA1, BETA2 } from '../adamw';
 import type { Slot } from '../backend';
 import { type Shapes, sizeOf } from '../ops';
+import type { Sums } from '../slot-learner';
 import type { Graph } from './graph';
 import { type Feeds, run, type Runtime, type Session, type Tensor } from './runtime';
-import {
-  banksOf,
-  type GradientGraph,
-  type GradientPass,
-  type Sums,
-  type TrainingState,
-} from './state';
+import { banksOf, type GradientGraph, type GradientPass, type TrainingState } from './state';
 import { gradientInput } from './tape';
 
 /** A sweep's old and new tensors are alive together, so it takes this many weights at a time. */

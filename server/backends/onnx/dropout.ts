@@ -1,8 +1,6 @@
 import { Random } from '../../random';
+import { maskPool, POOL_ROWS } from '../mask-pool';
 import type { Graph } from './graph';
-
-/** A draw is a whole number below this. */
-export const POOL_ROWS = 1000;
 
 /** The most places in a model that read one pool at different rows. */
 const OFFSETS = 250;
@@ -11,7 +9,7 @@ const OFFSETS = 250;
  * Dropout masks at the price of a copy. WebGPU has no random numbers and the CPU's are slow, so a
  * graph holds a pool of ready mask rows, and a batch brings one random draw for each token. Each
  * place in the model reads the pool at its own offset from the draw, which keeps their masks
- * independent. Every column of a pool drops exactly its share of rows, so no unit is favoured.
+ * independent.
  */
 export class DropoutMasks {
   private readonly random = new Random(0);
@@ -46,18 +44,11 @@ export class DropoutMasks {
 
   private pool(rate: number, width: number): string {
     return this.graph.once(`pool ${rate} ${width}`, () => {
-      const dropped = Math.min(Math.round(rate * POOL_ROWS), POOL_ROWS - 1);
+      const masks = maskPool(rate, width, this.random);
       const pool = new Float32Array((POOL_ROWS + OFFSETS) * width);
-      pool.fill(POOL_ROWS / (POOL_ROWS - dropped));
-      for (let column = 0; column < width; column++) {
-        for (let left = dropped; left > 0;) {
-          const at = this.random.below(POOL_ROWS) * width + column;
-          if (pool[at] !== 0) left--;
-          pool[at] = 0;
-        }
-      }
+      pool.set(masks);
       // The first rows come again, so that a draw plus an offset wraps around.
-      pool.copyWithin(POOL_ROWS * width, 0, OFFSETS * width);
+      pool.set(masks.subarray(0, OFFSETS * width), masks.length);
       return this.graph.constant(pool, [POOL_ROWS + OFFSETS, width]);
     });
   }

@@ -1,9 +1,9 @@
-import type { Activation, Attention, Network, Ops, Place, Shapes, Stream } from '../ops';
+import type { Activation, Attention, Ops, Place, Shapes, Stream } from '../ops';
 import { ACTIVATIONS } from './activations';
 import type { DropoutMasks } from './dropout';
 import type { Graph } from './graph';
 import { ELEMENT_TYPES } from './protobuf';
-import { Tape, type Value } from './tape';
+import type { Tape, Value } from './tape';
 
 /** What the operations of one graph share. */
 export interface Workspace {
@@ -18,21 +18,15 @@ export interface Workspace {
 
 export type Attend = (queries: Value, keys: Value, values: Value, attention: Attention) => Value;
 
-/** The workspace of a graph that only runs forward. */
-export function fixedWeights({ shapes }: Network, graph: Graph): Workspace {
-  const weight = (name: string): string => graph.external(name, shapes.get(name)!);
-  return { graph, tape: new Tape(graph), shapes, weight };
-}
-
 /** `Ops` as ONNX nodes: each operation's forward rule, and beside it its backward rule. */
 export class GraphOps implements Ops<Value> {
-  private readonly graph: Graph;
+  protected readonly graph: Graph;
   private readonly tape: Tape;
   /** For each embedding table, the gradient of the rows that the batch uses. */
   private readonly usedRows = new Map<string, string>();
 
   constructor(
-    private readonly workspace: Workspace,
+    protected readonly workspace: Workspace,
     readonly attention: Attend,
   ) {
     ({ graph: this.graph, tape: this.tape } = workspace);

@@ -8,10 +8,21 @@ import {
 
 export type Provider = 'cpu' | 'webgpu';
 
+type Numbers = Float32Array | Uint8Array | Int8Array | Int32Array | BigInt64Array;
+const TYPES = {
+  Float32Array: 'float32',
+  Uint8Array: 'uint8',
+  Int8Array: 'int8',
+  Int32Array: 'int32',
+  BigInt64Array: 'int64',
+} as const;
+type Load = () => Promise<Numbers>;
+
 /** An ONNX graph under construction. A tensor is known by its name. */
 export class Graph {
   private readonly nodes: Node[] = [];
   private readonly constants = new Map<string, Constant>();
+  private readonly loads = new Map<string, Load>();
   private readonly inputs = new Map<string, ElementType>();
   private readonly shared = new Map<string, string>();
   private names = 0;
@@ -45,17 +56,16 @@ export class Graph {
     return name;
   }
 
-  constant(data: Float32Array | Int32Array | BigInt64Array, dims = [data.length]): string {
+  constant(data: Numbers, dims = [data.length]): string {
     const name = `constant#${this.names++}`;
-    const type =
-      data instanceof Float32Array ? 'float32' : data instanceof Int32Array ? 'int32' : 'int64';
-    this.constants.set(name, { type, dims, data });
+    this.constants.set(name, { type: TYPES[data[Symbol.toStringTag]], dims, data });
     return name;
   }
 
   /** A constant whose numbers are handed to the runtime beside the graph, under its name. */
-  external(name: string, dims: readonly number[]): string {
-    this.constants.set(name, { type: 'float32', dims });
+  external(name: string, type: ElementType, dims: readonly number[], load: Load): string {
+    this.constants.set(name, { type, dims });
+    this.loads.set(name, load);
     return name;
   }
 
@@ -117,8 +127,8 @@ export class Graph {
     return this.op('MatMul', form === 'atb' ? [flip(a), b] : [a, flip(b)]);
   }
 
-  /** The file that computes `outputs`, with the names of the external constants that it needs. */
-  compile(outputs: string[]): { model: Uint8Array; externals: string[] } {
+  /** The file that computes `outputs`, with the external constants that it needs. */
+  compile(outputs: string[]): { model: Uint8Array; externals: [name: string, load: Load][] } {
     const needed = new Set(outputs);
     const consumed = new Set<string>();
     const inner: Node[] = [];
@@ -135,7 +145,7 @@ export class Graph {
     const inputs = new Map([...this.inputs].filter(([name]) => needed.has(name)));
     return {
       model: encodeModel({ nodes, constants, inputs, outputs }),
-      externals: [...constants].filter(([, { data }]) => !data).map(([name]) => name),
+      externals: [...this.loads].filter(([name]) => needed.has(name)),
     };
   }
 }

@@ -1,16 +1,11 @@
-import { messageOf } from '../../errors';
 import type { AdamStep } from '../adamw';
 import { type Slot, SLOTS } from '../backend';
 import { type Shapes, sizeOf } from '../ops';
+import type { Sums } from '../slot-learner';
+import { inPlaceSession, runInPlace } from './in-place';
 import { type Kernels, kernelsFor } from './kernels';
-import { type Feeds, inputsOf, type Runtime, type Session, type Tensor } from './runtime';
-import {
-  banksOf,
-  type GradientGraph,
-  type GradientPass,
-  type Sums,
-  type TrainingState,
-} from './state';
+import type { Feeds, Runtime, Tensor } from './runtime';
+import { banksOf, type GradientGraph, type GradientPass, type TrainingState } from './state';
 import { gradientInput } from './tape';
 
 /** A WebAssembly memory holds 4 GiB, and every weight takes six slots of four bytes. */
@@ -63,9 +58,7 @@ export class HostState implements TrainingState {
   }
 
   async gradientPass({ graph, losses, gradients }: GradientGraph): Promise<GradientPass> {
-    const stop = graph.op('SequenceEmpty', []);
-    const outputs = [stop, losses, ...gradients.values()];
-    const session = await this.runtime.session(graph, { outputs });
+    const session = await inPlaceSession(this.runtime, graph, [losses, ...gradients.values()]);
     return {
       session,
       run: async (feeds, targetTokens) => {
@@ -76,7 +69,7 @@ export class HostState implements TrainingState {
         for (const [name, output] of gradients) {
           inputs[gradientInput(name)] = into[output] = this.tensors.get(name)!.gradient;
         }
-        await runInPlace(session, inputs, stop, into);
+        await runInPlace(session, inputs, into);
         return result;
       },
     };
@@ -125,23 +118,5 @@ export class HostState implements TrainingState {
         visit(kernels, at, Math.min(at + STRETCH_BYTES, stride));
       }
     }
-  }
-}
-
-/**
- * Runs a session for what it writes `into` tensors of ours. The Node binding fills them and then
- * returns a copy of each as well: a model's worth of memory and time for every micro-batch. It
- * cannot return a sequence, so with one (`stop`) as the first output, it gives up before any copy.
- */
-async function runInPlace(
-  session: Session,
-  feeds: Feeds,
-  stop: string,
-  into: Feeds,
-): Promise<void> {
-  try {
-    await session.run(inputsOf(session, feeds), { [stop]: null, ...into });
-  } catch (error) {
-    if (!messageOf(error).startsWith('Non tensor type')) throw error;
   }
 }

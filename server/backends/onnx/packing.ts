@@ -1,8 +1,8 @@
 import type { Random } from '../../random';
 import type { Pair } from '../backend';
 import { byLength } from '../batching';
+import { poolDraws } from '../mask-pool';
 import type { Network, Stream } from '../ops';
-import { POOL_ROWS } from './dropout';
 import { MASKED } from './position-bias';
 import type { Feeds, Runtime } from './runtime';
 
@@ -63,9 +63,7 @@ export function streamFeeds(
     [`${stream}.places`]: runtime.indices(packedPlaces),
   };
   const draw = (name: string, dims: readonly number[], count: number): void => {
-    if (!dropout) return;
-    const draws = new Int32Array(count).map(() => dropout.below(POOL_ROWS));
-    feeds[name] = runtime.indices(draws, dims);
+    if (dropout) feeds[name] = runtime.indices(poolDraws(count, dropout), dims);
   };
   draw(`${stream}.draws`, [ids.length], ids.length);
 

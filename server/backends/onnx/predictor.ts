@@ -1,8 +1,8 @@
 import type { Pair, Predictor, Weights } from '../backend';
 import { microBatches } from '../batching';
-import { collectGarbage } from '../garbage';
 import type { Network } from '../ops';
-import { fixedWeights, GraphOps, logPartition } from './graph-ops';
+import { withFixedWeights } from './fixed-weights';
+import { logPartition } from './graph-ops';
 import { packedAttention } from './packed-attention';
 import { pairFeeds } from './packing';
 import { run, type Runtime, type Session } from './runtime';
@@ -17,15 +17,14 @@ export class OnnxPredictor implements Predictor {
     private readonly session: Session,
   ) {}
 
-  static async create(runtime: Runtime, network: Network, weights: Weights): Promise<Predictor> {
-    const graph = runtime.graph();
-    const workspace = fixedWeights(network, graph);
-    const { name: logits } = network.logits(new GraphOps(workspace, packedAttention(workspace)));
-    const partition = logPartition(graph, logits, graph.op('Softmax', [logits]));
-    const outputs = [graph.subtract(logits, partition)];
-    const session = await runtime.session(graph, { outputs, weights });
-    collectGarbage();
-    return new OnnxPredictor(runtime, network, session);
+  static create(runtime: Runtime, network: Network, weights: Weights): Promise<Predictor> {
+    return withFixedWeights(runtime, network, weights, async (opsOf) => {
+      const graph = runtime.graph();
+      const { name: logits } = network.logits(opsOf(graph, packedAttention));
+      const partition = logPartition(graph, logits, graph.op('Softmax', [logits]));
+      const outputs = [graph.subtract(logits, partition)];
+      return new OnnxPredictor(runtime, network, await runtime.session(graph, { outputs }));
+    });
   }
 
   async predict(pairs: readonly Pair[]): Promise<Float32Array[]> {

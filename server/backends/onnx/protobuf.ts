@@ -28,7 +28,7 @@ const SCHEMA = `
 `;
 const Model = protobuf.parse(SCHEMA).root.lookupType('Model');
 
-export const ELEMENT_TYPES = { float32: 1, int32: 6, int64: 7 } as const;
+export const ELEMENT_TYPES = { float32: 1, uint8: 2, int8: 3, int32: 6, int64: 7 } as const;
 export type ElementType = keyof typeof ELEMENT_TYPES;
 
 /** A bare number is an integer attribute. */

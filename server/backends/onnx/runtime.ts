@@ -1,5 +1,4 @@
 import type * as ort from 'onnxruntime-node';
-import type { Weights } from '../backend';
 import { Graph, type Provider } from './graph';
 
 export type Tensor = ort.Tensor;
@@ -9,6 +8,8 @@ export type Session = ort.InferenceSession;
 export interface RuntimeOptions {
   provider: Provider;
   threads: number;
+  /** Whether fixed weights are rounded to 8 bits. Only the CPU can. */
+  quantised?: boolean;
   /** Each session writes where and how long its nodes ran to a JSON file with this prefix. */
   profile?: string;
 }
@@ -18,8 +19,6 @@ export interface SessionOptions {
   outputs?: string[];
   /** Outputs that stay on the device. The caller disposes of them. */
   resident?: string[];
-  /** The numbers of the graph's external constants. */
-  weights?: Weights;
 }
 
 /** ONNX Runtime on one device. */
@@ -53,15 +52,12 @@ export class Runtime {
     return new this.library.Tensor('int64', BigInt64Array.from(data, BigInt), dims);
   }
 
-  async session(
-    graph: Graph,
-    { outputs = [], resident = [], weights }: SessionOptions,
-  ): Promise<Session> {
+  async session(graph: Graph, { outputs = [], resident = [] }: SessionOptions): Promise<Session> {
     const { provider, threads, profile } = this.options;
     const { model, externals } = graph.compile([...outputs, ...resident]);
     const externalData: { path: string; data: Uint8Array }[] = [];
-    for (const name of externals) {
-      const { buffer, byteOffset, byteLength } = await weights!.read(name);
+    for (const [name, load] of externals) {
+      const { buffer, byteOffset, byteLength } = await load();
       externalData.push({ path: name, data: new Uint8Array(buffer, byteOffset, byteLength) });
     }
     return this.library.InferenceSession.create(model, {

@@ -1,6 +1,5 @@
-import type { AdamStep } from '../adamw';
-import type { Slot } from '../backend';
 import { type Shapes, sizeOf } from '../ops';
+import type { Slots } from '../slot-learner';
 import type { Graph } from './graph';
 import type { Feeds, Session } from './runtime';
 
@@ -18,27 +17,11 @@ export interface GradientPass {
   run(feeds: Feeds, targetTokens: number): Promise<Float32Array>;
 }
 
-export interface Sums {
-  /** Σ gradient², after the pull was added. */
-  squares: number;
-  /** Σ fisher · (weight − anchor)² */
-  drift: number;
-}
-
-/** Where a learner's slots live, and the arithmetic that runs over all of them. */
-export interface TrainingState {
+/** Slots that the runtime's graphs can reach. */
+export interface TrainingState extends Slots {
   /** The weights, as graph inputs. */
   weights(): Feeds;
   gradientPass(graph: GradientGraph): Promise<GradientPass>;
-  /** gradient += pull · fisher · (weight − anchor). With no pull it only measures the gradient. */
-  penalise(pull: number): Promise<Sums>;
-  /** Clears the gradient. */
-  adamw(step: AdamStep): Promise<void>;
-  /** Clears the gradient. */
-  addToFisher(factor: number): Promise<void>;
-  read(slot: Slot, name: string): Promise<Float32Array>;
-  write(slot: Slot, name: string, data: Float32Array): Promise<void>;
-  dispose(): Promise<void>;
 }
 
 /** Cuts the weights into runs of at most `limit` numbers. A larger weight gets a run to itself. */

@@ -2,12 +2,15 @@ import type { Explainer } from '../../learning/explain';
 import { ReplayLister } from '../../learning/replay-listing';
 import type { TrainEvent } from '../../learning/task';
 import * as protocol from '../../protocol';
+import { silent } from '../../reporter';
 import type { Job, Parent } from '../parent';
 
 export function workOnLearning(server: Parent): void {
   server.answer(protocol.Device, async (options) => {
     const { openBackend } = await import('../../backends/devices');
-    return (await openBackend(options)).device;
+    let reason: string | undefined;
+    const { device } = await openBackend(options, { ...silent, note: (text) => (reason = text) });
+    return { device, reason };
   });
 
   server.answer(protocol.Work.Estimate, async (request, job) => {

@@ -1,0 +1,34 @@
+import type { Weights } from '../backend';
+import { collectGarbage } from '../garbage';
+import type { Network, Ops } from '../ops';
+import type { Graph } from './graph';
+import { type Attend, GraphOps, type Workspace } from './graph-ops';
+import { Int8Ops, Quantiser } from './int8';
+import type { Runtime } from './runtime';
+import { Tape, type Value } from './tape';
+
+/** Gives the operations of a graph that only runs forward, with the weights as its constants. */
+export type FixedOps = (graph: Graph, attention: (workspace: Workspace) => Attend) => Ops<Value>;
+
+/** Lends `build` a model's weights, quantised if the runtime says so, until its sessions are open. */
+export async function withFixedWeights<T>(
+  runtime: Runtime,
+  { shapes, vocabulary }: Network,
+  weights: Weights,
+  build: (opsOf: FixedOps) => Promise<T>,
+): Promise<T> {
+  const quantiser = runtime.options.quantised ? await Quantiser.open(runtime, weights) : undefined;
+  try {
+    return await build((graph, attention) => {
+      const weight = (name: string): string =>
+        graph.external(name, 'float32', shapes.get(name)!, () => weights.read(name));
+      const workspace = { graph, tape: new Tape(graph), shapes, weight };
+      return quantiser
+        ? new Int8Ops(workspace, attention(workspace), quantiser, vocabulary)
+        : new GraphOps(workspace, attention(workspace));
+    });
+  } finally {
+    await quantiser?.close();
+    collectGarbage();
+  }
+}

@@ -1,0 +1,65 @@
+import type { Random } from '../../random';
+import { type Network, type Pair, targetLosses } from '../ops';
+import type { Passes } from '../slot-learner';
+import { DropoutMasks } from './dropout';
+import type { Graph } from './graph';
+import { GraphOps, type Workspace } from './graph-ops';
+import { packedAttention } from './packed-attention';
+import { pairFeeds } from './packing';
+import { run, type Runtime, type Session } from './runtime';
+import type { GradientPass, TrainingState } from './state';
+import { Tape } from './tape';
+
+export class OnnxPasses implements Passes {
+  /** A session keeps the memory of its largest run, so only one at a time is alive. */
+  private current?:
+    { kind: 'losses'; session: Session } | ({ kind: 'dropout on' | 'dropout off' } & GradientPass);
+
+  constructor(
+    private readonly runtime: Runtime,
+    private readonly network: Network,
+    private readonly state: TrainingState,
+    private readonly longest: number,
+  ) {}
+
+  async forward(batch: readonly Pair[]): Promise<Float32Array> {
+    if (this.current?.kind !== 'losses') {
+      await this.dispose();
+      const { graph, losses } = this.build(false);
+      const session = await this.runtime.session(graph, { outputs: [losses] });
+      this.current = { kind: 'losses', session };
+    }
+    const feeds = { ...pairFeeds(this.runtime, this.network, batch), ...this.state.weights() };
+    return Object.values(await run(this.current.session, feeds))[0]!.data as Float32Array;
+  }
+
+  async backward(batch: readonly Pair[], dropout?: Random): Promise<Float32Array> {
+    const kind = dropout ? 'dropout on' : 'dropout off';
+    if (this.current?.kind !== kind) {
+      await this.dispose();
+      const { graph, tape, losses } = this.build(dropout !== undefined);
+      const gradients = tape.backward(losses);
+      this.current = { kind, ...(await this.state.gradientPass({ graph, losses, gradients })) };
+    }
+    const feeds = pairFeeds(this.runtime, this.network, batch, dropout);
+    return this.current.run(feeds, feeds.labels!.size);
+  }
+
+  async dispose(): Promise<void> {
+    await this.runtime.release(this.current?.session);
+    this.current = undefined;
+  }
+
+  private build(dropout: boolean): { graph: Graph; tape: Tape; losses: string } {
+    const graph = this.runtime.graph();
+    const workspace: Workspace = {
+      graph,
+      tape: new Tape(graph),
+      shapes: this.network.shapes,
+      weight: (name) => graph.input(name),
+      masks: dropout ? new DropoutMasks(graph, this.longest) : undefined,
+    };
+    const losses = targetLosses(this.network, new GraphOps(workspace, packedAttention(workspace)));
+    return { graph, tape: workspace.tape, losses: losses.name };
+  }
+}

@@ -1,0 +1,140 @@
+import type { Random } from '../../random';
+import type {
+  Learner,
+  LearnerOptions,
+  Pair,
+  Slot,
+  Update,
+  UpdateResult,
+  Weights,
+} from '../backend';
+import { MICRO_BATCH_BYTES } from '../batching';
+import { collectGarbage } from '../garbage';
+import type { Network } from '../ops';
+import { Supervised, type Supervisor } from './supervisor';
+
+/** Copying a base model's weights and moments moves 3 GB, so it is done this seldom. */
+export const SNAPSHOT_MS = 120_000;
+const MOST_HALVINGS = 4;
+
+type Change<Result> = (learner: Learner) => Promise<Result>;
+
+/**
+ * A learner that outlives its device. The host holds a snapshot of the slots and a journal of every
+ * change since, and the two rebuild the learner anywhere.
+ */
+export class RecoveringLearner implements Learner {
+  private readonly learner: Supervised<Learner>;
+  private snapshot: { slots: Map<Slot, Weights>; updates: number; at: number };
+  private journal: Change<unknown>[] = [];
+  private readonly changed = new Set<Slot>();
+  private updates: number;
+  private halvings = 0;
+
+  constructor(
+    supervisor: Supervisor,
+    private readonly network: Network,
+    weights: Weights,
+    options: LearnerOptions,
+  ) {
+    this.updates = options.updates ?? 0;
+    this.snapshot = {
+      slots: new Map([['weight', weights]]),
+      updates: this.updates,
+      at: Date.now(),
+    };
+    this.learner = new Supervised(supervisor, {
+      open: (backend) =>
+        backend.learner(network, this.snapshot.slots.get('weight')!, {
+          ...options,
+          updates: this.snapshot.updates,
+          microBatchBytes: (options.microBatchBytes ?? MICRO_BATCH_BYTES) / 2 ** this.halvings,
+        }),
+      restore: async (learner) => {
+        for (const [slot, tensors] of this.snapshot.slots) {
+          if (slot !== 'weight') await learner.write(slot, tensors);
+        }
+        for (const change of this.journal) await change(learner);
+      },
+      shrink: () => this.halvings < MOST_HALVINGS && ++this.halvings > 0,
+    });
+  }
+
+  losses(pairs: readonly Pair[]): Promise<Float32Array[]> {
+    return this.learner.use((learner) => learner.losses(pairs));
+  }
+
+  async accumulate(pairs: readonly Pair[], dropout?: Random): Promise<number> {
+    const start = dropout?.copy();
+    let drawn: Random | undefined;
+    const loss = await this.change([], (learner) =>
+      learner.accumulate(pairs, (drawn = start?.copy())),
+    );
+    if (drawn) dropout?.catchUpWith(drawn);
+    return loss;
+  }
+
+  async update(update: Update): Promise<UpdateResult> {
+    const result = await this.change(['weight', 'moment', 'variance'], (learner) =>
+      learner.update(update),
+    );
+    if (Number.isFinite(result.norm)) {
+      this.updates++;
+      await this.snapshotIfDue();
+    }
+    return result;
+  }
+
+  async addToFisher(factor: number): Promise<void> {
+    await this.change(['fisher'], (learner) => learner.addToFisher(factor));
+    await this.snapshotIfDue();
+  }
+
+  read(slot: Slot): Weights {
+    return { read: (name) => this.learner.use((learner) => learner.read(slot).read(name)) };
+  }
+
+  async write(slot: Slot, weights: Weights): Promise<void> {
+    const kept = this.learner.isSafe ? weights : await this.copyOf(weights);
+    await this.change([slot], (learner) => learner.write(slot, kept));
+  }
+
+  dispose(): Promise<void> {
+    this.forget();
+    return this.learner.dispose();
+  }
+
+  private async change<Result>(slots: Slot[], change: Change<Result>): Promise<Result> {
+    const result = await this.learner.use(change);
+    if (this.learner.isSafe) this.forget();
+    else {
+      this.journal.push(change);
+      for (const slot of slots) this.changed.add(slot);
+    }
+    return result;
+  }
+
+  /** Called when the gradient is clear. The old snapshot stands until the new one is whole. */
+  private async snapshotIfDue(): Promise<void> {
+    if (this.learner.isSafe || Date.now() - this.snapshot.at < SNAPSHOT_MS) return;
+    const slots = new Map(this.snapshot.slots);
+    for (const slot of this.changed) slots.set(slot, await this.copyOf(this.read(slot)));
+    this.forget();
+    this.snapshot = { slots, updates: this.updates, at: Date.now() };
+    collectGarbage();
+  }
+
+  private forget(): void {
+    this.snapshot.slots.clear();
+    this.journal = [];
+    this.changed.clear();
+  }
+
+  private async copyOf(weights: Weights): Promise<Weights> {
+    const tensors = new Map<string, Float32Array>();
+    for (const name of this.network.shapes.keys()) {
+      tensors.set(name, (await weights.read(name)).slice());
+    }
+    return { read: (name) => Promise.resolve(tensors.get(name)!) };
+  }
+}

@@ -1,0 +1,77 @@
+import { ExpectedError, messageOf } from '../../errors';
+import type { Reporter } from '../../reporter';
+import type { Backend } from '../backend';
+
+/** Dawn hands out an invalid buffer when it has no memory, and complains once that is used. */
+const OUT_OF_MEMORY =
+  /out.of.(device.)?memory|outofmemory|\bOOM\b|Invalid Buffer|failed to allocate/i;
+
+/** Holds something on a device, such as a learner, and opens it again after a failure there. */
+export class Supervised<Held extends { dispose(): Promise<void> }> {
+  private held?: { thing: Held; backend: Backend };
+
+  constructor(
+    private readonly supervisor: Supervisor,
+    private readonly steps: {
+      open: (backend: Backend) => Promise<Held>;
+      /** Brings a newly opened one to where the last one was. */
+      restore?: (held: Held) => Promise<void>;
+      /** Makes the next one need less memory, and says whether it could. */
+      shrink?: () => boolean;
+    },
+  ) {}
+
+  /** Whether it has moved to the backend of last resort. */
+  get isSafe(): boolean {
+    return this.held !== undefined && this.held.backend === this.supervisor.fallback;
+  }
+
+  async use<Result>(work: (held: Held) => Promise<Result>): Promise<Result> {
+    for (;;) {
+      const backend = this.held?.backend ?? this.supervisor.current;
+      try {
+        if (!this.held) {
+          this.held = { thing: await this.steps.open(backend), backend };
+          await this.steps.restore?.(this.held.thing);
+        }
+        return await work(this.held.thing);
+      } catch (error) {
+        if (error instanceof ExpectedError || backend === this.supervisor.fallback) throw error;
+        await this.dispose();
+        this.supervisor.recover(error, backend, this.steps.shrink);
+      }
+    }
+  }
+
+  async dispose(): Promise<void> {
+    const { held } = this;
+    this.held = undefined;
+    // A lost device cannot even give its memory back.
+    await held?.thing.dispose().catch(() => undefined);
+  }
+}
+
+/** Decides where work goes on after a GPU fails. */
+export class Supervisor {
+  constructor(
+    public current: Backend,
+    /** Absent where the author named the device. */
+    readonly fallback: Backend | undefined,
+    private readonly reporter: Reporter,
+  ) {}
+
+  recover(error: unknown, { device }: Backend, shrink?: () => boolean): void {
+    const cause = messageOf(error).split('\n')[0]!;
+    if (OUT_OF_MEMORY.test(messageOf(error)) && shrink?.()) {
+      this.reporter.warn(`The ${device} device ran out of memory. It takes smaller parts now.`);
+    } else if (this.fallback) {
+      this.reporter.warn(`The ${device} device failed (${cause}). The work goes on on the CPU.`);
+      this.current = this.fallback;
+    } else {
+      throw new ExpectedError(
+        `The ${device} device failed (${cause}). Use the auto device, which would go on on the ` +
+          'CPU, or a smaller model.',
+      );
+    }
+  }
+}

@@ -1,0 +1,124 @@
+import sinon from 'sinon';
+import { afterEach, describe, expect, test } from 'vitest';
+import type { Backend } from '../../server/backends/backend';
+import { openBackend } from '../../server/backends/devices';
+import { OnnxBackend } from '../../server/backends/onnx/backend';
+import { Runtime } from '../../server/backends/onnx/runtime';
+import { RecoveringBackend } from '../../server/backends/recovery/backend';
+import { SNAPSHOT_MS } from '../../server/backends/recovery/learner';
+import { beamSearch } from '../../server/generation/beam-search';
+import { estimateFisher } from '../../server/learning/ewc';
+import { trainStep } from '../../server/learning/loop';
+import { openCheckpoint } from '../../server/models/checkpoint';
+import { Random } from '../../server/random';
+import { silent } from '../../server/reporter';
+import { relativeError, snapshot, worstError } from '../support/numbers';
+import { scratch } from '../support/scratch';
+import { randomPairs, writeTinyModel } from '../support/tiny-model';
+import { hasWebGpu } from '../support/webgpu';
+
+const LOST =
+  'Failed to download data from buffer. wgpu::MapAsyncStatus value: 4, [Device] is lost.';
+const FULL = 'WebGPU validation failed. [Invalid Buffer (unlabeled)] is invalid.';
+const SETTINGS = { learningRate: 3e-3, weightDecay: 0.01, maxNorm: 1 };
+
+const sizes = { num_layers: 1, num_decoder_layers: 1 };
+const { network, weights } = await openCheckpoint(await writeTinyModel(scratch(), 'flan', sizes));
+const cpu = await openBackend({ device: 'cpu', threads: 1, precision: 'fp32' });
+afterEach(() => sinon.restore());
+
+/** WebGPU, whose runs fail with the message that `failure` gives for their inputs. */
+async function faultyGpu(
+  failure: (feeds: Record<string, { size: number }>) => string | false,
+  fallback?: Backend,
+) {
+  const open = Runtime.prototype.session;
+  sinon.stub(Runtime.prototype, 'session').callsFake(async function (this: Runtime, ...given) {
+    const session = await open.apply(this, given);
+    if (this.options.provider === 'cpu') return session;
+    const run = session.run.bind(session);
+    sinon.stub(session, 'run').callsFake((feeds) => {
+      const message = failure(feeds as Record<string, { size: number }>);
+      return message ? Promise.reject(new Error(message)) : run(feeds);
+    });
+    return session;
+  });
+  const warnings: string[] = [];
+  const gpu = await OnnxBackend.open({ provider: 'webgpu', threads: 1 });
+  const reporter = { ...silent, warn: (message: string) => void warnings.push(message) };
+  return { backend: new RecoveringBackend(gpu, fallback, reporter), warnings };
+}
+
+async function train(backend: Backend, dropout?: Random, beforeStep?: (step: number) => void) {
+  const learner = await backend.learner(network, weights, { longest: 64, microBatchBytes: 4e5 });
+  await estimateFisher(learner, randomPairs(2, 1), silent);
+  await learner.write('anchor', learner.read('weight'));
+  const losses = [];
+  for (const step of [0, 1, 2, 3]) {
+    beforeStep?.(step);
+    losses.push((await trainStep(learner, randomPairs(6, step), SETTINGS, 200, dropout)).loss);
+  }
+  const trained = await snapshot(network, learner.read('weight'));
+  await learner.dispose();
+  return { losses, trained };
+}
+
+async function expectSameRun(...[ours, theirs]: Awaited<ReturnType<typeof train>>[]) {
+  expect(relativeError(ours!.losses, theirs!.losses)).toBeLessThan(1e-4);
+  expect(await worstError(network, ours!.trained, theirs!.trained)).toBeLessThan(1e-3);
+}
+
+describe.runIf(await hasWebGpu())('a GPU that fails', () => {
+  test.each([
+    { when: 'in a pass, before any snapshot', snapshots: [], input: 'labels' },
+    { when: 'halfway through an update, after a snapshot', snapshots: [1], input: 'stepSize' },
+    { when: 'while a snapshot is taken', snapshots: [1, 3], input: 'tensor' },
+  ])('$when leaves the CPU to end the same run', async ({ snapshots, input }) => {
+    const clock = sinon.useFakeTimers({ toFake: ['Date'] });
+    let [armed, lost] = [false, false];
+    const failure = (feeds: object) => (lost ||= armed && input in feeds) && LOST;
+    const { backend, warnings } = await faultyGpu(failure, cpu);
+    const run = await train(backend, new Random(1), (step) => {
+      if (snapshots.includes(step)) clock.tick(SNAPSHOT_MS);
+      armed = step === 3;
+    });
+    expect(backend.device).toBe('cpu');
+    expect(warnings).toEqual([expect.stringMatching(/webgpu .*is lost.*goes on on the CPU/)]);
+    await expectSameRun(run, await train(cpu, new Random(1)));
+  });
+
+  test('for lack of memory gets smaller micro-batches, and stays in use', async () => {
+    const failure = (feeds: Record<string, { size: number }>) =>
+      (feeds['source.ids']?.size ?? 0) > 70 && FULL;
+    const { backend, warnings } = await faultyGpu(failure);
+    const run = await train(backend);
+    expect(backend.device).toBe('webgpu');
+    expect(new Set(warnings)).toEqual(new Set([expect.stringMatching(/ran out of memory/)]));
+    await expectSameRun(run, await train(cpu));
+  });
+
+  test('for lack of memory at any size gives way to the CPU', async () => {
+    const { backend } = await faultyGpu(() => FULL, cpu);
+    await expectSameRun(await train(backend), await train(cpu));
+    expect(backend.device).toBe('cpu');
+  });
+
+  test('in the middle of a search leaves the CPU to write the same text', async () => {
+    let steps = 0;
+    const { backend } = await faultyGpu((feeds) => 'count' in feeds && ++steps > 1 && LOST, cpu);
+    const texts = [];
+    for (const each of [backend, cpu]) {
+      const decoder = await each.decoder(network, weights);
+      const outputs = await beamSearch(decoder, randomPairs(4, 5), { beams: 3, maxTokens: 8 });
+      texts.push(outputs.map(([best]) => best!.tokens));
+      await decoder.dispose();
+    }
+    expect(backend.device).toBe('cpu');
+    expect(texts[0]).toEqual(texts[1]);
+  });
+
+  test('ends the job, with a remedy, if the author named it', async () => {
+    const { backend } = await faultyGpu(() => LOST);
+    await expect(train(backend)).rejects.toThrow(/webgpu device failed .*Use the auto device/);
+  });
+});

@@ -1,0 +1,118 @@
+import sinon from 'sinon';
+import { afterEach, describe, expect, test } from 'vitest';
+import { MAX_TENSOR_BYTES } from '../../server/backends/batching';
+import { openBackend } from '../../server/backends/devices';
+import { Runtime, type Tensor } from '../../server/backends/onnx/runtime';
+import { sizeOf } from '../../server/backends/ops';
+import { beamSearch } from '../../server/generation/beam-search';
+import { trainStep } from '../../server/learning/loop';
+import { openCheckpoint } from '../../server/models/checkpoint';
+import { Random } from '../../server/random';
+import { relativeError } from '../support/numbers';
+import { scratch } from '../support/scratch';
+import { randomPairs, writeTinyModel } from '../support/tiny-model';
+import { hasWebGpu } from '../support/webgpu';
+
+const SETTINGS = { learningRate: 3e-3, weightDecay: 0.01, maxNorm: 1 };
+const modelOf = async (sizes: object) =>
+  openCheckpoint(
+    await writeTinyModel(scratch(), 'flan', { num_layers: 1, num_decoder_layers: 1, ...sizes }),
+  );
+/** The same heads and vocabulary, and so the same batches, with ten times the weights. */
+const [narrow, wide] = [await modelOf({}), await modelOf({ d_model: 120, d_kv: 40, d_ff: 200 })];
+afterEach(() => sinon.restore());
+
+/** Counts the numbers that runs take from the host and return to it. */
+function countTransfers() {
+  const counts = { up: 0, down: 0 };
+  const onHost = (tensors: object) =>
+    (Object.values(tensors) as Tensor[])
+      .filter(({ location }) => location === 'cpu')
+      .reduce((sum, { size }) => sum + size, 0);
+  const open = Runtime.prototype.session;
+  sinon.stub(Runtime.prototype, 'session').callsFake(async function (this: Runtime, ...given) {
+    const session = await open.apply(this, given);
+    const run = session.run.bind(session);
+    sinon.stub(session, 'run').callsFake(async (feeds) => {
+      const results = await run(feeds);
+      counts.up += onHost(feeds);
+      counts.down += onHost(results);
+      return results;
+    });
+    return session;
+  });
+  return async (work: () => Promise<unknown>) => {
+    Object.assign(counts, { up: 0, down: 0 });
+    await work();
+    return { ...counts };
+  };
+}
+
+describe.runIf(await hasWebGpu())('on WebGPU', async () => {
+  test('a training step sends up its batch, and gets back its losses and two sums', async () => {
+    const during = countTransfers();
+    const gpu = await openBackend({ device: 'webgpu' });
+    const batch = randomPairs(4, 1);
+    const moved = [];
+    for (const { network, weights } of [narrow, wide]) {
+      const learner = await gpu.learner(network, weights, { longest: 64 });
+      const step = () => trainStep(learner, batch, SETTINGS, 1, new Random(1));
+      // The first step makes room for the gradient and the moments.
+      await step();
+      moved.push(await during(step));
+      await learner.dispose();
+    }
+    const count = (part: 'inputIds' | 'targetIds') => batch.flatMap((pair) => pair[part]).length;
+    expect(moved[1]).toEqual(moved[0]);
+    expect(moved[0]!.down).toBe(count('targetIds') + 2);
+    expect(moved[0]!.up).toBeLessThan(20 * (count('inputIds') + count('targetIds')));
+  });
+
+  test('a decoding step moves no keys or values, even when a source leaves', async () => {
+    const during = countTransfers();
+    const gpu = await openBackend({ device: 'webgpu' });
+    const moved = [];
+    for (const { network, weights } of [narrow, wide]) {
+      const decoder = await gpu.decoder(network, weights);
+      const decoding = await decoder.start(randomPairs(2, 1).map(({ inputIds }) => inputIds));
+      await decoding.step({ sources: [0, 1], parents: [0, 1], tokens: [0, 0], count: 3 });
+      moved.push(
+        await during(async () => {
+          await decoding.step({ sources: [0, 1], parents: [0, 1], tokens: [5, 6], count: 3 });
+          await decoding.step({ sources: [1], parents: [1, 1], tokens: [7, 8], count: 3 });
+        }),
+      );
+      decoding.dispose();
+      await decoder.dispose();
+    }
+    expect(moved[1]).toEqual(moved[0]);
+    // Two steps of two hypotheses, with three tokens and their scores for each.
+    expect(moved[0]!.down).toBe(2 * 2 * 3 * 2);
+  });
+
+  test("flan-t5-base's largest tensors, its two tables, fit a buffer and work there", async () => {
+    const { network, weights } = await modelOf({ vocab_size: 32_128, d_model: 768 });
+    expect(4 * Math.max(...[...network.shapes.values()].map(sizeOf))).toBeLessThan(
+      MAX_TENSOR_BYTES,
+    );
+    // The last rows are those that a buffer too small would lose.
+    const pairs = [{ inputIds: [32_127, 1], targetIds: [32_126] }];
+    const results = [];
+    for (const device of ['webgpu', 'cpu'] as const) {
+      const backend = await openBackend({ device, precision: 'fp32' });
+      const learner = await backend.learner(network, weights, { longest: 8 });
+      await learner.accumulate(pairs);
+      const tails = [];
+      for (const name of ['shared.weight', 'lm_head.weight']) {
+        tails.push(...(await learner.read('gradient').read(name)).subarray(-2 * 768));
+      }
+      await learner.dispose();
+      const decoder = await backend.decoder(network, weights);
+      const [outputs] = await beamSearch(decoder, pairs, { beams: 1, maxTokens: 1 });
+      await decoder.dispose();
+      results.push({ tails, tokens: outputs![0]!.tokens });
+    }
+    expect(relativeError(results[0]!.tails, results[1]!.tails)).toBeLessThan(1e-3);
+    expect(results[0]!.tokens).toEqual(results[1]!.tokens);
+  });
+});
