@@ -1,12 +1,16 @@
 import { text as readAll } from 'node:stream/consumers';
 import { type Command, InvalidArgumentError } from 'commander';
 import { doubtOf } from '../answering/check';
-import { type Format, FORMATS } from '../datasets/example';
+import { type Example, type Format, FORMATS } from '../datasets/example';
 import { passagesOf, readProse } from '../datasets/prose';
 import { isProse } from '../datasets/read';
 import { InputError } from '../errors';
-import type { Question } from '../generation/question';
+import type { ProseRequest, Question } from '../generation/question';
 import { QuestionWriter } from '../generation/question-writer';
+import { blocksOf, type Shard, shardOf, sharesOf } from '../generation/shards';
+import { modelStamp } from '../project/current-model';
+import { readersStamp } from '../project/readers';
+import { BlockFile } from './block-file';
 import { type DatasetFlags, readOptionsOf, readRows, withDatasetFlags } from './dataset-flags';
 import { beamsOption, modelCommand, type ModelFlags, readerOption, wholeNumber } from './options';
 import { Terminal } from './terminal';
@@ -16,9 +20,15 @@ interface GenerateFlags extends ModelFlags, Omit<DatasetFlags, 'format'> {
   format?: Format[];
   count?: number;
   beams?: number;
+  shard?: Shard;
+  output?: string;
 }
 
-type Job = (writer: QuestionWriter) => AsyncIterable<Question>;
+/** The blocks of a corpus, and how to ask about some of them. */
+interface Job<Block> {
+  blocks: Block[];
+  ask: (writer: QuestionWriter, blocks: Block[]) => AsyncIterable<Question>[];
+}
 
 export function addGenerate(program: Command): void {
   withDatasetFlags(modelCommand(program, 'generate <path>', 'write questions (- reads stdin)'))
@@ -28,21 +38,57 @@ export function addGenerate(program: Command): void {
     .addOption(beamsOption())
     .option('--no-check', 'have no reader check the questions')
     .addOption(readerOption('the reader of extractive questions (default: by dev F1)'))
+    .option('--shard <i/n>', 'do only part I of N, counted from 1', shard)
+    .option('-o, --output <file>', 'write JSON Lines here; the same command takes up a stopped run')
     .action(async (path: string, flags: GenerateFlags) => {
       const terminal = new Terminal(flags);
       // The input is read first: a mistake in it should not have to wait for a download.
-      const prose = path === '-' || (await isProse(path, { layout: flags.layout }));
-      const job = await (prose ? proseJob : datasetJob)(path, flags, terminal);
-      const writer = await QuestionWriter.open(flags, terminal);
-      try {
-        for await (const question of job(writer)) await terminal.print(question, shown(question));
-      } finally {
-        await writer.close();
-      }
+      if (path === '-' || (await isProse(path, { layout: flags.layout }))) {
+        await carryOut(await proseJob(path, flags, terminal), flags, terminal);
+      } else await carryOut(await datasetJob(path, flags, terminal), flags, terminal);
     });
 }
 
-async function proseJob(path: string, flags: GenerateFlags, terminal: Terminal): Promise<Job> {
+async function carryOut<Block>(
+  job: Job<Block>,
+  flags: GenerateFlags,
+  terminal: Terminal,
+): Promise<void> {
+  const { output, beams, check, reader, precision = 'int8' } = flags;
+  const blocks = flags.shard ? shardOf(job.blocks, flags.shard) : job.blocks;
+  const settings = [
+    beams,
+    check,
+    reader,
+    precision,
+    await modelStamp(flags),
+    await readersStamp(flags),
+  ];
+  const file = output === undefined ? undefined : await BlockFile.open(output, [blocks, settings]);
+  if (file?.blocks) terminal.note(`${output!} holds ${file.blocks} of ${blocks.length} blocks.`);
+  const left = blocks.slice(file?.blocks);
+  if (left.length === 0) return;
+
+  const writer = await QuestionWriter.open(flags, terminal);
+  try {
+    for (const block of job.ask(writer, left)) {
+      const written: Question[] = [];
+      for await (const question of block) {
+        if (file) written.push(question);
+        else await terminal.print(question, shown(question));
+      }
+      await file?.add(written);
+    }
+  } finally {
+    await writer.close();
+  }
+}
+
+async function proseJob(
+  path: string,
+  flags: GenerateFlags,
+  terminal: Terminal,
+): Promise<Job<ProseRequest>> {
   const { answer, format: formats, count, beams, limit } = flags;
   const all =
     path === '-'
@@ -52,17 +98,23 @@ async function proseJob(path: string, flags: GenerateFlags, terminal: Terminal):
     const place = path === '-' ? 'The standard input' : path;
     throw new InputError(`${place} holds no prose to ask about. Give at least one sentence.`);
   }
-  const request = {
-    passages: all.slice(0, limit),
-    answer: answer === undefined ? undefined : { text: answer },
-    formats,
-    count,
-    beams,
+  // A given answer is looked for in the whole text.
+  const parts = answer === undefined ? blocksOf(all.slice(0, limit)) : [all.slice(0, limit)];
+  const counts = count === undefined ? [] : sharesOf(count, parts);
+  const given = answer === undefined ? undefined : { text: answer };
+  return {
+    blocks: parts
+      .map((passages, at) => ({ passages, answer: given, formats, count: counts[at], beams }))
+      .filter((request) => request.count !== 0),
+    ask: (writer, requests) => requests.map((request) => writer.fromProse(request, terminal)),
   };
-  return (writer) => writer.fromProse(request, terminal);
 }
 
-async function datasetJob(path: string, flags: GenerateFlags, terminal: Terminal): Promise<Job> {
+async function datasetJob(
+  path: string,
+  flags: GenerateFlags,
+  terminal: Terminal,
+): Promise<Job<Example[]>> {
   const [format, ...others] = flags.format ?? [];
   if (flags.answer !== undefined || others.length > 0) {
     throw new InputError(
@@ -71,8 +123,16 @@ async function datasetJob(path: string, flags: GenerateFlags, terminal: Terminal
     );
   }
   const most = Math.min(flags.limit ?? Infinity, flags.count ?? Infinity);
-  const examples = await readRows(path, { ...flags, format }, terminal, most);
-  return (writer) => writer.fromDataset(examples, flags, terminal);
+  return {
+    blocks: blocksOf(await readRows(path, { ...flags, format }, terminal, most)),
+    ask: (writer, blocks) => writer.fromBlocks(blocks, flags, terminal),
+  };
+}
+
+function shard(text: string): Shard {
+  const [index = 0, count = 0] = /^(\d+)\/(\d+)$/.exec(text)?.slice(1).map(Number) ?? [];
+  if (index >= 1 && index <= count) return { index, count };
+  throw new InvalidArgumentError('Give I/N, with I from 1 to N, such as 2/8.');
 }
 
 function formatList(text: string): Format[] {

@@ -13,10 +13,13 @@ import { beamSearch } from './beam-search';
 import { openingsOf } from './openings';
 import { askAboutProse } from './prose';
 import { bestOf, type ProseRequest, type Question, UNSEEN_REMEDY } from './question';
+import { blocksOf } from './shards';
 import { restoreSpelling } from './spelling';
 
-/** A dataset is taken this many rows at a time: enough to batch rows of like length. */
-const DATASET_CHUNK = 128;
+interface DatasetRequest {
+  beams?: number;
+  strict?: boolean;
+}
 
 /** A model, ready to write questions. */
 export class QuestionWriter {
@@ -50,26 +53,30 @@ export class QuestionWriter {
   /** One question for each record, in order. A gold question moves to `references`. */
   async *fromDataset(
     examples: readonly Example[],
-    { beams = DEFAULTS.beams, strict }: { beams?: number; strict?: boolean },
+    request: DatasetRequest,
     reporter: Reporter,
   ): AsyncGenerator<Question> {
-    const answered = this.askable(examples, reporter, strict);
+    for (const block of this.fromBlocks(blocksOf(examples), request, reporter)) yield* block;
+  }
+
+  /** The same for each block, when it is asked for. Bad rows are reported at once. */
+  fromBlocks(
+    blocks: readonly Example[][],
+    { beams = DEFAULTS.beams, strict }: DatasetRequest,
+    reporter: Reporter,
+  ): AsyncGenerator<Question>[] {
+    const answered = this.askable(blocks.flat(), reporter, strict);
     const rows = encodeRows(answered, this.model, reporter, { label: 'dataset', strict });
-    const asked = new Asked();
-    for (let start = 0; start < rows.length; start += DATASET_CHUNK) {
-      const chunk = rows.slice(start, start + DATASET_CHUNK);
-      const written = await this.write(chunk, beams, (done) => {
+    const rowOf = new Map(rows.map((row) => [row.example, row]));
+    let end = 0;
+    return blocks.map((examples) => {
+      const block = examples.flatMap((example) => rowOf.get(example) ?? []);
+      const start = (end += block.length) - block.length;
+      return this.fromRows(block, beams, reporter, (done) => {
         const activity = 'Writing questions';
         reporter.progress({ activity, done: start + done, total: rows.length, unit: 'rows' });
       });
-      const wordings = await ranked(written, this.readers, reporter);
-      for (const [index, { example }] of chunk.entries()) {
-        const references = [example.question ?? [], example.references ?? []].flat();
-        const question = markedIfRepeat(relabelled(bestOf(wordings[index]!)), asked);
-        asked.add(question);
-        yield { ...question, ...(references.length > 0 && { references }) };
-      }
-    }
+    });
   }
 
   /** The rows that can be asked about. The others are reported. */
@@ -105,6 +112,26 @@ export class QuestionWriter {
   async close(): Promise<void> {
     await this.readers?.close();
     await this.decoder.dispose();
+  }
+
+  private async *fromRows(
+    rows: readonly Row[],
+    beams: number,
+    reporter: Reporter,
+    onProgress: (done: number) => void,
+  ): AsyncGenerator<Question> {
+    const wordings = await ranked(
+      await this.write(rows, beams, onProgress),
+      this.readers,
+      reporter,
+    );
+    const asked = new Asked();
+    for (const [index, { example }] of rows.entries()) {
+      const references = [example.question ?? [], example.references ?? []].flat();
+      const question = markedIfRepeat(relabelled(bestOf(wordings[index]!)), asked);
+      asked.add(question);
+      yield { ...question, ...(references.length > 0 && { references }) };
+    }
   }
 
   private refusal({ answer, passage }: Example): string | undefined {
