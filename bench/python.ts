@@ -1,17 +1,22 @@
-import { execFileSync } from 'node:child_process';
+import { execFileSync, spawnSync } from 'node:child_process';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 
+const INTERPRETER = process.env.UQG_PYTHON ?? 'python3';
+
 /** Runs a script under bench/ and returns its stdout. `UQG_PYTHON` has bench/requirements.txt. */
 export function python(script: string, ...parameters: string[]): string {
-  const interpreter = process.env.UQG_PYTHON ?? 'python3';
-  return execFileSync(interpreter, [join(__dirname, script), ...parameters], {
+  return execFileSync(INTERPRETER, [join(__dirname, script), ...parameters], {
     encoding: 'utf8',
     maxBuffer: Infinity,
     stdio: ['ignore', 'pipe', 'inherit'],
     env: { ...process.env, HF_HUB_DISABLE_PROGRESS_BARS: '1' },
   });
+}
+
+export function pythonAccepts(code: string): boolean {
+  return spawnSync(INTERPRETER, ['-c', code]).status === 0;
 }
 
 const folders: string[] = [];
