@@ -19,7 +19,7 @@ const PROGRESS_INTERVAL = 100;
 /** One open request: how its handler speaks, and how it hears of a cancellation. */
 export class Job implements Reporter {
   private problems = 0;
-  private told = { activity: '', at: 0 };
+  private told = { activity: '', at: 0, done: 0 };
 
   constructor(
     readonly onNotice: (notice: Notice) => void,
@@ -28,9 +28,11 @@ export class Job implements Reporter {
 
   progress: Reporter['progress'] = (progress) => {
     const { activity, done, total } = progress;
-    const due = Date.now() - this.told.at >= PROGRESS_INTERVAL;
+    // Questions come in bursts, and the last of one is what shows until the next.
+    const gained = done - this.told.done >= total / 100;
+    const due = gained || Date.now() - this.told.at >= PROGRESS_INTERVAL;
     if (!due && activity === this.told.activity && done < total) return;
-    this.told = { activity, at: Date.now() };
+    this.told = { activity, at: Date.now(), done };
     this.onNotice({ kind: 'progress', progress });
   };
 
