@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { readAligned } from '../metrics/files';
-import { scoreTexts, type TextScores } from '../metrics/score';
+import { MEASURE_NAMES, MEASURES, METEOR_NOTE } from '../metrics/measures';
+import { scoreTexts } from '../metrics/score';
 import { command, type CommonFlags } from './options';
 import { Terminal } from './terminal';
 
@@ -9,14 +10,6 @@ interface ScoreFlags extends CommonFlags {
   ref: string[];
   tokenized?: boolean;
 }
-
-const LABELS: Record<keyof TextScores, string> = {
-  bleu1: 'BLEU-1',
-  bleu2: 'BLEU-2',
-  bleu3: 'BLEU-3',
-  bleu4: 'BLEU-4',
-  rougeL: 'ROUGE-L',
-};
 
 export function addScore(program: Command): void {
   command(program, 'score', 'score questions against references (needs no model)')
@@ -31,12 +24,12 @@ export function addScore(program: Command): void {
       const { hypotheses, references } = await readAligned(flags.hyp, flags.ref);
       const scores = scoreTexts(hypotheses, references, flags);
       const rows = hypotheses.length;
-      const lines = Object.entries(LABELS).map(
-        ([key, label]) => `${label.padEnd(9)}${scores[key as keyof TextScores].toFixed(2)}`,
+      const lines = MEASURES.map(
+        (key) => `${MEASURE_NAMES[key].padEnd(9)}${scores[key].toFixed(2)}`,
       );
       await new Terminal(flags).print(
         { rows, ...scores },
-        [...lines, `rows     ${rows}`].join('\n'),
+        [...lines, `rows     ${rows}`, METEOR_NOTE].join('\n'),
       );
     });
 }

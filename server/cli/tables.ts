@@ -1,4 +1,5 @@
 import type { TaskScores } from '../learning/task';
+import { MEASURE_NAMES, MEASURES } from '../metrics/measures';
 
 export type Cell = string | number | undefined;
 
@@ -20,11 +21,11 @@ export function table(header: string[], rows: Cell[][]): string {
 
 /** Each task's scores, and samples where there are too few rows for BLEU. */
 export function scoreTable(scores: readonly TaskScores[]): string {
-  const rows = scores.map(({ task, rows: count, loss, bleu1, bleu2, bleu3, bleu4, rougeL }) => [
-    task,
-    count,
-    loss?.toFixed(3),
-    ...[bleu1, bleu2, bleu3, bleu4, rougeL].map((score) => score?.toFixed(2)),
+  const rows = scores.map((each) => [
+    each.task,
+    each.rows,
+    each.loss?.toFixed(3),
+    ...MEASURES.map((measure) => each[measure]?.toFixed(2)),
   ]);
   const samples = scores
     .filter(({ bleu4 }) => bleu4 === undefined)
@@ -34,6 +35,6 @@ export function scoreTable(scores: readonly TaskScores[]): string {
         : `\n${task} has no test rows. Samples of its training rows:`,
       ...some.map(({ reference, generated }) => `  wanted: ${reference}\n  wrote:  ${generated}`),
     ]);
-  const header = ['task', 'test rows', 'loss', 'BLEU-1', 'BLEU-2', 'BLEU-3', 'BLEU-4', 'ROUGE-L'];
+  const header = ['task', 'test rows', 'loss', ...Object.values(MEASURE_NAMES)];
   return [table(header, rows), ...samples].join('\n');
 }

@@ -4,7 +4,7 @@ import { openBackend } from '../backends/devices';
 import type { Example } from '../datasets/example';
 import { InputError } from '../errors';
 import { QuestionWriter } from '../generation/question-writer';
-import { scoreTexts } from '../metrics/score';
+import { countRows, scoreRows } from '../metrics/score';
 import type { ModelOptions } from '../options';
 import { type OpenModel, openModel } from '../project/current-model';
 import { type LearnedTask, openTasks } from '../project/learned';
@@ -162,7 +162,7 @@ async function scoreQuestions(
     generated: questions[index]!,
   }));
   if (!scored) return { samples };
-  const rouges = questions.map((text, row) => scoreTexts([text], [references[row]!]).rougeL);
-  const intervals = { rougeL: bootstrapInterval(rouges) };
-  return { ...scoreTexts(questions, references), intervals, samples };
+  const counts = countRows(questions, references);
+  const intervals = { rougeL: bootstrapInterval(counts.map(({ rougeL }) => 100 * rougeL)) };
+  return { ...scoreRows(counts), intervals, samples };
 }

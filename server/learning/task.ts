@@ -1,5 +1,6 @@
 import type { Example } from '../datasets/example';
 import type { ReadOptions } from '../datasets/read';
+import type { TextScores } from '../metrics/measures';
 import type { ModelOptions } from '../options';
 import type { StrategyName } from './strategies';
 
@@ -42,18 +43,12 @@ export interface Sample {
   generated: string;
 }
 
-/** One model's results on one task's held-out rows. */
-export interface TaskScores {
+/** One model's results on one task's held-out rows. With too few rows, it has no text measures. */
+export interface TaskScores extends Partial<TextScores> {
   task: string;
   rows: number;
   /** Cross-entropy per target token. Absent with no rows. */
   loss?: number;
-  /** The text measures are absent where there are too few rows to mean anything. */
-  bleu1?: number;
-  bleu2?: number;
-  bleu3?: number;
-  bleu4?: number;
-  rougeL?: number;
   /** 95% bootstrap intervals over the rows, where there are enough of them. */
   intervals?: { loss?: Interval; rougeL?: Interval };
   /** On test rows, or on training rows where the task has none. */

@@ -1,13 +1,13 @@
 import { InputError } from '../errors';
-import { bleu } from './bleu';
+import { bleu, type BleuCounts, bleuCounts } from './bleu';
+import type { TextScores } from './measures';
+import { meteor, type MeteorCounts, meteorCounts } from './meteor';
 import { rougeL } from './rouge';
 
-/** Each from 0 to 100. */
-export interface TextScores {
-  bleu1: number;
-  bleu2: number;
-  bleu3: number;
-  bleu4: number;
+/** All that a score needs of one row. Any choice of rows can be scored from these. */
+export interface RowCounts {
+  bleu: BleuCounts;
+  meteor: MeteorCounts;
   rougeL: number;
 }
 
@@ -20,8 +20,16 @@ const WORD_OR_MARK = /[\p{L}\p{M}\p{N}]+|\S/gu;
 export function scoreTexts(
   hypotheses: string[],
   references: string[][],
-  { tokenized = false }: { tokenized?: boolean } = {},
+  options?: { tokenized?: boolean },
 ): TextScores {
+  return scoreRows(countRows(hypotheses, references, options));
+}
+
+export function countRows(
+  hypotheses: string[],
+  references: string[][],
+  { tokenized = false }: { tokenized?: boolean } = {},
+): RowCounts[] {
   if (hypotheses.length === 0) throw new InputError('There is nothing to score. Give some rows.');
   if (references.length !== hypotheses.length) {
     throw new InputError(
@@ -33,22 +41,32 @@ export function scoreTexts(
   if (bare >= 0) throw new InputError(`Row ${bare + 1} has no reference. Give it at least one.`);
 
   const split = tokenized ? (text: string): string[] => text.match(/\S+/g) ?? [] : wordsAndMarks;
-  const written = hypotheses.map(split);
-  const gold = references.map((row) => row.map(split));
-  const orders = bleu(written, gold);
-  const rouge = written.reduce((sum, words, row) => sum + rougeL(words, gold[row]!), 0);
+  return hypotheses.map((text, row) => {
+    const [words, gold] = [split(text), references[row]!.map(split)];
+    return {
+      bleu: bleuCounts(words, gold),
+      meteor: meteorCounts(words, gold),
+      rougeL: rougeL(words, gold),
+    };
+  });
+}
+
+export function scoreRows(rows: readonly RowCounts[]): TextScores {
+  const orders = bleu(rows.map((row) => row.bleu));
   return {
     bleu1: 100 * orders[0]!,
     bleu2: 100 * orders[1]!,
     bleu3: 100 * orders[2]!,
     bleu4: 100 * orders[3]!,
-    rougeL: (100 * rouge) / written.length,
+    meteor: 100 * meteor(rows.map((row) => row.meteor)),
+    rougeL: (100 * rows.reduce((sum, row) => sum + row.rougeL, 0)) / rows.length,
   };
 }
 
 /** One text's smoothed BLEU-4, from 0 to 100. */
 export function sentenceBleu(hypothesis: string, references: string[]): number {
-  return 100 * bleu([wordsAndMarks(hypothesis)], [references.map(wordsAndMarks)], true)[3]!;
+  const counts = bleuCounts(wordsAndMarks(hypothesis), references.map(wordsAndMarks));
+  return 100 * bleu([counts], true)[3]!;
 }
 
 function wordsAndMarks(text: string): string[] {

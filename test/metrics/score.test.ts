@@ -20,6 +20,16 @@ describe('scoreTexts', () => {
     expect(scores.rougeL).toBeCloseTo((244 * 0.8 * (4 / 6)) / (4 / 6 + 1.44 * 0.8), 10);
   });
 
+  it('gives the METEOR worked out on paper, with a stem and a synonym', () => {
+    // All four words match, in one chunk. "the" is a function word, and "today" is left over.
+    const { meteor } = scoreTexts(['the dogs bought bones'], [['the dog purchased bones today']]);
+    const matched = 0.25 + 0.75 * (0.6 + 0.8 + 1);
+    const [precision, recall] = [matched / 2.5, matched / 3.25];
+    const mean = (precision * recall) / (0.85 * precision + 0.15 * recall);
+    expect(meteor).toBeCloseTo(100 * mean * (1 - 0.6 * (1 / 4) ** 0.2), 10);
+    expect(scoreTexts(['the constructor'], [['a __proto__', 'the constructor']]).meteor).toBe(100);
+  });
+
   it('credits a repeated word no more than one reference holds it', () => {
     expect(scoreTexts(['a a a a'], [['a a b c', 'a d e f']]).bleu1).toBe(50);
   });
@@ -88,7 +98,7 @@ describe('uqg score', () => {
 
   it('reads a BOM, CRLF, a blank question and a row with fewer references', async () => {
     const text = await run(file('\ufeffa b\r\n\r\n'), [file('x y\n\n'), file('a b\nc')]);
-    expect(text).toMatch(/ROUGE-L +50\.00\nrows +2\n$/);
+    expect(text).toMatch(/ROUGE-L +50\.00\nrows +2\nMETEOR has no paraphrase table/);
   });
 
   it('names the file that is wrong', async () => {
@@ -108,12 +118,15 @@ describe('uqg score', () => {
     {
       files: ['nqg/nonlm.sample.test.hyp.txt', 'nqg/tgt-test.txt'],
       expected: '33.9643 18.5706 11.9603 8.1481 34.2228',
+      // The METEOR 1.5 jar, with -m 'exact stem synonym' -w '1.0 0.6 0.8'.
+      meteor: 13.01,
     },
-  ])("equals nlg-eval's scorers on $files.0", async ({ files, expected }, { skip }) => {
+  ])("equals nlg-eval's scorers on $files.0", async ({ files, expected, meteor }, { skip }) => {
     const data = process.env.UQG_DATA ?? skip('set UQG_DATA to the public datasets');
     const [hyp, ...refs] = files.map((name) => join(data, 'metrics', name));
     const scores = JSON.parse(await run(hyp!, refs, '--tokenized', '--json'));
     const measures = ['bleu1', 'bleu2', 'bleu3', 'bleu4', 'rougeL'];
     expect(measures.map((measure) => scores[measure].toFixed(4)).join(' ')).toBe(expected);
+    if (meteor) expect(Math.abs(scores.meteor - meteor)).toBeLessThan(0.5);
   });
 });
