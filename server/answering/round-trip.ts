@@ -39,7 +39,7 @@ export function givesAway({ format, question = '', answer = '' }: Example): bool
 /**
  * Puts each list of wordings in order: those that pass, and then by likelihood, which is the order
  * that they come in. Reading costs about as much as writing, so a list's lesser wordings are read
- * only if its first one fails, unless `all` are wanted.
+ * only if its first one fails, unless `all` are wanted. With no readers, the model's order stands.
  */
 export async function ranked<Row extends Query>(
   lists: readonly Row[][],
@@ -47,10 +47,10 @@ export async function ranked<Row extends Query>(
   reporter: Reporter,
   { all = false } = {},
 ): Promise<Checked<Row>[][]> {
+  if (!readers) return [...lists];
   const ordered = lists.map((list) =>
     list.toSorted((a, b) => Number(givesAway(a)) - Number(givesAway(b))),
   );
-  if (!readers) return ordered;
   const checks = new Map<Row, Check | undefined>();
   const read = async (rows: Row[]): Promise<void> => {
     const answered = await readers.answer(rows, reporter);
