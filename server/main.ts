@@ -1,6 +1,7 @@
 // The server that the extension forks. It speaks over the IPC channel alone, and opens no port.
 // Whatever is slow goes to a worker, so that this thread is always free.
 import { serveDatasets } from './service/datasets';
+import { serveExperiments } from './service/experiments';
 import { serveGeneration } from './service/generation';
 import { serveLearning } from './service/learning';
 import { Parent } from './service/parent';
@@ -11,6 +12,13 @@ import { serveReviews } from './service/reviews';
 process.on('disconnect', () => process.exit());
 
 const editor = new Parent();
-for (const serve of [serveGeneration, serveReviews, serveLearning, serveDatasets, serveReaders])
+for (const serve of [
+  serveGeneration,
+  serveReviews,
+  serveLearning,
+  serveDatasets,
+  serveReaders,
+  serveExperiments,
+])
   serve(editor);
 editor.listen();

@@ -23,6 +23,8 @@ export interface ModelOptions {
   /** A hub name or a folder. Absent: the project's own model, or else the preset's. */
   model?: string;
   preset?: PresetName;
+  /** In place of the preset's, for a project with no task yet. */
+  maxInputTokens?: number;
   device?: DeviceChoice;
   threads?: number;
   /** Of generating and answering on the CPU. Training, and every GPU, use `fp32`. Absent: `int8`. */

@@ -1,6 +1,7 @@
 // Every message between the extension and the server. The server speaks the same ones to its
 // workers. Requests go down; while one is open, notices about it come back up.
 export * from './protocol/datasets';
+export * from './protocol/experiments';
 export * from './protocol/generation';
 export * from './protocol/learning';
 export * from './protocol/readers';

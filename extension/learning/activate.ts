@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import type { Context } from '../context';
 import { answered } from '../notify';
 import { browseForDataset, projectFor } from '../places';
+import { compareStrategies } from './compare';
 import { chooseModel, rebuild } from './models';
 import { dequeue, enqueue, moveUp } from './queue';
 import { openSample } from './sample';
@@ -38,6 +39,7 @@ const COMMANDS: Record<string, (watch: Watch, place: Place) => Promise<void>> = 
 
 export function activateLearning(context: Context): void {
   const learning = new Learning(context);
+  context.commands({ compareStrategies });
   for (const [name, run] of Object.entries(COMMANDS)) {
     context.command(name, async (given?: vscode.Uri | Place) => {
       const resource = given instanceof vscode.Uri ? given : undefined;

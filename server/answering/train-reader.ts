@@ -57,7 +57,7 @@ export async function trainReader(
 ): Promise<ReaderSummary> {
   const { project, reader: kind, limit } = task;
   const began = performance.now();
-  const splits = await readTask({ ...task, name: kind }, [], reporter);
+  const splits = await readTask(task, [], reporter);
   const dev = new Random(task.seed ?? 0)
     .shuffled(splits.dev)
     .slice(0, Math.min(limit ?? Infinity, MOST_DEV_ROWS));

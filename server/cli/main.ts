@@ -7,6 +7,7 @@ import { addConvert } from './convert';
 import { addDevices, addSetupTensorFlow } from './devices';
 import { addEncode } from './encode';
 import { addEvaluate } from './evaluate';
+import { addExperiment } from './experiment';
 import { addExport } from './export';
 import { addExportModel } from './export-model';
 import { addGenerate } from './generate';
@@ -33,6 +34,7 @@ const COMMANDS = [
   addAnswer,
   addTrainReader,
   addAugment,
+  addExperiment,
   addDevices,
   addSetupTensorFlow,
 ];

@@ -29,19 +29,19 @@ export function command(program: Command, usage: string, description: string): C
 
 /** Adds a subcommand with the flags of those that run a model. */
 export function modelCommand(program: Command, usage: string, description: string): Command {
-  return command(program, usage, description)
+  return withDeviceFlags(command(program, usage, description))
     .option('--model <id|dir>', "a hub name or a folder (default: the project's model)")
     .addOption(new Option('--preset <name>', 'the encoding and settings').choices(PRESETS))
-    .addOption(new Option('--device <name>', 'where to compute (default: auto)').choices(DEVICES))
-    .addOption(threadsOption())
-    .addOption(
-      new Option(
-        '--precision <name>',
-        'of generating and answering on the CPU (default: int8)',
-      ).choices(PRECISIONS),
-    )
     .option('--seed <n>', 'the seed of every random choice', wholeNumber(0))
     .option('--limit <n>', 'take at most this many rows', wholeNumber(1));
+}
+
+export function withDeviceFlags(subcommand: Command): Command {
+  const precision = 'of generating and answering on the CPU (default: int8)';
+  return subcommand
+    .addOption(new Option('--device <name>', 'where to compute (default: auto)').choices(DEVICES))
+    .addOption(threadsOption())
+    .addOption(new Option('--precision <name>', precision).choices(PRECISIONS));
 }
 
 export function threadsOption(): Option {

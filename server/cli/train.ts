@@ -4,7 +4,7 @@ import { estimateTraining } from '../learning/estimate';
 import { learnTask } from '../learning/learn-task';
 import { estimateRebuild, rebuild } from '../learning/rebuild';
 import { DEFAULTS } from '../learning/settings';
-import { STRATEGIES } from '../learning/strategies';
+import { STRATEGY_NAMES } from '../learning/strategies';
 import type {
   Expense,
   Setback,
@@ -49,7 +49,7 @@ export function addTrain(program: Command): void {
       new Option(
         '--strategy <name>',
         `how to keep earlier tasks (default: ${DEFAULTS.strategy})`,
-      ).choices(Object.keys(STRATEGIES)),
+      ).choices(STRATEGY_NAMES),
     )
     .option('--epochs <n>', 'the most epochs (default: 20, or 3 for a small task)', wholeNumber(1))
     .option('--replay-size <n>', `rows to keep (default: ${DEFAULTS.replaySize})`, wholeNumber(0))

@@ -1,8 +1,7 @@
 import { Random } from '../random';
 import { type CostModel, operationsOf } from './effort';
-import { FEWEST_SCORED_ROWS } from './evaluation';
 import type { Plan } from './plan';
-import { FEWEST_DEV_ROWS } from './settings';
+import { FEWEST_DEV_ROWS, FEWEST_SCORED_ROWS } from './settings';
 import type { TaskRows } from './task-data';
 
 /** Epochs give way first, as new rows teach more than old ones seen again, but only down to this. */

@@ -4,7 +4,7 @@ import { openBackend } from '../backends/devices';
 import type { Example } from '../datasets/example';
 import { InputError } from '../errors';
 import { QuestionWriter } from '../generation/question-writer';
-import { countRows, scoreRows } from '../metrics/score';
+import { countRows, type RowCounts, scoreRows } from '../metrics/score';
 import type { ModelOptions } from '../options';
 import { type OpenModel, openModel } from '../project/current-model';
 import { type LearnedTask, openTasks } from '../project/learned';
@@ -13,12 +13,10 @@ import { isReference } from './carving';
 import { bootstrapInterval } from './intervals';
 import { summedLosses, targetTokens } from './losses';
 import { type Encoder, encodeRows, type Row } from './rows';
-import { DEFAULTS } from './settings';
+import { DEFAULTS, FEWEST_SCORED_ROWS } from './settings';
 import type { Sample, TaskScores, TrainRequest } from './task';
 import { heldOutOf, readComplete } from './task-data';
 
-/** With fewer test rows than this, BLEU is mostly chance. */
-export const FEWEST_SCORED_ROWS = 30;
 const SAMPLES = 3;
 
 export interface TestSet {
@@ -92,6 +90,7 @@ export async function scoreModel(
   sets: readonly TestSet[],
   beams: number,
   reporter: Reporter,
+  onCounts?: (task: string, counts: RowCounts[]) => void,
 ): Promise<TaskScores[]> {
   const scores = sets.map(({ task, rows }): TaskScores => ({
     task,
@@ -116,7 +115,8 @@ export async function scoreModel(
   const writer = await QuestionWriter.on(backend, model);
   try {
     for (const [index, set] of sets.entries()) {
-      const written = await scoreQuestions(writer, set, beams, reporter);
+      const { counts, ...written } = await scoreQuestions(writer, set, beams, reporter);
+      if (counts) onCounts?.(set.task, counts);
       const intervals = { ...scores[index]!.intervals, ...written.intervals };
       Object.assign(scores[index]!, written, { intervals });
     }
@@ -147,7 +147,7 @@ async function scoreQuestions(
   { task, rows, shown }: TestSet,
   beams: number,
   reporter: Reporter,
-): Promise<Omit<TaskScores, 'task' | 'rows'>> {
+): Promise<Omit<TaskScores, 'task' | 'rows'> & { counts?: RowCounts[] }> {
   const scored = rows.length >= FEWEST_SCORED_ROWS;
   const asked = scored ? rows : shown;
   const activity = `Writing questions for ${task}`;
@@ -164,5 +164,5 @@ async function scoreQuestions(
   if (!scored) return { samples };
   const counts = countRows(questions, references);
   const intervals = { rougeL: bootstrapInterval(counts.map(({ rougeL }) => 100 * rougeL)) };
-  return { ...scoreRows(counts), intervals, samples };
+  return { ...scoreRows(counts), intervals, samples, counts };
 }

@@ -1,7 +1,7 @@
 import { Random } from '../random';
 import type { Interval, Setback, TaskScores } from './task';
 
-const RESAMPLES = 1000;
+export const RESAMPLES = 1000;
 /** With fewer rows than this, their resamples say little about the rows that were not drawn. */
 const FEWEST_ROWS = 10;
 
@@ -12,7 +12,7 @@ export function bootstrapInterval(
 ): Interval | undefined {
   if (values.length < FEWEST_ROWS) return undefined;
   const random = new Random(0);
-  const means = Float64Array.from({ length: RESAMPLES }, () => {
+  const means = Array.from({ length: RESAMPLES }, () => {
     let [sum, weight] = [0, 0];
     for (let drawn = 0; drawn < values.length; drawn++) {
       const row = random.below(values.length);
@@ -20,9 +20,15 @@ export function bootstrapInterval(
       weight += weights[row]!;
     }
     return sum / weight;
-  }).sort();
-  const tail = 0.025 * RESAMPLES;
-  return [means[tail]!, means[RESAMPLES - 1 - tail]!];
+  });
+  return percentileInterval(means);
+}
+
+/** The middle 95% of a figure's resampled values. */
+export function percentileInterval(resampled: readonly number[]): Interval {
+  const sorted = resampled.toSorted((a, b) => a - b);
+  const tail = Math.round(0.025 * sorted.length);
+  return [sorted[tail]!, sorted.at(-1 - tail)!];
 }
 
 /** The scores that have left the interval that they had before, on its worse side. */

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import type { Backend, Learner } from '../backends/backend';
 import { openBackend } from '../backends/devices';
+import type { RowCounts } from '../metrics/score';
 import { openCheckpoint } from '../models/checkpoint';
 import { locateModel } from '../models/hub/locate';
 import { PRESET_SETTINGS } from '../presets';
@@ -39,19 +40,27 @@ interface Run extends Voice {
   folder: TaskFolder;
 }
 
+/** Hears the scores, with what each task's test rows add to them, before the task counts. */
+type OnScored = (summary: TaskSummary, counts: Map<string, RowCounts[]>) => Promise<void>;
+
 /** STRIDER for one task. If it fails or is stopped, the project stays as it was. */
 export function learnTask(
   request: TrainRequest,
   reporter: Reporter,
   onEvent: (event: TrainEvent) => void,
+  onScored?: OnScored,
 ): Promise<TaskSummary> {
   const { project, name } = request;
   return whileTraining(project, name, () =>
-    logged(project, { name }, { reporter, onEvent }, (voice) => learn(request, voice)),
+    logged(project, { name }, { reporter, onEvent }, (voice) => learn(request, voice, onScored)),
   );
 }
 
-async function learn(request: TrainRequest, { reporter, onEvent }: Voice): Promise<TaskSummary> {
+async function learn(
+  request: TrainRequest,
+  { reporter, onEvent }: Voice,
+  onScored?: OnScored,
+): Promise<TaskSummary> {
   const { project, name, minutes } = request;
   const started = performance.now();
   checkTaskName(name, await openTasks(project));
@@ -100,7 +109,10 @@ async function learn(request: TrainRequest, { reporter, onEvent }: Voice): Promi
   const own = testSet(name, rows.test, scored, model);
   const sets = [...(await testSetsOf(earlier, model, reporter)), own];
   const samplesBefore = await writeSamples(backend, model, own, settings.beams, reporter);
-  const scores = await scoreModel(backend, learned, sets, settings.beams, reporter);
+  const rowCounts = new Map<string, RowCounts[]>();
+  const scores = await scoreModel(backend, learned, sets, settings.beams, reporter, (task, each) =>
+    rowCounts.set(task, each),
+  );
   const { epochs, replaySize, learningRate, batchSize, beams, seed } = settings;
   const summary: TaskSummary = {
     name,
@@ -115,6 +127,7 @@ async function learn(request: TrainRequest, { reporter, onEvent }: Voice): Promi
     scores,
     setbacks: setbacksOf(earlier.at(-1)?.summary.scores ?? [], scores),
   };
+  await onScored?.(summary, rowCounts);
   await commitTask(project, model, folder, summary);
   onEvent({ event: 'summary', ...summary });
   return summary;

@@ -5,6 +5,8 @@ import type { TrainRequest } from './task';
 
 /** With fewer dev rows than this, their loss is too noisy to stop on. */
 export const FEWEST_DEV_ROWS = 20;
+/** With fewer test rows than this, BLEU is mostly chance. */
+export const FEWEST_SCORED_ROWS = 30;
 const EPOCHS = { most: 20, patience: 3, withoutDev: 3 };
 
 export const DEFAULTS = {

@@ -9,11 +9,12 @@ import { carve, type Splits } from './carving';
 import { type Encoder, encodeRows, leaveOut, type Row } from './rows';
 import type { TrainRequest } from './task';
 
+type TaskFiles = Pick<TrainRequest, 'data' | 'dev' | 'test' | 'read'>;
 export type TaskRows = Record<Split, Row[]>;
 
 /** Reads a task's rows and splits them. It needs no model, so a mistake waits for no download. */
 export async function readTask(
-  request: TrainRequest,
+  request: TaskFiles,
   earlier: readonly LearnedTask[],
   reporter: Reporter,
 ): Promise<Splits> {
@@ -36,7 +37,7 @@ export function encodeTask(
   return rows;
 }
 
-function requireRows(train: readonly unknown[], { data }: TrainRequest): void {
+function requireRows(train: readonly unknown[], { data }: TaskFiles): void {
   if (train.length > 0) return;
   throw new InputError(
     `${typeof data === 'string' ? data : 'The accepted questions'}: no row can be trained on. A ` +
@@ -85,7 +86,7 @@ export function heldOutOf(split: Split, examples: Example[], reporter: Reporter)
   return examples;
 }
 
-async function readSplits(request: TrainRequest, reporter: Reporter): Promise<Splits> {
+async function readSplits(request: TaskFiles, reporter: Reporter): Promise<Splits> {
   const { data, read } = request;
   const examples = await readComplete(data, read, reporter);
   const named = (split: Split): Example[] =>

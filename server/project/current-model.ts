@@ -44,7 +44,8 @@ export async function findModel(
     : found;
   const exported = await readManifest(folder);
   const preset = options.preset ?? exported?.preset ?? 'default';
-  const { encoding } = exported?.preset === preset ? exported : PRESET_SETTINGS[preset];
+  const usual = (exported?.preset === preset ? exported : PRESET_SETTINGS[preset]).encoding;
+  const encoding = { ...usual, maxInputTokens: options.maxInputTokens ?? usual.maxInputTokens };
   const tokenizer = await Tokenizer.load(folder);
   return { base: { name, revision }, preset, encoding, folder, tokenizer };
 }

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { Worker as Thread } from 'node:worker_threads';
 import { Parent } from './parent';
 import { workOnDatasets } from './work/datasets';
+import { workOnExperiments } from './work/experiments';
 import { workOnGeneration } from './work/generation';
 import { workOnLearning } from './work/learning';
 import { workOnReaders } from './work/readers';
@@ -11,6 +12,13 @@ import { workOnReviews } from './work/reviews';
 new Thread(join(__dirname, 'watchdog.js'), { workerData: Number(process.argv[2]) }).unref();
 
 const server = new Parent();
-for (const work of [workOnGeneration, workOnReviews, workOnLearning, workOnDatasets, workOnReaders])
+for (const work of [
+  workOnGeneration,
+  workOnReviews,
+  workOnLearning,
+  workOnDatasets,
+  workOnReaders,
+  workOnExperiments,
+])
   work(server);
 server.listen();

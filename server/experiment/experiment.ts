@@ -1,0 +1,105 @@
+import { existsSync } from 'node:fs';
+import { mkdir, rm, writeFile } from 'node:fs/promises';
+import { dirname, join, resolve } from 'node:path';
+import type { Split } from '../datasets/example';
+import { InputError } from '../errors';
+import type { StrategyName } from '../learning/strategies';
+import type { ModelOptions } from '../options';
+import { downloadNeeded, findModel } from '../project/current-model';
+import type { Reporter } from '../reporter';
+import { writeReport } from './pages';
+import { type Plan, readPlan } from './plan';
+import { type Report, strategyReports } from './report';
+import { Results, type Run, type RunId } from './results';
+import { type RunEvent, Runner } from './runner';
+import { fingerprintOf, type SampledTask, sampleTasks } from './sampling';
+
+export interface ExperimentRequest extends Pick<ModelOptions, 'device' | 'threads' | 'precision'> {
+  /** The plan's file. */
+  plan: string;
+  /** The folder that the plan's datasets are in. Absent: the plan's own. */
+  data?: string;
+  /** The folder of results. Absent: `NAME.results`, beside the plan. */
+  output?: string;
+  /** Run only this one of the plan's strategies, or of its seeds. */
+  strategy?: StrategyName;
+  seed?: number;
+}
+
+/** Does the runs that have no result yet, and reports on all that have. */
+export async function runExperiment(
+  request: ExperimentRequest,
+  reporter: Reporter,
+  onEvent: (event: RunEvent) => void,
+): Promise<{ report: Report; markdown: string }> {
+  const { plan: path, device, threads, precision } = request;
+  const plan = await readPlan(path, request.data);
+  const ids = plan.seeds.flatMap((seed) => plan.strategies.map((strategy) => ({ strategy, seed })));
+  const wanted = chosen(ids, request);
+  const folder = resolve(request.output ?? resultsBeside(path));
+  const settings = { ...trainingOf(plan, path), device, threads, precision };
+  const model = await findModel({ ...settings, project: join(folder, 'work') }, reporter, {
+    weights: false,
+  });
+  const tasks = await sampleTasks(path, plan, model, reporter);
+  const results = new Results(folder, fingerprintOf(plan, tasks));
+
+  const finished = async (): Promise<Run[]> => {
+    const found = await Promise.all(ids.map((id) => results.read(results.fileOf(id))));
+    return found.flatMap((progress, at) => (progress ? { ...ids[at]!, ...progress } : []));
+  };
+  // Results of another plan are refused before anything is trained.
+  await finished();
+  await mkdir(results.work, { recursive: true });
+  await writeFile(join(results.work, '.gitignore'), '*\n');
+  const runner = new Runner(results, tasks, settings, reporter, onEvent);
+  for (const id of wanted) if (!existsSync(results.fileOf(id))) await runner.run(id);
+
+  const runs = await finished();
+  const report: Report = {
+    model: plan.model ?? model.base.name,
+    devices: [...new Set(runs.map((run) => run.device))],
+    tasks: tasks.map(sizeOf),
+    strategies: strategyReports(runs),
+    missing: ids.filter((id) => !existsSync(results.fileOf(id))),
+  };
+  if (report.missing.length === 0) await rm(results.work, { recursive: true, force: true });
+  return { report, markdown: await writeReport(folder, report) };
+}
+
+export async function downloadFor(path: string): ReturnType<typeof downloadNeeded> {
+  const options = { ...trainingOf(await readPlan(path), path), project: resultsBeside(path) };
+  return downloadNeeded(options, { weights: true });
+}
+
+const resultsBeside = (plan: string): string => `${plan.replace(/(\.plan)?\.json$/i, '')}.results`;
+
+function chosen(ids: RunId[], { plan, strategy, seed }: ExperimentRequest): RunId[] {
+  const some = ids.filter(
+    (id) => id.strategy === (strategy ?? id.strategy) && id.seed === (seed ?? id.seed),
+  );
+  if (some.length > 0) return some;
+  throw new InputError(`${plan} has no run with that strategy and seed. Add them to it.`);
+}
+
+function trainingOf(plan: Plan, path: string): Omit<Plan, 'tasks' | 'strategies' | 'seeds'> {
+  const { preset, maxInputTokens, epochs, replaySize, lambda, learningRate, batchSize, beams } =
+    plan;
+  const model = plan.model?.startsWith('.') ? resolve(dirname(path), plan.model) : plan.model;
+  return {
+    model,
+    preset,
+    maxInputTokens,
+    epochs,
+    replaySize,
+    lambda,
+    learningRate,
+    batchSize,
+    beams,
+  };
+}
+
+function sizeOf({ name, rows }: SampledTask): Report['tasks'][number] {
+  const count = (split: Split): number => rows.filter((row) => row.split === split).length;
+  return { name, rows: { train: count('train'), dev: count('dev'), test: count('test') } };
+}

@@ -1,0 +1,62 @@
+import { createHash } from 'node:crypto';
+import { type Example, SPLITS } from '../datasets/example';
+import { InputError } from '../errors';
+import { type Encoder, encodeRows } from '../learning/rows';
+import { FEWEST_SCORED_ROWS } from '../learning/settings';
+import { readTask } from '../learning/task-data';
+import { Random } from '../random';
+import { type Reporter, silent } from '../reporter';
+import { type Plan, requireNoFaults } from './plan';
+
+/** A task with the rows that the plan takes of it, each marked with its split. */
+export interface SampledTask {
+  name: string;
+  rows: Example[];
+}
+
+export async function sampleTasks(
+  path: string,
+  plan: Plan,
+  encoder: Encoder,
+  reporter: Reporter,
+): Promise<SampledTask[]> {
+  const tasks: SampledTask[] = [];
+  const faults: string[] = [];
+  for (const [index, { name, format, ...files }] of plan.tasks.entries()) {
+    try {
+      const splits = await readTask({ ...files, read: { format } }, [], reporter);
+      const rows = SPLITS.flatMap((split) =>
+        new Random(0)
+          .shuffled(splits[split])
+          .slice(0, plan.rows?.[split])
+          .map((row) => ({ ...row, split })),
+      );
+      const test = rows.filter(({ split }) => split === 'test');
+      const { length } = encodeRows(test, encoder, silent, { label: name });
+      if (length < FEWEST_SCORED_ROWS) {
+        throw new InputError(
+          `"${name}" has ${length} test rows, and BLEU needs ${FEWEST_SCORED_ROWS}. Give it more.`,
+        );
+      }
+      tasks.push({ name, rows });
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      faults.push(`tasks.${index}: ${error.message}`);
+    }
+  }
+  requireNoFaults(path, faults);
+  return tasks;
+}
+
+/** The same on every machine for the same settings and rows, whichever strategies and seeds run. */
+export function fingerprintOf(plan: Plan, tasks: readonly SampledTask[]): string {
+  const aside = { $schema: null, tasks: null, strategies: null, seeds: null };
+  const settings = Object.entries({ ...plan, ...aside }).sort(([a], [b]) => (a < b ? -1 : 1));
+  const hash = createHash('sha256').update(JSON.stringify(settings));
+  for (const { name, rows } of tasks) {
+    for (const { split, format, passage, answer, distractors, question } of rows) {
+      hash.update(JSON.stringify([name, split, format, passage, answer, distractors, question]));
+    }
+  }
+  return hash.digest('hex').slice(0, 16);
+}

@@ -1,0 +1,8 @@
+import { PlanDownload, RunExperiment } from '../protocol';
+import type { Parent } from './parent';
+import { Worker } from './worker';
+
+export function serveExperiments(editor: Parent): void {
+  editor.answer(PlanDownload, (request, job) => Worker.once(PlanDownload, request, job));
+  editor.answer(RunExperiment, (request, job) => Worker.once(RunExperiment, request, job));
+}
