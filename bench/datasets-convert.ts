@@ -3,7 +3,7 @@
 import { spawnSync } from 'node:child_process';
 import { rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { bundle, ROOT } from '../scripts/bundles';
+import { buildProduct, ROOT } from '../scripts/bundles';
 import type { Example } from '../server/datasets/example';
 import { outputLayoutOf, writeDataset } from '../server/datasets/write';
 import { Random } from '../server/random';
@@ -54,7 +54,7 @@ function measure(input: string, output: string, count: number): { seconds: numbe
 }
 
 async function main(): Promise<void> {
-  await bundle(['cli']);
+  await buildProduct();
   const folder = temporaryFolder();
   console.log('| from | to | rows | input, MB | seconds | peak memory, MB |');
   console.log('| --- | --- | --: | --: | --: | --: |');

@@ -2,16 +2,16 @@
 // Usage: npm run build && npx tsx bench/inspector.ts [ROWS]
 import { fork } from 'node:child_process';
 import { createWriteStream } from 'node:fs';
-import { mkdtemp, rm, stat } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
+import { stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import { createMessageConnection, IPCMessageReader, IPCMessageWriter } from 'vscode-jsonrpc/node';
 import { locateModel } from '../server/models/hub/locate';
 import { SMALL_MODEL } from '../server/options';
 import { ask, Inspect, InspectedRows, type Notice, type Summary } from '../server/protocol';
+import { connect } from '../server/protocol/connection';
 import { silent } from '../server/reporter';
 import { sample } from './data';
+import { temporaryFolder } from './python';
 
 const ROWS = Number(process.argv[2] ?? 260_000);
 const PAGE = 25;
@@ -29,8 +29,7 @@ async function measure(project: string, path: string): Promise<Record<string, nu
   const started = performance.now();
   const seconds = (since = started): number => Math.round(performance.now() - since) / 1000;
   const child = fork(join(__dirname, '../dist/server.js'), { execArgv: [] });
-  const server = createMessageConnection(new IPCMessageReader(child), new IPCMessageWriter(child));
-  server.listen();
+  const server = connect(child);
 
   let hear: (summary: Summary) => void = () => undefined;
   const onNotice = (notice: Notice): void => {
@@ -73,17 +72,13 @@ async function measure(project: string, path: string): Promise<Record<string, nu
 }
 
 async function main(): Promise<void> {
-  const project = await mkdtemp(join(tmpdir(), 'uqg-bench-'));
-  try {
-    const path = join(project, 'rows.jsonl');
-    await pipeline(lines(), createWriteStream(path));
-    await locateModel(SMALL_MODEL, { weights: false, reporter: silent });
-    const megabytes = Math.round((await stat(path)).size / 1e6);
-    // The clock starts before the server is forked, as on the first use in an editor.
-    console.log({ rows: ROWS, megabytes, seconds: await measure(project, path) });
-  } finally {
-    await rm(project, { recursive: true });
-  }
+  const project = temporaryFolder();
+  const path = join(project, 'rows.jsonl');
+  await pipeline(lines(), createWriteStream(path));
+  await locateModel(SMALL_MODEL, { weights: false, reporter: silent });
+  const megabytes = Math.round((await stat(path)).size / 1e6);
+  // The clock starts before the server is forked, as on the first use in an editor.
+  console.log({ rows: ROWS, megabytes, seconds: await measure(project, path) });
 }
 
 void main();

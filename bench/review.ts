@@ -1,7 +1,6 @@
 // How soon the review page opens, and shows a decision as saved, in a real workbench.
 // Usage: npm run build && npx tsx bench/review.ts [QUESTIONS]
-import { mkdir, mkdtemp, rm, writeFile } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
+import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Frame } from 'playwright-core';
 import { packVsix } from '../scripts/vsix';
@@ -11,6 +10,7 @@ import { CodeServer } from '../test/editor/code-server';
 import { findPrograms } from '../test/editor/programs';
 import { Workbench } from '../test/editor/workbench';
 import { sample } from './data';
+import { temporaryFolder } from './python';
 
 const QUESTIONS = Number(process.argv[2] ?? 20_000);
 const DECISIONS = Math.min(100, QUESTIONS);
@@ -103,7 +103,7 @@ async function measure(workbench: Workbench): Promise<Record<string, number>> {
 async function main(): Promise<void> {
   const programs = findPrograms('The review benchmark');
   if (!programs) return;
-  const folder = await mkdtemp(join(tmpdir(), 'uqg-bench-'));
+  const folder = temporaryFolder();
   const project = join(folder, 'project');
   const editor = new CodeServer(programs, join(folder, 'editor'));
   try {
@@ -119,7 +119,6 @@ async function main(): Promise<void> {
     console.log({ questions: QUESTIONS, milliseconds: await measure(workbench) });
   } finally {
     await editor.stop();
-    await rm(folder, { recursive: true });
   }
 }
 

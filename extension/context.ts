@@ -18,7 +18,7 @@ export class Context implements vscode.Disposable {
   readonly server: Server;
 
   constructor(readonly extension: vscode.ExtensionContext) {
-    this.server = new Server(extension.asAbsolutePath('dist/server.js'), this.log);
+    this.server = new Server(extension.asAbsolutePath('dist'), this.log);
   }
 
   /** Disposes of these when the extension ends. */

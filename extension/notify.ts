@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import { ResponseError } from 'vscode-jsonrpc';
 import { Failure } from '../server/protocol';
 
+export { sizeText } from '../server/protocol';
 export { durationText } from '../webview/duration';
 
 /** A command cannot go on, for a reason that its message gives along with the remedy. */
@@ -53,8 +54,4 @@ export function showFailure(log: vscode.LogOutputChannel, error: unknown): void 
 
 export function counted(count: number, noun: string): string {
   return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
-}
-
-export function sizeText(bytes: number): string {
-  return bytes >= 1e9 ? `${(bytes / 1e9).toFixed(1)} GB` : `${Math.ceil(bytes / 1e6)} MB`;
 }

@@ -68,3 +68,8 @@ export async function showSource(file: vscode.Uri, line = 1): Promise<void> {
   const options = { selection, viewColumn: vscode.ViewColumn.One };
   await vscode.commands.executeCommand('vscode.open', file, options);
 }
+
+/** A file's name without any of its extensions. */
+export function stemOf(path: string): string {
+  return basename(path).replace(/(?<=.)\..*/, '');
+}

@@ -1,18 +1,32 @@
 import { type ChildProcess, fork } from 'node:child_process';
-import type * as vscode from 'vscode';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import * as vscode from 'vscode';
 import {
   createMessageConnection,
   IPCMessageReader,
   IPCMessageWriter,
   type MessageConnection,
 } from 'vscode-jsonrpc/node';
-import { ask, type Listener, type Request } from '../server/protocol';
-import { Refusal } from './notify';
+import {
+  ask,
+  Follow,
+  type Listener,
+  noRuntimeText,
+  type Request,
+  runtimeFolder,
+} from '../server/protocol';
+import { Refusal, warn } from './notify';
 import { nodePath } from './settings';
+
+/** A server that dies this often in so many minutes would only go on dying. */
+const LIMIT = { deaths: 3, minutes: 5 };
 
 interface Running {
   child: ChildProcess;
   connection: MessageConnection;
+  /** How many requests somebody is waiting on. */
+  awaited: number;
   /** Set once the process is gone. */
   obituary?: string;
 }
@@ -20,29 +34,51 @@ interface Running {
 /** The forked server. It starts at the first request, and again at the next one if it has died. */
 export class Server implements vscode.Disposable {
   private running?: Running;
+  /** When it died of late. */
+  private deaths: number[] = [];
+  private disposed = false;
 
+  /** `folder` holds the bundles. */
   constructor(
-    private readonly script: string,
+    private readonly folder: string,
     private readonly log: vscode.LogOutputChannel,
   ) {}
 
   async ask<P, R>(type: Request<P, R>, params: P, listener?: Listener): Promise<R> {
+    if (this.disposed) throw new vscode.CancellationError();
+    if (this.deaths.length >= LIMIT.deaths) throw new Refusal(this.running?.obituary);
     if (!this.running || this.running.obituary) this.running = this.start();
     const running = this.running;
+    const awaited = Number(type.method !== Follow.method);
+    running.awaited += awaited;
     try {
       return await ask(running.connection, type, params, listener);
     } catch (error) {
       throw running.obituary ? new Refusal(running.obituary) : error;
+    } finally {
+      running.awaited -= awaited;
     }
   }
 
+  /** Stops the server and its jobs. The next request starts another, however often it has died. */
+  reset(): void {
+    this.deaths = [];
+    if (!this.running) return;
+    this.running.obituary ??= 'The server was restarted. Saved work is safe.';
+    this.running.child.kill();
+  }
+
   dispose(): void {
-    this.running?.child.kill();
+    this.disposed = true;
+    this.reset();
   }
 
   private start(): Running {
+    if (!this.running && !existsSync(join(this.folder, 'node_modules', runtimeFolder()))) {
+      warn(noRuntimeText());
+    }
     const program = nodePath();
-    const child = fork(this.script, {
+    const child = fork(join(this.folder, 'server.js'), {
       execPath: program ?? process.execPath,
       // The extension host's own flags, such as its debugging port, are not for the server.
       execArgv: [],
@@ -58,16 +94,32 @@ export class Server implements vscode.Disposable {
     );
     connection.listen();
 
-    const running: Running = { child, connection };
+    const running: Running = { child, connection, awaited: 0 };
     const end = (cause: string): void => {
-      const remedy = program
-        ? `Check that the setting unifiedQg.nodePath (${program}) names Node.js 20.19 or later.`
-        : 'Run the command again to restart it.';
-      running.obituary ??= `The server stopped (${cause}). Saved work is safe. ${remedy}`;
+      running.obituary ??= this.mourn(running, cause, program);
       connection.dispose();
     };
     child.on('error', (error) => end(error.message));
     child.on('exit', (code, signal) => end(signal ?? `exit code ${String(code)}`));
     return running;
+  }
+
+  /** Counts a death, and tells the author unless a failing request is about to. */
+  private mourn({ awaited }: Running, cause: string, program: string | undefined): string {
+    const now = Date.now();
+    this.deaths = [...this.deaths.filter((at) => now - at < LIMIT.minutes * 60_000), now];
+    const obituary = [
+      `The server stopped (${cause}). Saved work is safe.`,
+      this.deaths.length < LIMIT.deaths
+        ? 'It restarts by itself.'
+        : `That makes ${LIMIT.deaths} times in ${LIMIT.minutes} minutes, so it stays down. The ` +
+          'Unified QG output may say why, and Restart Server tries again.',
+      ...(program
+        ? [`Check that the setting unifiedQg.nodePath (${program}) names Node.js 20.19 or later.`]
+        : []),
+    ].join(' ');
+    this.log.error(obituary);
+    if (awaited === 0) warn(obituary);
+    return obituary;
   }
 }

@@ -16,6 +16,8 @@ interface Settings {
   check: boolean;
   reader: ReaderKind | 'auto';
   reviewer: string;
+  markPassages: boolean;
+  trainingMinutes: number;
   nodePath: string;
 }
 

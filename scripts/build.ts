@@ -1,4 +1,3 @@
-import { bundle } from './bundles';
+import { buildProduct } from './bundles';
 
-// esbuild has printed the errors already.
-bundle().catch(() => (process.exitCode = 1));
+void buildProduct();

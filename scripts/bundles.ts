@@ -1,5 +1,8 @@
+import { writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { build, type BuildOptions } from 'esbuild';
+import { LIBRARIES, placeLibraries } from './libraries';
+import { noticesFor } from './notices';
 
 export const ROOT = resolve(__dirname, '..');
 
@@ -15,12 +18,24 @@ const BUNDLES = {
 
 export type Bundle = keyof typeof BUNDLES;
 
-/** Writes `NAME.js` for each bundle, and `NAME.css` if it imports styles. `folder` must be one from which node_modules can be found. */
-export async function bundle(
-  names = Object.keys(BUNDLES) as Bundle[],
-  folder = join(ROOT, 'dist'),
-): Promise<void> {
-  await Promise.all(
+/** Fills dist/ with all that the product needs to run. */
+export async function buildProduct(): Promise<void> {
+  const folder = join(ROOT, 'dist');
+  const sources = await bundle(Object.keys(BUNDLES) as Bundle[], folder);
+  placeLibraries(join(ROOT, 'node_modules'), join(folder, 'node_modules'));
+  const libraries = Object.keys(LIBRARIES).map((name) => `node_modules/${name}`);
+  await writeFile(
+    join(folder, 'THIRD-PARTY-NOTICES.txt'),
+    noticesFor(ROOT, [...sources, ...libraries]),
+  );
+}
+
+/**
+ * Writes `NAME.js` for each bundle, and `NAME.css` if it imports styles, and returns the files that
+ * went into them. To run, `folder` must be one from which the libraries can be found.
+ */
+export async function bundle(names: Bundle[], folder: string): Promise<string[]> {
+  const results = await Promise.all(
     names.map((name) =>
       build({
         absWorkingDir: ROOT,
@@ -31,9 +46,11 @@ export async function bundle(
         // The editor supplies the first; the second loads native libraries from its own folder.
         external: ['vscode', 'onnxruntime-node'],
         sourcemap: true,
+        metafile: true,
         logLevel: 'warning',
         ...BUNDLES[name],
       }),
     ),
   );
+  return results.flatMap(({ metafile }) => Object.keys(metafile.inputs));
 }

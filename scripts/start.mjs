@@ -1,4 +1,5 @@
 import { install, npm } from './fresh-clone.mjs';
 
 install();
-for (const script of ['build', 'demo', 'package']) npm('run', '--silent', script);
+for (const script of ['build', 'demo']) npm('run', '--silent', script);
+npm('run', '--silent', 'package', '--', '--here');

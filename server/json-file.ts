@@ -1,5 +1,5 @@
 import { readFile } from 'node:fs/promises';
-import type { z } from 'zod';
+import { z } from 'zod';
 import { hasCode, InputError, messageOf } from './errors';
 
 /** Reads a JSON file of a known shape. Any failure names the file, the place and `remedy`. */
@@ -26,4 +26,23 @@ export function parseJson<T>(text: string, shape: z.ZodType<T>, place: string, r
   const { path, message } = result.error.issues[0]!;
   const field = path.length > 0 ? `, at "${path.join('.')}"` : '';
   throw new InputError(`${place}${field}: ${message}. ${remedy}`);
+}
+
+/** Reads a file of our own. One that a later release wrote is refused, and never guessed at. */
+export async function readVersioned<T>(
+  path: string,
+  newest: number,
+  shape: z.ZodType<T>,
+  remedy: string,
+): Promise<T> {
+  const { version } = await readJson(path, z.object({ version: z.int() }), remedy);
+  if (version > newest) throw tooNew(path, version, newest);
+  return readJson(path, shape, remedy);
+}
+
+export function tooNew(path: string, version: number, newest: number): InputError {
+  return new InputError(
+    `${path} was written by a newer Unified QG, in format ${version}, and this release reads ` +
+      `format ${newest}. Nothing was changed. Update Unified QG to open it.`,
+  );
 }

@@ -9,7 +9,9 @@ export * from './protocol/reviews';
 export { ask, Failure, Notices } from './protocol/requests';
 export type { Listener, Notice, OpenChoice, Request } from './protocol/requests';
 
-export { type Check, passes, type ReaderKind } from './answering/check';
+export type { Check, ReaderKind } from './answering/check';
 export type { Format, Problem } from './datasets/example';
 export { DEFAULT_MODEL, type ModelOptions, SMALL_MODEL } from './options';
+export { noRuntimeText, runtimeFolder } from './platform';
 export type { Progress } from './reporter';
+export { sizeText } from './size-text';

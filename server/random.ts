@@ -1,20 +1,15 @@
 /** A small seeded generator (a Weyl sequence through an integer hash): one seed, one run. */
 export class Random {
-  private state: number;
+  /** All that decides the numbers to come. */
+  state: number;
 
   constructor(seed: number) {
     this.state = mix(seed);
   }
 
-  /** Another that will give the same numbers from here on. */
-  copy(): Random {
-    const copy = new Random(0);
-    copy.catchUpWith(this);
-    return copy;
-  }
-
-  catchUpWith(other: Random): void {
-    this.state = other.state;
+  /** One that goes on from a `state` that another had. */
+  static at(state: number): Random {
+    return Object.assign(new Random(0), { state });
   }
 
   /** A whole number in [0, bound). */

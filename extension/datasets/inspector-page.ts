@@ -15,7 +15,7 @@ export async function encode(context: Context, resource = activeResource()): Pro
   const dataset = resource ?? (await browseForDataset('file'));
   await requireSaved(dataset);
   await agreeToTokenizers(context, modelOptions(projectNear(dataset)));
-  void new InspectorPage(context, dataset).load();
+  void new InspectorPage(context, dataset).load({ agreed: true });
 }
 
 /** A dataset as the model sees it. A worker holds the rows until the page closes or reloads. */
@@ -38,7 +38,8 @@ class InspectorPage {
     });
   }
 
-  async load(): Promise<void> {
+  /** The model may have changed since the author `agreed` to its download. */
+  async load({ agreed = false } = {}): Promise<void> {
     const { context, page } = this;
     this.inspection.ending.cancel();
     const inspection = { id: randomUUID(), ending: new vscode.CancellationTokenSource() };
@@ -46,7 +47,7 @@ class InspectorPage {
     const { token } = inspection.ending;
     try {
       const options = modelOptions(projectNear(this.dataset));
-      await agreeToTokenizers(context, options);
+      if (!agreed) await agreeToTokenizers(context, options);
       await withChoices(context, this.dataset.fsPath, (dataset: Dataset) => {
         page.post({ type: 'reading', name: basename(dataset.path) });
         const addProblem = context.problems.begin(dataset.path);

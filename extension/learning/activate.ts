@@ -2,9 +2,11 @@ import * as vscode from 'vscode';
 import type { Context } from '../context';
 import { answered } from '../notify';
 import { browseForDataset, projectFor } from '../places';
+import { exportModel, importModel, noteUntrainedClone } from './carrying';
 import { compareStrategies } from './compare';
 import { chooseModel, rebuild } from './models';
 import { dequeue, enqueue, moveUp } from './queue';
+import { makeWay, resume } from './resume';
 import { openSample } from './sample';
 import { type Place, showSideBar } from './side-bar';
 import { datasetSource, nextSource, pickSource, setSource, type Source } from './sources';
@@ -18,6 +20,9 @@ const COMMANDS: Record<string, (watch: Watch, place: Place) => Promise<void>> = 
   train: (watch, place) => start(watch, place, 'train', nextSource),
   trainOn: (watch, place) => start(watch, place, 'train'),
   copyTrainingCommand: (watch, place) => start(watch, place, 'copy'),
+  resume,
+  exportModel,
+  importModel,
   async tasks(watch, { task }) {
     await watch.refresh();
     TrainingPage.show(watch, { task });
@@ -51,9 +56,14 @@ export function activateLearning(context: Context): void {
   context.own(
     learning,
     vscode.commands.registerCommand('unifiedQg.refresh', refreshAll),
+    vscode.commands.registerCommand('unifiedQg.restartServer', () => {
+      context.server.reset();
+      refreshAll();
+    }),
     vscode.commands.registerCommand('unifiedQg.showLog', () => context.log.show()),
     showSideBar(learning),
     showStatus(learning),
+    learning.changed.event((watch) => void noteUntrainedClone(watch)),
     context.projectChanged.event((project) => learning.watch(project).refreshSoon()),
     // A colleague's reviews arrive through git, from outside the window.
     vscode.window.onDidChangeWindowState(({ focused }) => focused && refreshAll()),
@@ -68,6 +78,7 @@ async function start(
   usual?: (watch: Watch) => Source | undefined,
 ): Promise<void> {
   await watch.refresh();
+  if (purpose === 'train' && !(await makeWay(watch))) return;
   const ofSet = set === undefined ? undefined : setSource(watch, set);
   const source = path === undefined ? (ofSet ?? usual?.(watch)) : datasetSource(watch, path);
   await offerTask(watch, source ?? (await pickSource(watch, TITLES[purpose])), purpose);

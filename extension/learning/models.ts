@@ -5,7 +5,8 @@ import { withProgress } from '../jobs';
 import { answered, counted, plain, Refusal } from '../notify';
 import { modelOptions, saveSetting } from '../settings';
 import { offersOf } from './offers';
-import { announce, requireIdle, runTraining } from './runs';
+import { makeWay } from './resume';
+import { announce, runTraining } from './runs';
 import type { Watch } from './watch';
 
 const REBUILD = 'Rebuild on Another Model';
@@ -28,7 +29,7 @@ export async function rebuild(watch: Watch): Promise<void> {
   if (tasks.length === 0) {
     throw new Refusal('No task is learned yet, so there is nothing to rebuild. Run Choose Model.');
   }
-  requireIdle(watch);
+  if (!(await makeWay(watch))) return;
   const all = counted(tasks.length, 'task');
   const model = await pickModel(watch, REBUILD, `The new model learns the ${all} again.`);
   const request = { ...modelOptions(project), model };

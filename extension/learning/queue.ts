@@ -1,5 +1,5 @@
 // The datasets that are to be learned next. Their paths are this machine's, so the editor keeps them.
-import { basename } from 'node:path';
+import { stemOf } from '../places';
 import type { Watch } from './watch';
 
 export interface Queued {
@@ -52,10 +52,6 @@ export function freeName(watch: Watch, wanted: string): string {
   let name = wanted;
   for (let copy = 2; taken.includes(name); copy++) name = `${wanted}-${copy}`;
   return name;
-}
-
-export function stemOf(path: string): string {
-  return basename(path).replace(/(?<=.)\..*/, '');
 }
 
 function stored({ context, project }: Watch): Queued[] {

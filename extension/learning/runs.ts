@@ -1,9 +1,9 @@
 // What training a task and rebuilding them all have in common.
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as vscode from 'vscode';
-import type { Listener, Notice, Setback } from '../../server/protocol';
+import type { Listener, Notice, Setback, TaskSummary } from '../../server/protocol';
 import { withProgress } from '../jobs';
-import { inform, isCancellation, plain, Refusal } from '../notify';
+import { counted, inform, isCancellation, plain, Refusal } from '../notify';
 import { TrainingPage } from './training-page';
 import type { Watch } from './watch';
 
@@ -45,8 +45,7 @@ export async function runTraining<R>(
       return request({ ...listener, token: source.token });
     });
   } catch (error) {
-    if (isCancellation(error))
-      void inform('Training was cancelled. The last learned model is still in place.');
+    if (isCancellation(error)) void offerToResume(watch);
     throw error;
   } finally {
     await Promise.all([watch.refresh().catch(() => undefined), endHeard(watch)]);
@@ -57,10 +56,27 @@ export async function runTraining<R>(
   }
 }
 
+async function offerToResume(watch: Watch): Promise<void> {
+  const { unfinished } = (await watch.refresh().catch(() => undefined)) ?? {};
+  const text = 'Training was cancelled. The last learned model is still in place.';
+  if (await inform(text, ...(unfinished ? ['Resume'] : []))) {
+    await vscode.commands.executeCommand('unifiedQg.resume', { project: watch.project });
+  }
+}
+
 /** The run log is polled, so for a moment a job that has ended would pass for another's run. */
 async function endHeard(watch: Watch): Promise<void> {
   const deadline = Date.now() + LOG_DELAY;
   while (watch.run?.state === 'running' && Date.now() < deadline) await sleep(50);
+}
+
+export function announceTask(
+  watch: Watch,
+  { name, rows, budget, setbacks = [] }: TaskSummary,
+): void {
+  const of =
+    budget && budget.available > rows.train ? ` of ${budget.available.toLocaleString('en')}` : '';
+  announce(watch, `Learned "${name}" from ${counted(rows.train, 'row')}${of}.`, setbacks);
 }
 
 /** Says that a job has ended, and which earlier tasks it set back. */

@@ -119,13 +119,18 @@ function nextEntries(watch: Watch): Entry[] {
   return [...sets, ...queue];
 }
 
-function taskEntries(watch: Watch, { tasks }: ProjectOverview): Entry[] {
+function taskEntries(watch: Watch, { tasks, unfinished }: ProjectOverview): Entry[] {
   const { project } = watch;
   const learned = tasks.map((task) => taskEntry(project, task, tasks.at(-1)!));
   const label = runText(watch);
-  if (label === undefined) return learned;
-  const look = { kind: 'run', label, icon: 'sync~spin', command: 'unifiedQg.tasks' };
-  return [...learned, entry({ project }, look)];
+  if (label !== undefined) {
+    const look = { kind: 'run', label, icon: 'sync~spin', command: 'unifiedQg.tasks' };
+    return [...learned, entry({ project }, look)];
+  }
+  if (!unfinished) return learned;
+  const { name } = unfinished;
+  const look = { kind: 'unfinished', label: name, description: 'unfinished', icon: 'debug-pause' };
+  return [...learned, entry({ project, task: name }, { ...look, command: 'unifiedQg.tasks' })];
 }
 
 /** The scores are those of the present model, which the `latest` task left. */

@@ -3,9 +3,9 @@ import * as vscode from 'vscode';
 import { DEFAULT_SET } from '../../server/protocol';
 import { activeSet } from '../generation/active-set';
 import { answered, counted, plain } from '../notify';
-import { activeResource, browseForDataset } from '../places';
+import { activeResource, browseForDataset, stemOf } from '../places';
 import { DATASET_NAME } from '../rows';
-import { freeName, queueOf, stemOf } from './queue';
+import { freeName, queueOf } from './queue';
 import type { Watch } from './watch';
 
 /** With neither a path nor a set, it is the accepted questions of every set. */

@@ -16,7 +16,8 @@ export async function inspectReplay(watch: Watch, task?: string): Promise<void> 
 
 export async function rollBack(watch: Watch, given?: string): Promise<void> {
   const { context, project } = watch;
-  const { tasks } = await watch.refresh();
+  const { tasks: learned, unfinished } = await watch.refresh();
+  const tasks = [...learned, ...(unfinished ? [{ ...unfinished, canRollBack: true }] : [])];
   if (tasks.length === 0) throw new Refusal('No task is learned yet, so there is none to undo.');
   requireIdle(watch);
   const items = tasks

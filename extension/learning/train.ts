@@ -11,13 +11,13 @@ import {
 import { withChoices } from '../datasets/choices';
 import { agreeToModel, agreeToTokenizers } from '../downloads';
 import { withProgress } from '../jobs';
-import { answered, counted, inform, plain } from '../notify';
+import { answered, inform, plain } from '../notify';
 import { requireSaved } from '../places';
-import { modelOptions, nodePath } from '../settings';
+import { modelOptions, nodePath, setting } from '../settings';
 import { trainingCommand } from './command-line';
 import { type Offer, offersOf } from './offers';
 import { queueOf, renameQueued, takenNames } from './queue';
-import { announce, requireIdle, runTraining } from './runs';
+import { announceTask, runTraining } from './runs';
 import { pickSource, type Source } from './sources';
 import { TrainingPage } from './training-page';
 import type { Watch } from './watch';
@@ -41,9 +41,8 @@ export async function offerTask(
   watch: Watch,
   source: Source,
   purpose: Purpose,
-  minutes = usualMinutes(watch.project),
+  minutes = setting('trainingMinutes', watch.project),
 ): Promise<void> {
-  if (purpose === 'train') requireIdle(watch);
   const [task, estimate] = await estimateOf(watch, source, minutes);
   for (;;) {
     const choice = await pickOffer(watch, task, estimate, purpose);
@@ -64,12 +63,6 @@ export async function offerTask(
         purpose = 'copy';
     }
   }
-}
-
-function usualMinutes(project: string): number | undefined {
-  const settings = vscode.workspace.getConfiguration('unifiedQg', vscode.Uri.file(project));
-  const minutes = settings.get<number>('trainingMinutes', 0);
-  return minutes > 0 ? minutes : undefined;
 }
 
 async function estimateOf(
@@ -151,14 +144,10 @@ async function train(watch: Watch, asked: Task): Promise<void> {
   const task = { ...asked, options: await agreeToModel(context, asked.options) };
   const { name, dataset } = task;
   const job = { name, title: `Learning "${name}"`, reading: dataset?.path };
-  const {
-    rows,
-    budget,
-    setbacks = [],
-  } = await runTraining(watch, job, (listener) => context.server.ask(Train, task, listener));
-  const of =
-    budget && budget.available > rows.train ? ` of ${budget.available.toLocaleString('en')}` : '';
-  announce(watch, `Learned "${name}" from ${counted(rows.train, 'row')}${of}.`, setbacks);
+  const summary = await runTraining(watch, job, (listener) =>
+    context.server.ask(Train, task, listener),
+  );
+  announceTask(watch, summary);
 }
 
 async function copyCommand(watch: Watch, task: Task): Promise<void> {

@@ -46,7 +46,8 @@ export class TrainingPage {
     if (busy || tasks.some(({ name }) => name === this.focus.awaited))
       this.focus.awaited = undefined;
     const chosen = tasks.find(({ name }) => name === this.focus.task);
-    const view = { tasks, failure, run, ownJob: job?.name, chosen: chosen?.name };
+    const unfinished = overview?.unfinished?.name;
+    const view = { tasks, failure, run, unfinished, ownJob: job?.name, chosen: chosen?.name };
     this.page.post({ type: 'view', view: { ...view, awaited: this.focus.awaited } });
 
     const { name: task, learnedAt } = chosen ?? tasks.at(-1) ?? {};
@@ -73,6 +74,7 @@ export class TrainingPage {
         this.update();
         return;
       case 'train':
+      case 'resume':
       case 'replay':
       case 'rollBack': {
         const place = { project: this.watch.project, task: message.task };

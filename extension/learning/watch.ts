@@ -9,7 +9,7 @@ import {
   type Run,
 } from '../../server/protocol';
 import type { Context } from '../context';
-import { explain } from '../notify';
+import { explain, Refusal } from '../notify';
 import { modelOptions } from '../settings';
 
 /** Decisions come in bursts, and the counts can wait for a pause. In milliseconds. */
@@ -81,13 +81,15 @@ export class Watch {
     clearTimeout(this.timer);
   }
 
-  /** If the server stops, the next refresh starts it and follows again. */
+  /** If the server stops, a refresh starts it and follows again. */
   private follow(): void {
     if (this.following) return;
     this.following = true;
     const onNotice = (notice: Notice): void => {
       if (notice.kind === 'tasks') this.refreshSoon();
       if (notice.kind !== 'run') return;
+      // A run that has ended may have left an unfinished task.
+      if (this.run?.state === 'running' && notice.run?.state !== 'running') this.refreshSoon();
       this.run = notice.run;
       this.learning.ran.fire(this);
     };
@@ -97,6 +99,7 @@ export class Watch {
         this.context.log.warn(`No longer following ${this.project}: ${String(error)}`);
         Object.assign(this, { following: false, run: undefined });
         this.learning.ran.fire(this);
+        if (error instanceof Refusal) this.refreshSoon();
       });
   }
 }

@@ -8,7 +8,7 @@ import { withProgress } from '../jobs';
 import { answered, counted, inform, plain } from '../notify';
 import { projectNear, showSource } from '../places';
 import { modelOptions } from '../settings';
-import { agreeToReaders, datasetFor } from './prepare';
+import { datasetFor } from './prepare';
 
 const FILTERS: (vscode.QuickPickItem & { filter: AugmentFilter })[] = [
   {
@@ -42,8 +42,13 @@ export async function augment(context: Context, resource?: vscode.Uri): Promise<
       filters: { 'JSON Lines': ['jsonl'] },
     }),
   );
-  const options = await agreeToModel(context, modelOptions(projectNear(uri)));
-  if (filter === 'round-trip') await agreeToReaders(context, uri);
+  const readers = filter === 'round-trip';
+  const usual = modelOptions(projectNear(uri));
+  const options = await agreeToModel(
+    context,
+    { ...usual, ...(readers && { check: true }) },
+    { readers },
+  );
   const { rows, added } = await withChoices(context, path, (dataset) =>
     withProgress(context, { title: `Augmenting ${basename(path)}`, reading: path }, (listener) =>
       context.server.ask(Augment, { options, dataset, filter, output: output.fsPath }, listener),

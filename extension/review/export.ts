@@ -1,4 +1,4 @@
-import { basename, join } from 'node:path';
+import { join } from 'node:path';
 import * as vscode from 'vscode';
 import {
   type Dataset,
@@ -13,7 +13,7 @@ import type { Context } from '../context';
 import { activeSet, type SetPlace } from '../generation/active-set';
 import { withProgress } from '../jobs';
 import { answered, counted, inform, plain, Refusal, warn } from '../notify';
-import { projectFor } from '../places';
+import { projectFor, stemOf } from '../places';
 import { pickRows } from '../rows';
 
 interface AcceptedIn {
@@ -56,7 +56,7 @@ export async function exportDataset(
     vscode.window.showQuickPick(SHAPES, { title: TITLE, placeHolder: 'Whole, or split?' }),
   );
   const name = file
-    ? basename(file.fsPath).replace(/(?<=.)\..*/, '')
+    ? stemOf(file.fsPath)
     : (set === DEFAULT_SET ? undefined : set)?.replace(/[^\p{L}\p{N}]+/gu, '-');
   const stem = `${name ?? 'questions'}-export`;
   const defaultUri = vscode.Uri.file(join(project, splits ? stem : `${stem}.${extension}`));

@@ -2,8 +2,10 @@ import { createHash } from 'node:crypto';
 import { relative, sep } from 'node:path';
 import * as vscode from 'vscode';
 import { type PassageMark, MarksIn, SourceFiles } from '../../server/protocol';
+import { SIGNS } from '../../webview/review/names';
 import type { Context } from '../context';
 import { DATASET_NAME } from '../rows';
+import { setting } from '../settings';
 import { rangeOf, sourceFile } from './sources';
 
 /** Marks are looked up again once typing pauses for this many milliseconds. */
@@ -11,8 +13,6 @@ const PAUSE = 500;
 const MOST_IN_A_HOVER = 10;
 /** The workspace's state is no place for the marks of a whole dataset. */
 const MOST_REMEMBERED = 500;
-
-const SIGNS = { pending: '○', accepted: '✓', rejected: '✗', disputed: '!' };
 
 /** The marks of a document with this digest. */
 interface Found {
@@ -64,7 +64,7 @@ export class Marks implements vscode.Disposable {
   /** The project, if it is known to have questions from this document, and marks are wanted. */
   private projectWith({ uri }: vscode.TextDocument): string | undefined {
     const project = uri.scheme === 'file' && vscode.workspace.getWorkspaceFolder(uri)?.uri.fsPath;
-    if (!project || !vscode.workspace.getConfiguration('unifiedQg').get('markPassages')) return;
+    if (!project || !setting('markPassages')) return;
     const sources = this.context.extension.workspaceState.get<string[]>(`sources:${project}`);
     const file = relative(project, uri.fsPath).replaceAll(sep, '/');
     return sources?.includes(file) ? project : undefined;

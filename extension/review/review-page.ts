@@ -28,17 +28,12 @@ export class ReviewPage {
   private announcing = false;
 
   /** A project has one page. Without a filter, it goes on showing what it did. */
-  static show(
-    context: Context,
-    project: string,
-    filter?: Partial<protocol.ReviewFilter>,
-  ): ReviewPage {
+  static show(context: Context, project: string, filter?: Partial<protocol.ReviewFilter>): void {
     const open = context.reviewPages.get(project);
     open?.page.panel.reveal();
     const shown = open ?? new ReviewPage(context, project);
     if (filter) shown.filter = { ...filter, state: filter.state ?? 'open' };
     if (filter && open) open.page.post({ type: 'show', filter: open.filter! });
-    return shown;
   }
 
   private constructor(

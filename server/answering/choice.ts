@@ -8,6 +8,7 @@ import { type Lineage, readManifest } from '../models/manifest';
 import { readT5Config } from '../models/t5-config';
 import { DEFAULT_MASKED_LM, type ModelOptions } from '../options';
 import { startingModel } from '../project/current-model';
+import { toStoredBase } from '../project/history';
 import { readTunedReader } from '../project/readers';
 import type { Reporter } from '../reporter';
 import type { ReaderKind } from './check';
@@ -73,7 +74,8 @@ export async function extractiveReader(options: ModelOptions): Promise<ReaderKin
 /** Names the project's seq2seq reader, wherever the project is moved. */
 export async function seq2seqName(options: ModelOptions): Promise<string> {
   const tuned = await readTunedReader(options.project, 'seq2seq');
-  return tuned ? basename(tuned.path) : (await untunedReader(options, 'seq2seq')).name;
+  if (tuned) return basename(tuned.path);
+  return toStoredBase(await untunedReader(options, 'seq2seq'), options.project).name;
 }
 
 /** What answering would download, or else `training` that reader: a masked LM meets its rival. */

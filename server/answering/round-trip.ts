@@ -6,7 +6,7 @@ import type { Answered, Query } from './reader';
 import type { Readers } from './readers';
 
 /** The word F1 at which two answers count as one. docs/readers.md says how it was set. */
-export const AGREEMENT_F1 = 0.5;
+const AGREEMENT_F1 = 0.5;
 
 export type Checked<Row> = Row & { check?: Check };
 

@@ -1,10 +1,12 @@
 import type { Backend, Pair } from '../backends/backend';
+import { weightBytes } from '../backends/ops';
 import type { Example } from '../datasets/example';
 import { fit, type FitEvent, type FitSettings } from '../learning/loop';
 import { leaveOut } from '../learning/rows';
 import { writeModel } from '../project/model-folder';
 import { Random } from '../random';
 import type { Reporter } from '../reporter';
+import { requireDisk, requireMemory } from '../room';
 import type { ReaderKind } from './check';
 import { hasQuestion, type ReaderModel, reportLeftOut } from './reader';
 
@@ -70,6 +72,10 @@ export async function tune(
     (most, { inputIds, targetIds }) => Math.max(most, inputIds.length, targetIds.length),
     0,
   );
+  const bytes = weightBytes(network);
+  // Weights, gradients and two moments.
+  requireMemory({ stateBytes: 4 * bytes }, backend.device, reporter);
+  await requireDisk(folder, bytes, 'Training');
   const learner = await backend.learner(network, weights, { longest });
   try {
     const lesson = { train, replay: [], dev: [], penaltyWeight: 0 };

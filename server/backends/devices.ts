@@ -1,6 +1,7 @@
 import { availableParallelism } from 'node:os';
 import { ExpectedError, messageOf } from '../errors';
 import type { DeviceChoice, ModelOptions } from '../options';
+import { noRuntimeText, PLATFORMS, thisPlatform } from '../platform';
 import { type Reporter, silent } from '../reporter';
 import type { Backend } from './backend';
 import { OnnxBackend } from './onnx/backend';
@@ -83,6 +84,7 @@ async function beatsCpu(speed: number): Promise<boolean> {
 
 async function open(device: Device, options: DeviceOptions, reporter?: Reporter): Promise<Backend> {
   const { threads = availableParallelism(), precision = 'int8' } = options;
+  if (!PLATFORMS.includes(thisPlatform())) throw new ExpectedError(noRuntimeText());
   try {
     if (device === 'tensorflow') {
       const tf = loadTensorFlow(threads);

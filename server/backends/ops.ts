@@ -107,3 +107,8 @@ export function sizeOf(shape: readonly number[]): number {
 export function weightCount(network: Network): number {
   return [...network.shapes.values()].reduce((count, shape) => count + sizeOf(shape), 0);
 }
+
+/** In 32 bits. */
+export function weightBytes(network: Network): number {
+  return 4 * weightCount(network);
+}

@@ -9,6 +9,7 @@ import type { ProseRequest, Question } from '../generation/question';
 import { QuestionWriter } from '../generation/question-writer';
 import { blocksOf, type Shard, shardOf, sharesOf } from '../generation/shards';
 import { modelStamp } from '../project/current-model';
+import { inheritedQuestions } from '../project/learned';
 import { readersStamp } from '../project/readers';
 import { BlockFile } from './block-file';
 import { type DatasetFlags, readOptionsOf, readRows, withDatasetFlags } from './dataset-flags';
@@ -69,6 +70,13 @@ async function carryOut<Block>(
   const left = blocks.slice(file?.blocks);
   if (left.length === 0) return;
 
+  const inherited = flags.model === undefined ? await inheritedQuestions(flags.project) : 0;
+  if (inherited > 0) {
+    terminal.note(
+      'This clone uses the base model, as trained weights stay out of git. "uqg train --set --name ' +
+        `NAME" learns its ${inherited} accepted questions, and "uqg import-model" takes a trained model.`,
+    );
+  }
   const writer = await QuestionWriter.open(flags, terminal);
   try {
     for (const block of job.ask(writer, left)) {

@@ -9,7 +9,7 @@ import { addEncode } from './encode';
 import { addEvaluate } from './evaluate';
 import { addExperiment } from './experiment';
 import { addExport } from './export';
-import { addExportModel } from './export-model';
+import { addExportModel, addImportModel } from './export-model';
 import { addGenerate } from './generate';
 import { addRollback } from './rollback';
 import { addScore } from './score';
@@ -31,6 +31,7 @@ const COMMANDS = [
   addScore,
   addExport,
   addExportModel,
+  addImportModel,
   addAnswer,
   addTrainReader,
   addAugment,

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { learnedTasks, replayRows } from '../project/learned';
+import { readUnfinished } from '../project/unfinished';
 import { command, type CommonFlags } from './options';
 import { table } from './tables';
 import { Terminal } from './terminal';
@@ -9,6 +10,9 @@ export function addTasks(program: Command): void {
     const terminal = new Terminal(flags);
     const tasks = await learnedTasks(flags.project);
     if (tasks.length === 0) terminal.note(`${flags.project} has learned no task yet.`);
+    const begun = (await readUnfinished(flags.project))?.facts.name;
+    if (begun)
+      terminal.note(`"${begun}" is unfinished. If it has stopped, run "uqg train --resume".`);
     const rows = tasks.map(({ name, strategy, rows: counts, similarity, lambda }) => {
       const now = tasks.at(-1)!.scores.find(({ task }) => task === name);
       const penalty = [similarity.toFixed(3), Number(lambda.toPrecision(3))];

@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { InputError } from '../errors';
 import { estimateTraining } from '../learning/estimate';
-import { learnTask } from '../learning/learn-task';
+import { learnTask, resumeTask } from '../learning/learn-task';
 import { estimateRebuild, rebuild } from '../learning/rebuild';
 import { DEFAULTS } from '../learning/settings';
 import { STRATEGY_NAMES } from '../learning/strategies';
@@ -14,6 +14,7 @@ import type {
   TrainRequest,
 } from '../learning/task';
 import { questionsToLearn } from '../project/learned';
+import { sizeText } from '../size-text';
 import { type DatasetFlags, withDatasetFlags } from './dataset-flags';
 import {
   beamsOption,
@@ -26,17 +27,26 @@ import {
 import { scoreTable } from './tables';
 import { carryOnWhenUnread, Terminal } from './terminal';
 
-interface TrainFlags extends ModelFlags, DatasetFlags, Omit<TrainRequest, 'data' | 'read'> {
+interface TrainFlags
+  extends ModelFlags, DatasetFlags, Omit<TrainRequest, 'name' | 'data' | 'read'> {
+  name?: string;
+  resume?: boolean;
   estimate?: boolean;
   /** True: every set. */
   set?: string | true;
 }
 
 const ESTIMATE = 'print the time and memory that it would take, and stop';
+/** The flags that a resumed task cannot change. */
+const FIXED_AT_START = `name set minutes dev test strategy epochs replaySize lambda learningRate
+  batchSize beams format estimate model preset seed limit layout map key`.split(/\s+/);
 
 export function addTrain(program: Command): void {
   withDatasetFlags(modelCommand(program, 'train [path]', 'learn the next task'))
-    .requiredOption('--name <task>', "the task's name")
+    .option('--name <task>', "the task's name")
+    .addOption(
+      new Option('--resume', 'go on with the task that was stopped').conflicts(FIXED_AT_START),
+    )
     .option('--set [name]', 'in place of a path: the accepted questions not yet learned')
     .option(
       '--minutes <x>',
@@ -62,23 +72,37 @@ export function addTrain(program: Command): void {
     .option('--batch-size <n>', `(default: ${DEFAULTS.batchSize})`, wholeNumber(1))
     .addOption(beamsOption())
     .addOption(formatOption())
+    .option(
+      '--checkpoint-seconds <x>',
+      `the time between checkpoints (default: ${DEFAULTS.checkpointSeconds})`,
+      nonNegativeNumber,
+    )
     .option('--estimate', ESTIMATE)
     .action(async (path: string | undefined, flags: TrainFlags) => {
       const terminal = new Terminal(flags);
       const { layout, map, key, strict, format } = flags;
-      const { project, set } = flags;
+      const { project, set, name } = flags;
+      const onEvent = (event: TrainEvent): void => void terminal.print(event, describe(event));
+      if (flags.resume) {
+        if (path !== undefined)
+          throw new InputError('A resumed task has its rows. Leave the path out.');
+        carryOnWhenUnread();
+        await resumeTask(flags, terminal, onEvent);
+        return;
+      }
+      if (name === undefined) throw new InputError('Name the task with --name, or give --resume.');
       if ((path === undefined) === (set === undefined)) {
         throw new InputError("Give a dataset's path or --set, and not both.");
       }
       const data = path ?? (await questionsToLearn(project, set === true ? undefined : set));
-      const request = { ...flags, data, read: { layout, map, key, strict, format } };
+      const request = { ...flags, name, data, read: { layout, map, key, strict, format } };
       if (flags.estimate) {
         const estimate = await estimateTraining(request, terminal);
         await terminal.print(estimate, describeEstimate(estimate));
         return;
       }
       carryOnWhenUnread();
-      await learnTask(request, terminal, (event) => void terminal.print(event, describe(event)));
+      await learnTask(request, terminal, onEvent);
     });
 }
 
@@ -112,13 +136,14 @@ function describe(event: TrainEvent): string | undefined {
   switch (event.event) {
     case 'start': {
       const { train, dev, test, replayed } = event.rows;
-      const { budget, maxEpochs } = event;
+      const { budget, maxEpochs, resumed } = event;
       const sized = budget
         ? `For about ${budget.minutes} min: ${train} of ${budget.available} training rows, and at most ${maxEpochs} epochs.\n`
         : '';
       return (
         sized +
         `Learning "${event.task}" on ${event.device}, from ${event.model}.\n` +
+        (resumed ? `Going on after step ${resumed.step}.\n` : '') +
         `${train} training rows, ${dev} dev, ${test} test, ${replayed} replayed. ` +
         `Similarity ${event.similarity.toFixed(3)}, λ ${Number(event.lambda.toPrecision(3))}.`
       );
@@ -148,7 +173,6 @@ function describeSetback({ task, measure, before, after, interval }: Setback, by
 }
 
 function describeEstimate({ rows, machineBytes, cost, smaller }: TrainingEstimate): string {
-  const gigabytes = (bytes: number): string => `${(bytes / 1e9).toFixed(1)} GB`;
   const time = ({ seconds }: Expense): string =>
     [...new Set([seconds.least, seconds.most].map(duration))].join(' to ');
   const line = (cost: TrainingCost): string => {
@@ -156,11 +180,11 @@ function describeEstimate({ rows, machineBytes, cost, smaller }: TrainingEstimat
     const sized = budgeted
       ? ` Sized to ${budgeted.minutes} min: ${budgeted.rows} rows and ${budgeted.epochs} epochs, in about ${time(budgeted)}.`
       : '';
-    const download = downloadBytes ? `, after a download of ${gigabytes(downloadBytes)}` : '';
-    return `${model}: about ${time(cost)} and ${gigabytes(memoryBytes)} of memory${download}.${sized}`;
+    const download = downloadBytes ? `, after a download of ${sizeText(downloadBytes)}` : '';
+    return `${model}: about ${time(cost)} and ${sizeText(memoryBytes)} of memory${download}.${sized}`;
   };
   return [
-    `${rows} training rows, on a machine with ${gigabytes(machineBytes)}.`,
+    `${rows} training rows, on a machine with ${sizeText(machineBytes)}.`,
     line(cost),
     ...(smaller
       ? [line(smaller), "The first task fixes the project's model: choose with --model."]

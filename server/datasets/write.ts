@@ -1,6 +1,6 @@
 import { mkdir, readFile, realpath, stat } from 'node:fs/promises';
 import { basename, dirname, join, resolve, sep } from 'node:path';
-import { hasCode, InputError, messageOf } from '../errors';
+import { hasCode, InputError, isUnwritable, messageOf } from '../errors';
 import { replaceFile } from '../project/atomic';
 import { type Example, type Split, SPLITS } from './example';
 import { carvedSplit } from './splits';
@@ -169,10 +169,7 @@ async function save(file: string, content: string | AsyncIterable<Uint8Array>): 
     await mkdir(dirname(file), { recursive: true });
     await replaceFile(file, content);
   } catch (error) {
-    if (
-      !hasCode(error, 'EACCES', 'EPERM', 'EBUSY', 'EROFS', 'ENOSPC', 'ENOTDIR', 'EEXIST', 'ENOENT')
-    )
-      throw error;
+    if (!isUnwritable(error) && !hasCode(error, 'EBUSY', 'EEXIST', 'ENOENT')) throw error;
     throw new InputError(
       `${file}: it cannot be written (${messageOf(error)}). Close it in other programs, or choose another place.`,
     );

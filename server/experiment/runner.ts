@@ -1,14 +1,15 @@
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { weightCount } from '../backends/ops';
-import { learnTask } from '../learning/learn-task';
+import { weightBytes } from '../backends/ops';
+import { learnTask, resumeTask } from '../learning/learn-task';
 import { selectKept } from '../learning/replay';
 import { DEFAULTS } from '../learning/settings';
 import { STRATEGIES } from '../learning/strategies';
 import type { TrainEvent, TrainRequest } from '../learning/task';
 import { openModel } from '../project/current-model';
-import { forkProject } from '../project/fork';
 import { openTasks } from '../project/learned';
+import { forkProject } from '../project/transfer';
+import { readUnfinished } from '../project/unfinished';
 import { Random } from '../random';
 import { type Reporter, silent } from '../reporter';
 import type { Progress, Results, RunId, Stage } from './results';
@@ -16,7 +17,7 @@ import type { SampledTask } from './sampling';
 
 export type RunEvent = TrainEvent & RunId;
 
-/** Takes strategies through the tasks, each in a project of its own. Stopping loses one task. */
+/** Takes strategies through the tasks, each in a project of its own. */
 export class Runner {
   constructor(
     private readonly results: Results,
@@ -58,9 +59,10 @@ export class Runner {
       const { name, rows } = this.tasks[done]!;
       const request = { ...this.settings, ...id, project, name, data: rows };
       const earlier = (await results.read(progressFile(project)))?.stages.slice(0, done) ?? [];
-      const modelBytes = 4 * weightCount((await openModel(request, reporter)).network);
+      const modelBytes = weightBytes((await openModel(request, reporter)).network);
       const label = `${id.strategy}, seed ${id.seed}, ${name}`;
-      await learnTask(
+      const learn = (await readUnfinished(project)) ? resumeTask : learnTask;
+      await learn(
         request,
         {
           ...silent,

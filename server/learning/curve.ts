@@ -12,9 +12,19 @@ export interface Curve {
 
 /** Follows a run's events in bounded memory: when the points run out, neighbours merge. */
 export class CurveRecorder {
-  private stretches: { step: number; steps: number; loss: number; penalty: number }[] = [];
-  private stepsEach = 1;
-  private readonly epochs: Curve['epochs'] = [];
+  private stretches: { step: number; steps: number; loss: number; penalty: number }[];
+  private stepsEach: number;
+  private readonly epochs: Curve['epochs'];
+
+  /** It may go on from the curve of an earlier sitting. */
+  constructor({ points, epochs }: Curve = { points: [], epochs: [] }) {
+    this.stretches = points.map(({ step, loss, penalty }, at) => {
+      const steps = step - (points[at - 1]?.step ?? 0);
+      return { step, steps, loss: loss * steps, penalty: penalty * steps };
+    });
+    this.stepsEach = points[0]?.step ?? 1;
+    this.epochs = [...epochs];
+  }
 
   add(event: TrainEvent): void {
     if (event.event === 'step') {

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import type { Pair } from '../backends/backend';
 import { MICRO_BATCH_BYTES } from '../backends/batching';
 import { type Cost, costOf } from '../backends/cost';
-import { weightCount } from '../backends/ops';
+import { weightBytes, weightCount } from '../backends/ops';
 import type { Split } from '../datasets/example';
 import { CONFIG_FILE } from '../models/checkpoint';
 import { T5 } from '../models/t5';
@@ -32,7 +32,11 @@ export interface Effort {
   epoch: number;
   closing: number;
   stepsPerEpoch: number;
+  /** The numbers kept for every weight, and those with all else. */
+  stateBytes: number;
   memoryBytes: number;
+  /** The best weights, their successor as it is written, and the Fisher. */
+  diskBytes: number;
 }
 
 export function operationsOf({ opening, epoch, closing }: Effort, epochs: number): number {
@@ -50,8 +54,7 @@ export class CostModel {
   }
 
   effort({ rows, kept, earlierTestRows, settings, lambda }: Workload): Effort {
-    const weights = weightCount(this.network);
-    const update = OPERATIONS_PER_UPDATE * weights;
+    const update = OPERATIONS_PER_UPDATE * weightCount(this.network);
     const forward = (pairs: readonly Pair[]): number => this.total(pairs, 'operations');
     const lesson = [...rows.train, ...(settings.strategy.replay ? kept : [])];
     const stepsPerEpoch = Math.ceil(lesson.length / settings.batchSize);
@@ -59,13 +62,15 @@ export class CostModel {
     // A test row is read for its loss and again for its question, which takes about as long again.
     const scoredRows = 3 * (earlierTestRows + rows.test.length);
     const batchBytes = (this.total(lesson, 'bytes') / stepsPerEpoch) * 1.25;
-    const slots = lambda > 0 ? 6 : 4;
+    const stateBytes = (lambda > 0 ? 6 : 4) * weightBytes(this.network);
     return {
       opening: forward(rows.test) + fisher,
       epoch: 3 * forward(lesson) + stepsPerEpoch * update + forward(rows.dev),
       closing: forward(rows.train) * (1 + scoredRows / rows.train.length),
       stepsPerEpoch,
-      memoryBytes: 4 * slots * weights + Math.min(batchBytes, MICRO_BATCH_BYTES) + OVERHEAD_BYTES,
+      stateBytes,
+      memoryBytes: stateBytes + Math.min(batchBytes, MICRO_BATCH_BYTES) + OVERHEAD_BYTES,
+      diskBytes: (lambda > 0 ? 3 : 2) * weightBytes(this.network),
     };
   }
 
@@ -85,13 +90,11 @@ export class CostModel {
 export function countdown(effort: Effort, epochs: number): (step: number) => number | undefined {
   const closingSteps = (effort.stepsPerEpoch * effort.closing) / effort.epoch;
   // The first step pays for building the graphs, so the clock starts at its end.
-  let since = 0;
+  let first: { step: number; at: number } | undefined;
   return (step) => {
-    if (step === 1) {
-      since = performance.now();
-      return undefined;
-    }
-    const secondsEach = (performance.now() - since) / 1000 / (step - 1);
+    first ??= { step, at: performance.now() };
+    if (step === first.step) return undefined;
+    const secondsEach = (performance.now() - first.at) / 1000 / (step - first.step);
     return Math.round(secondsEach * (epochs * effort.stepsPerEpoch - step + closingSteps));
   };
 }

@@ -1,8 +1,8 @@
-import { totalmem } from 'node:os';
 import { openBackend } from '../backends/devices';
 import { DEFAULT_MODEL, type ModelOptions, SMALL_MODEL } from '../options';
 import { downloadNeeded, findModel } from '../project/current-model';
 import type { Reporter } from '../reporter';
+import { machineBytes } from '../room';
 import { sizeToBudget } from './budget';
 import { CostModel, EFFICIENCY, operationsOf, type Workload } from './effort';
 import { planTask } from './plan';
@@ -45,10 +45,6 @@ export async function estimateTraining(
 /** The operations a second that a model reaches on the device that these options name. */
 export async function speedOf(options: ModelOptions): Promise<number> {
   return EFFICIENCY * (await (await openBackend(options)).speed());
-}
-
-export function machineBytes(): number {
-  return Math.min(totalmem(), process.constrainedMemory() || Infinity);
 }
 
 export function expenseOf(workload: Workload, costs: CostModel, speed: number): Expense {

@@ -78,9 +78,13 @@ export function testSet(task: string, rows: Row[], train: Example[], encoder: En
   return { task, rows, shown: encodeRows(some, encoder, silent, { label: task }) };
 }
 
-export function openLearner(backend: Backend, model: OpenModel): Promise<Learner> {
+export function openLearner(
+  backend: Backend,
+  model: OpenModel,
+  updates?: number,
+): Promise<Learner> {
   const longest = Math.max(model.encoding.maxInputTokens, model.encoding.maxTargetTokens);
-  return backend.learner(model.network, model.weights, { longest });
+  return backend.learner(model.network, model.weights, { longest, updates });
 }
 
 /** A model's loss on each test set, and how its questions compare with the references. */

@@ -1,6 +1,8 @@
 import type { Learner, Pair } from '../backends/backend';
 import { ExpectedError } from '../errors';
-import type { Random } from '../random';
+import type { Position } from '../project/checkpoints';
+import type { Best } from '../project/task-folder';
+import { Random } from '../random';
 import type { Reporter } from '../reporter';
 import { meanLoss, targetTokens } from './losses';
 import type { Settings } from './settings';
@@ -21,13 +23,13 @@ export interface Observer {
   reporter: Reporter;
   onEvent: (event: FitEvent) => void;
   /** Called when the learner holds the best weights so far. */
-  saveBest: () => Promise<void>;
+  saveBest: (best: Best) => Promise<void>;
+  /** Called after each step. */
+  reached?: (position: Position) => Promise<void>;
 }
 
-export interface Fit {
+export interface Fit extends Best {
   epochs: number;
-  bestEpoch: number;
-  devLoss?: number;
 }
 
 export type StepSettings = Pick<Settings, 'learningRate' | 'weightDecay' | 'maxNorm'>;
@@ -36,6 +38,8 @@ export interface FitSettings
   extends StepSettings, Pick<Settings, 'epochs' | 'patience' | 'batchSize'> {
   /** The factor on the learning rate, by how much of the run is done, from 0 to 1. Absent: 1. */
   schedule?: (done: number) => number;
+  /** Where to go on from. The learner and the random state must be as they were there. */
+  from?: Position & { best?: Best };
 }
 
 /** The one training loop. Every strategy is a choice of its lesson. */
@@ -44,28 +48,32 @@ export async function fit(
   { train, replay, dev, penaltyWeight }: Lesson,
   settings: FitSettings,
   random: Random,
-  { reporter, onEvent, saveBest }: Observer,
+  { reporter, onEvent, saveBest, reached }: Observer,
 ): Promise<Fit> {
-  const { epochs, patience, batchSize, schedule = () => 1 } = settings;
+  const { epochs, patience, batchSize, schedule = () => 1, from } = settings;
   const replayed = new Set(replay);
   const total = Math.ceil((train.length + replay.length) / batchSize);
-  let best: Omit<Fit, 'epochs'> = { bestEpoch: 0 };
+  let best = from?.best ?? { bestEpoch: 0 };
 
-  for (let epoch = 1; ; epoch++) {
-    const rows = random.shuffled([...train, ...replay]);
+  for (let epoch = from?.epoch ?? 1; ; epoch++) {
+    const resumed = epoch === from?.epoch ? from : undefined;
+    const order = resumed?.order ?? random.state;
+    const rows = (resumed ? Random.at(order) : random).shuffled([...train, ...replay]);
     const activity = `Training, epoch ${epoch} of ${patience ? 'at most ' : ''}${epochs}`;
-    let [summedLoss, lastPenalty] = [0, 0];
-    for (let done = 0; done < total; done++) {
+    const before = (epoch - 1) * total;
+    let { summedLoss, penalty } = resumed ?? { summedLoss: 0, penalty: 0 };
+    for (let done = resumed ? resumed.step - before : 0; done < total; done++) {
       reporter.progress({ activity, done, total, unit: 'steps' });
       const batch = rows.slice(done * batchSize, (done + 1) * batchSize);
-      const step = (epoch - 1) * total + done + 1;
+      const step = before + done + 1;
       const learningRate = settings.learningRate * schedule((step - 0.5) / (epochs * total));
       const now = { ...settings, learningRate };
-      const { loss, penalty } = await trainStep(learner, batch, now, penaltyWeight, random);
-      summedLoss += loss * targetTokens(batch);
-      lastPenalty = penalty;
+      const result = await trainStep(learner, batch, now, penaltyWeight, random);
+      summedLoss += result.loss * targetTokens(batch);
+      penalty = result.penalty;
       const fromReplay = batch.filter((pair) => replayed.has(pair)).length;
-      onEvent({ event: 'step', epoch, step, loss, penalty, replayed: fromReplay });
+      onEvent({ event: 'step', epoch, step, ...result, replayed: fromReplay });
+      await reached?.({ epoch, step, order, summedLoss, penalty });
     }
 
     const devLoss = await meanLoss(learner, dev, reporter, 'Checking the dev rows');
@@ -73,10 +81,10 @@ export async function fit(
     const isBest = patience ? devLoss! < (best.devLoss ?? Infinity) : epoch === epochs;
     if (isBest) {
       best = { bestEpoch: epoch, devLoss };
-      await saveBest();
+      await saveBest(best);
     }
     const loss = summedLoss / targetTokens(rows);
-    onEvent({ event: 'epoch', epoch, loss, penalty: lastPenalty, devLoss, best: isBest });
+    onEvent({ event: 'epoch', epoch, loss, penalty, devLoss, best: epoch === best.bestEpoch });
     if (epoch === epochs || epoch - best.bestEpoch === patience) return { epochs: epoch, ...best };
   }
 }
@@ -97,9 +105,12 @@ export async function trainStep(
   return { loss, penalty };
 }
 
+/** Going on with the same run would end the same way. */
+export class DivergedError extends ExpectedError {}
+
 export function requireFinite(loss: number): void {
   if (Number.isFinite(loss)) return;
-  throw new ExpectedError(
+  throw new DivergedError(
     'The loss turned into NaN or infinity, so training stopped. The last good model is still in ' +
       'place. Try a lower learning rate or λ, and check that the weights are sound.',
   );

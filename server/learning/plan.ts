@@ -51,16 +51,19 @@ export async function planTask(request: TrainRequest, reporter: Reporter): Promi
   }
 
   const spared = SPLITS.flatMap((split) => splits[split].slice(request.limit ?? Infinity));
-  const earlierTestRows = earlier.reduce((count, { summary }) => count + summary.rows.test, 0);
   return weighed({
     model,
     earlier,
-    earlierTestRows,
+    earlierTestRows: testRowsOf(earlier),
     rows,
     kept,
     spared: spared.map(({ id }) => id),
     settings,
   });
+}
+
+export function testRowsOf(tasks: readonly LearnedTask[]): number {
+  return tasks.reduce((count, { summary }) => count + summary.rows.test, 0);
 }
 
 /** A plan with only some of its rows, or other settings. */

@@ -8,9 +8,11 @@ import { type LearnedTask, openTasks } from '../project/learned';
 import { whileTraining } from '../project/next-task';
 import { logged, type Voice } from '../project/run-log';
 import { adoptStaged, stagingProject } from '../project/staging';
+import { requireNothingUnfinished } from '../project/unfinished';
 import { type Reporter, silent } from '../reporter';
+import { machineBytes } from '../room';
 import { CostModel } from './effort';
-import { expenseOf, machineBytes, speedOf } from './estimate';
+import { expenseOf, speedOf } from './estimate';
 import { learnTask } from './learn-task';
 import { encodeRows, type Row } from './rows';
 import { settingsOf } from './settings';
@@ -21,6 +23,7 @@ export async function rebuild(request: RebuildRequest, voice: Voice): Promise<Ta
   const { project, model } = request;
   await optionsOf(request);
   return whileTraining(project, `the rebuild on ${model}`, async () => {
+    await requireNothingUnfinished(project);
     const options = await optionsOf(request);
     const tasks = await openTasks(project);
     const about = { name: model, tasks: tasks.map(({ summary }) => summary.name) };
@@ -90,7 +93,9 @@ async function optionsOf(request: RebuildRequest): Promise<ModelOptions> {
 
 function requestOf({ summary }: LearnedTask, options: ModelOptions, data: Example[]): TrainRequest {
   const { name, strategy, recipe } = summary;
-  return { ...recipe, ...options, seed: options.seed ?? recipe?.seed, name, strategy, data };
+  const seed = options.seed ?? recipe?.seed;
+  // A staging project does not outlive its rebuild, so checkpoints would be wasted.
+  return { ...recipe, ...options, seed, name, strategy, data, checkpointSeconds: Infinity };
 }
 
 /** A task's rows as the reviews have them now, less the excluded ones. Nothing, if none is left. */
@@ -98,10 +103,7 @@ async function rowsOf(
   task: LearnedTask,
   reporter: Reporter,
 ): Promise<Record<Split, Example[]> | undefined> {
-  const { name, rows: counts } = task.summary;
-  if (!task.folder.hasRows('train') && counts.kept < counts.train) {
-    reporter.warn(`"${name}" stored only its replay set, and is learned again from that.`);
-  }
+  const { name } = task.summary;
   const excluded = new Set((await excludedOf(task)).map(({ id }) => id));
   const train = (await task.rows('train')).filter(({ id }) => !excluded.has(id));
   if (train.length > 0)

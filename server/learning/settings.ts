@@ -1,7 +1,7 @@
 import { PRESET_SETTINGS } from '../presets';
 import type { PresetName } from '../options';
 import { STRATEGIES, type Strategy, type StrategyName } from './strategies';
-import type { TrainRequest } from './task';
+import type { Recipe, TrainRequest } from './task';
 
 /** With fewer dev rows than this, their loss is too noisy to stop on. */
 export const FEWEST_DEV_ROWS = 20;
@@ -16,6 +16,7 @@ export const DEFAULTS = {
   batchSize: 16,
   beams: 4,
   seed: 0,
+  checkpointSeconds: 120,
 } as const;
 
 export interface Settings {
@@ -35,7 +36,11 @@ export interface Settings {
 }
 
 /** A request with its gaps filled. */
-export function settingsOf(request: TrainRequest, preset: PresetName, devRows: number): Settings {
+export function settingsOf(
+  request: Recipe & Pick<TrainRequest, 'strategy'>,
+  preset: PresetName,
+  devRows: number,
+): Settings {
   const strategyName = request.strategy ?? DEFAULTS.strategy;
   const stopsEarly = devRows >= FEWEST_DEV_ROWS;
   return {

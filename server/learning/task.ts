@@ -2,9 +2,15 @@ import type { Example } from '../datasets/example';
 import type { ReadOptions } from '../datasets/read';
 import type { TextScores } from '../metrics/measures';
 import type { ModelOptions } from '../options';
+import type { Curve } from './curve';
 import type { StrategyName } from './strategies';
 
-export interface TrainRequest extends ModelOptions {
+export interface ResumeRequest extends ModelOptions {
+  /** The time between checkpoints. Absent: two minutes, or more on a slow disk. */
+  checkpointSeconds?: number;
+}
+
+export interface TrainRequest extends ResumeRequest {
   name: string;
   /** A dataset's file or folder, or the rows themselves (the accepted questions). */
   data: string | Example[];
@@ -100,6 +106,8 @@ export type TrainEvent =
       rows: Omit<TaskSummary['rows'], 'kept'>;
       budget?: TaskSummary['budget'];
       maxEpochs: number;
+      /** Present where the run goes on from a checkpoint: how far it had come. */
+      resumed?: { step: number; curve: Curve };
       similarity: number;
       lambda: number;
     }

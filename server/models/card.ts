@@ -5,8 +5,16 @@ import type { TaskSummary } from '../learning/task';
 import type { CurrentModel } from '../project/current-model';
 import { MANIFEST_FILE } from './manifest';
 
+const CONTINUING =
+  '`uqg import-model` lets this model go on learning. For that, `continuable/` holds the rows of ' +
+  'every task: mind their licences before you share it.';
+
 /** The README of an exported model: what it learned, how well, and the input that it expects. */
-export function modelCard(model: CurrentModel, tasks: readonly TaskSummary[]): string {
+export function modelCard(
+  model: CurrentModel,
+  tasks: readonly TaskSummary[],
+  { continuable }: { continuable: boolean },
+): string {
   const { base, encoding } = model;
   const isFolder = isAbsolute(base.name);
   const origin = isFolder ? `the folder "${basename(base.name)}"` : base.name;
@@ -36,6 +44,7 @@ export function modelCard(model: CurrentModel, tasks: readonly TaskSummary[]): s
     '| task | strategy | training rows | test rows | loss | BLEU-4 | ROUGE-L |',
     '| --- | --- | --- | --- | --- | --- | --- |',
     ...rows,
+    ...(continuable ? ['', CONTINUING] : []),
     '',
     '## Input',
     '',

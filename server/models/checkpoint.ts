@@ -30,23 +30,23 @@ export interface Checkpoint {
 }
 
 /** Opens a model folder in the Hugging Face layout, checking every weight's name and shape. */
-export async function openCheckpoint(folder: string): Promise<Checkpoint> {
-  const tensors = await tensorsIn(folder);
+export async function openCheckpoint(folder: string, remedy?: string): Promise<Checkpoint> {
+  const tensors = await tensorsIn(folder, remedy);
   for (const alias of EMBEDDING_ALIASES) {
     const table = tensors.get('shared.weight') ?? tensors.get(alias);
     if (table) tensors.set('shared.weight', table);
   }
   const config = await readT5Config(join(folder, CONFIG_FILE), tensors.has('lm_head.weight'));
   const network = new T5(config);
-  return { network, weights: checkedWeights(tensors, network.shapes, folder) };
+  return { network, weights: checkedWeights(tensors, network.shapes, folder, remedy) };
 }
 
 export function checkedWeights(
   tensors: ReadonlyMap<string, StoredTensor>,
   shapes: Shapes,
   place: string,
+  remedy = `The weights and ${CONFIG_FILE} must come from the same, whole model.`,
 ): Weights {
-  const remedy = `The weights and ${CONFIG_FILE} must come from the same, whole model.`;
   for (const [name, shape] of shapes) {
     const stored = tensors.get(name);
     if (!stored) throw new InputError(`${place} has no weight named ${name}. ${remedy}`);
@@ -68,8 +68,13 @@ export function requireRoomFor(tokens: number, vocabulary: number, folder: strin
   );
 }
 
-export async function tensorsIn(folder: string): Promise<Map<string, StoredTensor>> {
-  const headers = await Promise.all((await weightFiles(folder)).map(readHeader));
+export async function tensorsIn(
+  folder: string,
+  remedy?: string,
+): Promise<Map<string, StoredTensor>> {
+  const headers = await Promise.all(
+    (await weightFiles(folder)).map((file) => readHeader(file, remedy)),
+  );
   return new Map(headers.flatMap(({ tensors }) => [...tensors]));
 }
 

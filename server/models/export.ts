@@ -1,16 +1,19 @@
 import { existsSync } from 'node:fs';
-import { mkdir, readdir, readFile, rename, rm, rmdir, writeFile } from 'node:fs/promises';
+import { readdir, rename, rm, rmdir, writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
+import { weightBytes } from '../backends/ops';
 import { ExpectedError, hasCode, InputError, messageOf } from '../errors';
+import { addContinuation } from '../learning/continuation';
 import { DEFAULTS } from '../learning/settings';
 import type { ModelOptions } from '../options';
-import { type OpenModel, openModel } from '../project/current-model';
+import { modelStamp, type OpenModel, openModel } from '../project/current-model';
 import { learnedTasks } from '../project/learned';
+import { writeModel } from '../project/model-folder';
 import type { Reporter } from '../reporter';
+import { requireDisk } from '../room';
 import { modelCard } from './card';
-import { CONFIG_FILE, DESCRIPTION_FILES, WEIGHTS_FILE } from './checkpoint';
-import { MANIFEST_FILE, manifestText } from './manifest';
-import { safetensorsBytes } from './safetensors';
+import { CONFIG_FILE } from './checkpoint';
+import { draftOf, MANIFEST_FILE, manifestText } from './manifest';
 import { t5ConfigText } from './t5-config';
 
 export interface ExportedModel {
@@ -21,7 +24,7 @@ export interface ExportedModel {
 
 /** Writes the project's model as a folder that Hugging Face transformers loads, with its card. */
 export async function exportModel(
-  options: ModelOptions,
+  options: ModelOptions & { continuable?: boolean },
   destination: string,
   reporter: Reporter,
 ): Promise<ExportedModel> {
@@ -34,15 +37,25 @@ export async function exportModel(
   if (options.model === undefined && (await learnedTasks(options.project)).length === 0) {
     throw new InputError(`${options.project} has learned no task yet. Train one, then export.`);
   }
+  const stamp = await modelStamp(options);
   const model = await openModel(options, reporter);
+  const { continuable = false } = options;
+  if (continuable && model.learned === undefined) {
+    throw new InputError("Only the project's own model can go on learning. Leave --model out.");
+  }
+  await requireDisk(folder, (continuable ? 2 : 1) * weightBytes(model.network), 'The export');
   const tasks = model.learned === undefined ? [] : await learnedTasks(options.project);
 
-  // The folder appears whole or not at all.
-  const draft = `${folder}.${process.pid}.tmp`;
+  // The folder appears whole or not at all. The draft of an export that was killed goes first.
+  const draft = draftOf(folder);
   try {
-    await mkdir(draft, { recursive: true });
+    await rm(draft, { recursive: true, force: true });
     await writeFiles(model, draft);
-    await writeFile(join(draft, 'README.md'), modelCard(model, tasks));
+    await writeFile(join(draft, 'README.md'), modelCard(model, tasks, { continuable }));
+    if (continuable) await addContinuation(options, model, draft, reporter);
+    if (stamp !== (await modelStamp(options))) {
+      throw new ExpectedError("The project's tasks changed during the export. Export again.");
+    }
     if (existsSync(folder)) await rmdir(folder);
     await rename(draft, folder);
   } catch (error) {
@@ -55,9 +68,7 @@ export async function exportModel(
 
 async function writeFiles(model: OpenModel, folder: string): Promise<void> {
   const { network, weights, encoding } = model;
-  for (const name of DESCRIPTION_FILES.filter((file) => existsSync(join(model.folder, file)))) {
-    await writeFile(join(folder, name), await readFile(join(model.folder, name)));
-  }
+  await writeModel(folder, model, weights);
   await writeFile(join(folder, CONFIG_FILE), t5ConfigText(network.config));
   const search = {
     decoder_start_token_id: network.startId,
@@ -68,5 +79,4 @@ async function writeFiles(model: OpenModel, folder: string): Promise<void> {
   };
   await writeFile(join(folder, 'generation_config.json'), `${JSON.stringify(search, null, 2)}\n`);
   await writeFile(join(folder, MANIFEST_FILE), manifestText(model));
-  await writeFile(join(folder, WEIGHTS_FILE), safetensorsBytes(network.shapes, weights));
 }

@@ -2,10 +2,11 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { Encoding } from '../encoding/encoding';
-import { readJson } from '../json-file';
+import { readVersioned } from '../json-file';
 import { PRESETS } from '../options';
 
 export const MANIFEST_FILE = 'unified-qg.json';
+const VERSION = 1;
 
 /** Where a trained model began, and the input that it learned to read. */
 export const Lineage = z.object({
@@ -16,15 +17,18 @@ export const Lineage = z.object({
 });
 export type Lineage = z.infer<typeof Lineage>;
 
-const Manifest = Lineage.extend({ version: z.literal(1) });
-
 export function manifestText({ base, preset, encoding }: Lineage): string {
-  return `${JSON.stringify({ version: 1, base, preset, encoding }, null, 2)}\n`;
+  return `${JSON.stringify({ version: VERSION, base, preset, encoding }, null, 2)}\n`;
 }
 
 /** The lineage of an exported model. Other models have none. */
 export async function readManifest(folder: string): Promise<Lineage | undefined> {
   const path = join(folder, MANIFEST_FILE);
   if (!existsSync(path)) return undefined;
-  return readJson(path, Manifest, 'Export the model again, or update Unified QG.');
+  return readVersioned(path, VERSION, Lineage, 'Export the model again.');
+}
+
+/** Where an export is written until it is whole. */
+export function draftOf(folder: string): string {
+  return `${folder}.uqg-draft`;
 }

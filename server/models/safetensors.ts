@@ -20,7 +20,7 @@ export interface Safetensors {
 }
 
 const MAX_HEADER_BYTES = 100_000_000;
-const REMEDY = 'Replace the file with a whole copy, or delete it to have it downloaded again.';
+const REMEDY = 'Replace the file with a whole copy. A hub model is downloaded again once deleted.';
 
 const offset = z.int().nonnegative();
 const Header = z.object({ __metadata__: z.record(z.string(), z.string()).nullish() }).catchall(
@@ -32,20 +32,20 @@ const Header = z.object({ __metadata__: z.record(z.string(), z.string()).nullish
 );
 
 /** Reads a file's table of contents: a length, then that much JSON, and then the tensors' bytes. */
-export async function readHeader(path: string): Promise<Safetensors> {
+export async function readHeader(path: string, remedy = REMEDY): Promise<Safetensors> {
   return withFile(path, async (file) => {
     const { size } = await file.stat();
     const length = size < 8 ? Infinity : Number((await readBytes(file, 0, 8)).readBigUInt64LE());
     if (length > Math.min(size - 8, MAX_HEADER_BYTES)) {
-      throw new InputError(`${path} is not a safetensors file. ${REMEDY}`);
+      throw new InputError(`${path} is not a safetensors file. ${remedy}`);
     }
     const text = (await readBytes(file, 8, length)).toString();
-    const { __metadata__, ...entries } = parseJson(text, Header, `The header of ${path}`, REMEDY);
+    const { __metadata__, ...entries } = parseJson(text, Header, `The header of ${path}`, remedy);
 
     const tensors = new Map<string, StoredTensor>();
     for (const [name, { dtype, shape, data_offsets }] of Object.entries(entries)) {
       const [start, end] = data_offsets.map((at) => 8 + length + at) as [number, number];
-      if (end > size) throw new InputError(`${path} is cut short, before ${name} ends. ${REMEDY}`);
+      if (end > size) throw new InputError(`${path} is cut short, before ${name} ends. ${remedy}`);
       tensors.set(name, { path, dtype, shape, start, end });
     }
     return { tensors, metadata: __metadata__ ?? {} };

@@ -1,5 +1,8 @@
 import { randomUUID } from 'node:crypto';
+import { existsSync } from 'node:fs';
 import { open, rename, rm, writeFile } from 'node:fs/promises';
+import { dirname } from 'node:path';
+import { hasCode } from '../errors';
 
 /** Replaces a file so that a reader, or a crash, sees the old content or the new and never a mix. */
 export async function replaceFile(
@@ -16,7 +19,26 @@ export async function replaceFile(
       await file.close();
     }
     await rename(draft, path);
+    await syncFolder(dirname(path));
   } finally {
     await rm(draft, { force: true });
+  }
+}
+
+/** Writes a file whose content never varies, unless it is there. */
+export async function createFile(path: string, content: string): Promise<void> {
+  if (!existsSync(path)) await replaceFile(path, content);
+}
+
+/** A new name survives a power cut only once its folder is flushed. Not every system can do that. */
+export async function syncFolder(path: string): Promise<void> {
+  if (process.platform === 'win32') return;
+  const folder = await open(path, 'r');
+  try {
+    await folder.sync();
+  } catch (error) {
+    if (!hasCode(error, 'EINVAL', 'ENOTSUP')) throw error;
+  } finally {
+    await folder.close();
   }
 }

@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import type { Encoding } from '../encoding/encoding';
 import { Tokenizer } from '../encoding/tokenizer';
+import { InputError } from '../errors';
 import { type Checkpoint, CONFIG_FILE, openCheckpoint, requireRoomFor } from '../models/checkpoint';
 import { findOnThisMachine, locateModel, pendingDownloadBytes } from '../models/hub/locate';
 import { type Lineage, readManifest } from '../models/manifest';
@@ -31,7 +32,11 @@ export async function findModel(
   if (history) {
     const { base, preset, encoding, tasks } = history;
     const { folder: name, summary } = tasks.at(-1)!;
-    const folder = new TaskFolder(options.project, name).model;
+    const task = new TaskFolder(options.project, name);
+    const folder = task.model;
+    if (!task.hasWeights()) {
+      throw new InputError(`${folder} has lost its weights. ${mending(summary.name)}`);
+    }
     const tokenizer = await Tokenizer.load(folder);
     return { base, preset, encoding, folder, tokenizer, learned: summary.name };
   }
@@ -52,7 +57,7 @@ export async function findModel(
 
 export async function openModel(options: ModelOptions, reporter: Reporter): Promise<OpenModel> {
   const model = await findModel(options, reporter, { weights: true });
-  const checkpoint = await openCheckpoint(model.folder);
+  const checkpoint = await openCheckpoint(model.folder, model.learned && mending(model.learned));
   requireRoomFor(model.tokenizer.size, checkpoint.network.vocabulary, model.folder);
   return { ...model, ...checkpoint };
 }
@@ -103,6 +108,10 @@ async function ownHistory({ project, model, preset }: ModelOptions): Promise<His
   if (!history) return undefined;
   const sameModel = model === undefined || [model, resolve(model)].includes(history.base.name);
   return sameModel && (preset ?? history.preset) === history.preset ? history : undefined;
+}
+
+function mending(task: string): string {
+  return `Restore them, or roll back "${task}", or rebuild the model from the stored rows.`;
 }
 
 function nameOf({ model, preset = 'default' }: ModelOptions): string {

@@ -1,13 +1,13 @@
 import { existsSync } from 'node:fs';
 import { rm, stat } from 'node:fs/promises';
-import { join } from 'node:path';
+import { isAbsolute, join, resolve } from 'node:path';
 import { z } from 'zod';
-import { InputError } from '../errors';
-import { readJson } from '../json-file';
+import { readVersioned } from '../json-file';
 import type { TaskSummary } from '../learning/task';
 import { Lineage } from '../models/manifest';
 import { replaceFile } from './atomic';
 import { layoutOf } from './layout';
+import { pathWithin, requireNoLinks } from './links';
 
 const VERSION = 1;
 export const TASK_FOLDER = /^task-\d+-[0-9a-f]{8}$/;
@@ -32,21 +32,29 @@ export type History = z.infer<typeof History>;
 /** Nothing, before the first task. */
 export async function readHistory(project: string): Promise<History | undefined> {
   const path = historyPath(project);
+  await requireNoLinks(layoutOf(project).root);
   if (!existsSync(path)) return undefined;
-  const { version } = await readJson(path, z.object({ version: z.int() }), START_OVER);
-  if (version > VERSION) {
-    throw new InputError(`${path} was written by a newer Unified QG. Update to open it.`);
-  }
-  return readJson(path, History, START_OVER);
+  const history = await readVersioned(path, VERSION, History, START_OVER);
+  return { ...history, base: fromStoredBase(history.base, project) };
 }
 
 export function writeHistory(project: string, history: History): Promise<void> {
-  const text = JSON.stringify({ version: VERSION, ...history }, null, 2);
-  return replaceFile(historyPath(project), `${text}\n`);
+  const stored = { version: VERSION, ...history, base: toStoredBase(history.base, project) };
+  return replaceFile(historyPath(project), `${JSON.stringify(stored, null, 2)}\n`);
+}
+
+/** A model folder inside the project is stored by its path from there, so that both can move. */
+export function toStoredBase(base: Lineage['base'], project: string): Lineage['base'] {
+  const path = isAbsolute(base.name) ? pathWithin(project, base.name) : undefined;
+  return path === undefined ? base : { ...base, name: `./${path}` };
+}
+
+export function fromStoredBase(base: Lineage['base'], project: string): Lineage['base'] {
+  return base.name.startsWith('./') ? { ...base, name: resolve(project, base.name) } : base;
 }
 
 export function removeHistory(project: string): Promise<void> {
-  return rm(historyPath(project));
+  return rm(historyPath(project), { force: true });
 }
 
 /** Changes whenever the tasks do. */

@@ -1,6 +1,7 @@
-import { mkdir, writeFile } from 'node:fs/promises';
+import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import { hasCode } from '../errors';
+import { createFile } from './atomic';
+import { requireNoLinks } from './links';
 
 export interface Layout {
   /** The authors' work, meant for git. */
@@ -19,11 +20,8 @@ export function layoutOf(project: string): Layout {
 /** Creates the project's folders, if they are not there yet. */
 export async function prepareProject(project: string): Promise<void> {
   const { root, learned, local } = layoutOf(project);
+  await requireNoLinks(root);
   await mkdir(learned, { recursive: true });
   await mkdir(local, { recursive: true });
-  try {
-    await writeFile(join(root, '.gitignore'), '/learned/\n/local/\n', { flag: 'wx' });
-  } catch (error) {
-    if (!hasCode(error, 'EEXIST')) throw error;
-  }
+  await createFile(join(root, '.gitignore'), '/learned/\n/local/\n*.tmp\n');
 }

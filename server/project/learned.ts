@@ -102,3 +102,11 @@ export async function questionsToLearn(
     `No accepted question is waiting to be learned in ${place}. Accept some first.`,
   );
 }
+
+/** In a clone that has learned no task, how many questions other clones accepted. */
+export async function inheritedQuestions(
+  project: string,
+  logs = new Reviews(project),
+): Promise<number> {
+  return (await readHistory(project)) ? 0 : logs.acceptedElsewhere();
+}

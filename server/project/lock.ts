@@ -1,14 +1,14 @@
 import { randomUUID } from 'node:crypto';
 import { rmSync } from 'node:fs';
 import { link, readFile, rm, writeFile } from 'node:fs/promises';
-import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { z } from 'zod';
-import { ExpectedError, hasCode } from '../errors';
+import { ExpectedError, hasCode, isUnwritable, messageOf } from '../errors';
 import { parseJson } from '../json-file';
+import { isAlive, ProcessMark, thisProcess } from '../processes';
 import { layoutOf, prepareProject } from './layout';
 
-const Holder = z.object({ pid: z.int(), host: z.string(), task: z.string(), since: z.string() });
+const Holder = ProcessMark.extend({ task: z.string(), since: z.string() });
 type Holder = z.infer<typeof Holder>;
 
 /** Runs `work` as the project's only trainer. The lock of a trainer that died is taken over. */
@@ -17,23 +17,21 @@ export async function asOnlyTrainer<T>(
   task: string,
   work: () => Promise<T>,
 ): Promise<T> {
+  try {
+    return await holdingLock(project, task, work);
+  } catch (error) {
+    if (!isUnwritable(error)) throw error;
+    throw new ExpectedError(
+      `Cannot write to the project in ${project} (${messageOf(error)}). Its last model is ` +
+        'unchanged. Make room there, or choose a folder that you can write to.',
+    );
+  }
+}
+
+async function holdingLock<T>(project: string, task: string, work: () => Promise<T>): Promise<T> {
   await prepareProject(project);
   const path = join(layoutOf(project).learned, 'trainer.lock');
-  const me: Holder = { pid: process.pid, host: hostname(), task, since: new Date().toISOString() };
-  while (!(await create(path, JSON.stringify(me)))) {
-    const text = await readFile(path, 'utf8').catch((error: unknown) => {
-      if (!hasCode(error, 'ENOENT')) throw error;
-    });
-    if (text === undefined) continue;
-    const holder = parseJson(text, Holder, path, 'If no training is running, delete the file.');
-    if (isAlive(holder)) {
-      throw new ExpectedError(
-        `Process ${holder.pid} on ${holder.host} has been training "${holder.task}" in this ` +
-          `project since ${holder.since}. Wait for it or stop it. If it is gone, delete ${path}.`,
-      );
-    }
-    await rm(path, { force: true });
-  }
+  await acquire(path, { ...thisProcess(), task, since: new Date().toISOString() });
   // A scheduler ends a job with this signal, on a machine whose processes others cannot ask after.
   const onTerminate = (): void => {
     rmSync(path, { force: true });
@@ -48,11 +46,41 @@ export async function asOnlyTrainer<T>(
   }
 }
 
+async function acquire(path: string, me: Holder): Promise<void> {
+  while (!(await create(path, JSON.stringify(me)))) {
+    const text = await textOf(path);
+    if (text === undefined) continue;
+    const holder = parseJson(text, Holder, path, 'If no training is running, delete the file.');
+    if (isAlive(holder)) {
+      throw new ExpectedError(
+        `Process ${holder.pid} on ${holder.host} has been training "${holder.task}" in this ` +
+          `project since ${holder.since}. Wait for it or stop it. If it is gone, delete ${path}, ` +
+          'and run.jsonl beside it.',
+      );
+    }
+    // Of two that find a dead lock, the slower must not remove the one that the faster has made.
+    const turn = `${path}.clearing`;
+    await acquire(turn, me);
+    try {
+      if ((await textOf(path)) === text) await rm(path, { force: true });
+    } finally {
+      await rm(turn, { force: true });
+    }
+  }
+}
+
+function textOf(path: string): Promise<string | undefined> {
+  return readFile(path, 'utf8').catch((error: unknown) => {
+    if (hasCode(error, 'ENOENT')) return undefined;
+    throw error;
+  });
+}
+
 /** Creates a file unless it exists. A link appears whole, so nobody reads half a lock. */
 async function create(path: string, text: string): Promise<boolean> {
   const draft = `${path}.${randomUUID()}.tmp`;
-  await writeFile(draft, text);
   try {
+    await writeFile(draft, text, { flush: true });
     await link(draft, path).catch((error: unknown) => {
       // Some file systems have no links.
       if (!hasCode(error, 'EPERM', 'ENOTSUP', 'ENOSYS')) throw error;
@@ -64,15 +92,5 @@ async function create(path: string, text: string): Promise<boolean> {
     throw error;
   } finally {
     await rm(draft, { force: true });
-  }
-}
-
-/** A process on another machine cannot be asked, so it counts as alive. */
-export function isAlive({ pid, host }: Pick<Holder, 'pid' | 'host'>): boolean {
-  if (host !== hostname()) return true;
-  try {
-    return process.kill(pid, 0);
-  } catch (error) {
-    return !hasCode(error, 'ESRCH');
   }
 }

@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { createReadStream, existsSync } from 'node:fs';
 import { mkdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Weights } from '../backends/backend';
@@ -23,4 +23,9 @@ export async function writeModel(
 ): Promise<void> {
   await describeLike(folder, base.folder);
   await replaceFile(join(folder, WEIGHTS_FILE), safetensorsBytes(base.network.shapes, weights));
+}
+
+export async function copyModel(from: string, to: string): Promise<void> {
+  await describeLike(to, from);
+  await replaceFile(join(to, WEIGHTS_FILE), createReadStream(join(from, WEIGHTS_FILE)));
 }

@@ -3,7 +3,7 @@ import { readdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Weights } from '../backends/backend';
 import type { Shapes } from '../backends/ops';
-import { ExpectedError, hasCode, InputError, messageOf } from '../errors';
+import { InputError } from '../errors';
 import type { TaskSummary } from '../learning/task';
 import { checkedWeights } from '../models/checkpoint';
 import type { Lineage } from '../models/manifest';
@@ -14,37 +14,27 @@ import { layoutOf } from './layout';
 import { openTasks } from './learned';
 import { asOnlyTrainer } from './lock';
 import type { TaskFolder } from './task-folder';
+import { forgetUnfinished, readUnfinished } from './unfinished';
 
 /** How many of the latest tasks keep their weights. */
 export const MODELS_KEPT = 3;
-/** A Fisher that was half written, and a rebuild's staging project. */
-const LEFTOVER = /^(fisher\..*\.tmp|rebuild-[0-9a-f]{8})$/;
+/** Half-written files, and a rebuild's staging project. A lock's draft may be a live process's. */
+const LEFTOVER = /^(?!trainer\.lock).*\.tmp$|^rebuild-[0-9a-f]{8}$/;
 
 /**
  * Runs a training job with the project to itself. What the job writes counts only once it calls
  * `commitTask`, so however it ends, the project holds the whole task or none of it.
  */
-export async function whileTraining<T>(
-  project: string,
-  task: string,
-  job: () => Promise<T>,
-): Promise<T> {
-  try {
-    return await asOnlyTrainer(project, task, async () => {
-      await tidy(project);
-      try {
-        return await job();
-      } finally {
-        await tidy(project);
-      }
-    });
-  } catch (error) {
-    if (!hasCode(error, 'ENOSPC', 'EDQUOT', 'EACCES', 'EPERM', 'EROFS', 'ENOTDIR')) throw error;
-    throw new ExpectedError(
-      `Cannot write to the project in ${project} (${messageOf(error)}). Its last model is ` +
-        'unchanged. Make room there, or choose a folder that you can write to.',
-    );
-  }
+export function whileTraining<T>(project: string, task: string, job: () => Promise<T>): Promise<T> {
+  return asOnlyTrainer(project, task, async () => {
+    await tidy(project);
+    try {
+      return await job();
+    } finally {
+      // A failure here must not hide how the job ended. The next trainer meets it again.
+      await tidy(project).catch(() => undefined);
+    }
+  });
 }
 
 export async function commitTask(
@@ -63,17 +53,24 @@ export function forgetFisher(project: string): Promise<void> {
   return rm(fisherPath(project), { force: true });
 }
 
-/** The Fisher that an unfinished run left, if it was taken with the same model and rows. */
+/** A Fisher, with a hash of the model and the rows that it was taken with. */
+export interface SavedFisher {
+  fingerprint: string;
+  fisher: Weights;
+}
+
 export async function readFisher(
   project: string,
   shapes: Shapes,
-  fingerprint: string,
-): Promise<Weights | undefined> {
+): Promise<SavedFisher | undefined> {
   const path = fisherPath(project);
   if (!existsSync(path)) return undefined;
   try {
     const { tensors, metadata } = await readHeader(path);
-    return metadata.fingerprint === fingerprint ? checkedWeights(tensors, shapes, path) : undefined;
+    return {
+      fingerprint: metadata.fingerprint ?? '',
+      fisher: checkedWeights(tensors, shapes, path),
+    };
   } catch (error) {
     // It can always be computed again.
     if (error instanceof InputError) return undefined;
@@ -84,8 +81,7 @@ export async function readFisher(
 export function writeFisher(
   project: string,
   shapes: Shapes,
-  fingerprint: string,
-  fisher: Weights,
+  { fingerprint, fisher }: SavedFisher,
 ): Promise<void> {
   return replaceFile(fisherPath(project), safetensorsBytes(shapes, fisher, { fingerprint }));
 }
@@ -94,13 +90,26 @@ function fisherPath(project: string): string {
   return join(layoutOf(project).learned, 'fisher.safetensors');
 }
 
-/** Removes what unfinished runs left, and the weights of old tasks. */
+/** Removes what dead runs left and no resumed one needs, and the weights of old tasks. */
 async function tidy(project: string): Promise<void> {
-  const tasks = await openTasks(project);
-  const { learned } = layoutOf(project);
-  for (const name of await readdir(learned)) {
-    const orphan = TASK_FOLDER.test(name) && !tasks.some(({ folder }) => folder.name === name);
-    if (orphan || LEFTOVER.test(name)) await rm(join(learned, name), { recursive: true });
-  }
-  for (const { folder } of tasks.slice(0, -MODELS_KEPT)) await folder.removeModel();
+  const learned = (await openTasks(project)).map(({ folder }) => folder);
+  const unfinished = (await readUnfinished(project))?.folder;
+  if (!unfinished) await forgetUnfinished(project);
+  const wanted = new Set([...learned, unfinished].map((folder) => folder?.name));
+  const isOrphan = (name: string): boolean => TASK_FOLDER.test(name) && !wanted.has(name);
+  await removeFrom(layoutOf(project).learned, (name) => isOrphan(name) || LEFTOVER.test(name));
+  if (unfinished) await removeFrom(unfinished.path, (name) => name.endsWith('.tmp'), true);
+  for (const folder of learned) await rm(folder.progress, { recursive: true, force: true });
+  // An import brings tasks with no weights, which must not push out those that have them.
+  const models = learned.filter((folder) => existsSync(folder.model));
+  for (const folder of models.slice(0, -MODELS_KEPT)) await folder.removeModel();
+}
+
+async function removeFrom(
+  folder: string,
+  isLeftover: (name: string) => boolean,
+  recursive = false,
+): Promise<void> {
+  const names = existsSync(folder) ? await readdir(folder, { recursive }) : [];
+  for (const name of names.filter(isLeftover)) await rm(join(folder, name), { recursive: true });
 }

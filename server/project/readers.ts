@@ -6,10 +6,12 @@ import { z } from 'zod';
 import { type ReaderKind, READERS } from '../answering/check';
 import type { Query } from '../answering/reader';
 import { FORMATS } from '../datasets/example';
-import { readJson } from '../json-file';
+import { readVersioned } from '../json-file';
 import type { ModelOptions } from '../options';
 import { replaceFile } from './atomic';
 import { layoutOf, prepareProject } from './layout';
+
+const VERSION = 1;
 
 const Question = z.looseObject({
   id: z.string(),
@@ -30,7 +32,6 @@ const Contest = z.object({
 export type Contest = Omit<z.infer<typeof Contest>, 'rows'> & { rows: Query[] };
 
 const Stored = z.object({
-  version: z.literal(1),
   folder: z.string().regex(/^\w[\w-]*$/),
   base: z.string(),
   trainedAt: z.string(),
@@ -52,8 +53,8 @@ export async function readTunedReader(
 ): Promise<TunedReader | undefined> {
   const file = join(homeOf(project), `${kind}.json`);
   if (!existsSync(file)) return undefined;
-  const remedy = 'Update Unified QG, or delete the file and train the reader again.';
-  const { folder, base, trainedAt, contest } = await readJson(file, Stored, remedy);
+  const remedy = 'Delete the file, and train the reader again.';
+  const { folder, base, trainedAt, contest } = await readVersioned(file, VERSION, Stored, remedy);
   return { path: join(homeOf(project), folder), base, trainedAt, contest };
 }
 
@@ -69,7 +70,7 @@ export async function saveTunedReader(
   kind: ReaderKind,
   { path, ...reader }: TunedReader,
 ): Promise<void> {
-  const stored = { version: 1, folder: basename(path), ...reader };
+  const stored = { version: VERSION, folder: basename(path), ...reader };
   await replaceFile(join(homeOf(project), `${kind}.json`), `${JSON.stringify(stored)}\n`);
 }
 
@@ -80,6 +81,8 @@ export async function withReaderFolder<T>(
   work: (path: string) => Promise<T>,
 ): Promise<T> {
   const home = homeOf(project);
+  // A reader in a newer format must not be replaced.
+  await readTunedReader(project, kind);
   await prepareProject(project);
   await mkdir(home, { recursive: true });
   try {

@@ -5,8 +5,10 @@ import { hostname } from 'node:os';
 import { join } from 'node:path';
 import type { Problem } from '../datasets/example';
 import { ExpectedError, hasCode, messageOf } from '../errors';
-import { replaceFile } from './atomic';
+import { tooNew } from '../json-file';
+import { createFile, replaceFile, syncFolder } from './atomic';
 import { layoutOf, prepareProject } from './layout';
+import { requireNoLinks } from './links';
 import { type Entry, LOG_VERSION, parseLine } from './reviews-entry';
 
 /** Entries do not depend on their order, so two branches of one clone merge by keeping both sides. */
@@ -35,6 +37,7 @@ export class ReviewLogs {
     for (const file of await this.files()) found.set(file, await stat(file));
     const unchanged = [...found].every(([file, stats]) => same(stats, this.known.get(file)));
     if (unchanged && found.size === this.known.size) return undefined;
+    await requireNoLinks(layoutOf(this.project).root);
 
     const entries: Entry[] = [];
     const problems: Problem[] = [];
@@ -46,7 +49,7 @@ export class ReviewLogs {
         if (!text) continue;
         const line = parseLine(text);
         if (line.kind === 'entry') entries.push(line.entry);
-        if (line.kind === 'newer') throw tooNew(file, line.version);
+        if (line.kind === 'newer') throw tooNew(file, line.version, LOG_VERSION);
         if (line.kind === 'broken') {
           const message = `This line was passed over: ${line.cause}. Mend it or delete it.`;
           problems.push({ file, line: index + 1, outcome: 'skipped', message });
@@ -65,7 +68,7 @@ export class ReviewLogs {
       await this.appendTo(await this.ownLog(), lines);
     } catch (error) {
       throw new ExpectedError(
-        `Nothing was saved in ${this.folder}: ${messageOf(error)}. ` +
+        `${entries.length > 2 ? 'Not everything' : 'Nothing'} was saved in ${this.folder}: ${messageOf(error)}. ` +
           'Check that the folder is writable and the disk is not full, then try again.',
       );
     }
@@ -83,7 +86,9 @@ export class ReviewLogs {
       );
       // A half-written last line must not swallow the next.
       const bytes = Buffer.from(last.toString() === '\n' ? lines : `\n${lines}`);
-      await log.appendFile(bytes);
+      // In one write, so that another window's lines cannot land among these. A full disk first
+      // writes short, and it is the write after that one that says why.
+      for (let done = 0; done < bytes.length;) done += (await log.write(bytes, done)).bytesWritten;
       await log.sync();
       if (before.size === 0) await syncFolder(this.folder);
 
@@ -100,9 +105,8 @@ export class ReviewLogs {
     const kept = await keptCloneId(this.project);
     if (kept && this.known.has(this.logOf(kept))) return this.logOf(kept);
     await prepareProject(this.project);
-    if (await mkdir(this.folder, { recursive: true })) {
-      await replaceFile(join(this.folder, '.gitattributes'), GIT_ATTRIBUTES);
-    }
+    await mkdir(this.folder, { recursive: true });
+    await createFile(join(this.folder, '.gitattributes'), GIT_ATTRIBUTES);
     const clone = kept ?? randomUUID();
     if (!kept) await replaceFile(await cloneFile(this.project), clone);
     return this.logOf(clone);
@@ -148,20 +152,6 @@ async function keptCloneId(project: string): Promise<string | undefined> {
   return /^[\da-f-]{36}$/.test(kept) ? kept : undefined;
 }
 
-/** A new file survives a power cut only once its folder is flushed. Windows cannot flush one. */
-async function syncFolder(path: string): Promise<void> {
-  if (process.platform === 'win32') return;
-  const folder = await open(path, 'r');
-  await folder.sync().finally(() => folder.close());
-}
-
 function same(now: Stats, then: Stats | undefined): boolean {
   return now.ino === then?.ino && now.size === then.size && now.mtimeMs === then.mtimeMs;
-}
-
-function tooNew(file: string, version: number): ExpectedError {
-  return new ExpectedError(
-    `${file} is in review format ${version}, and this release reads format ${LOG_VERSION}. ` +
-      'Update Unified QG to open these reviews. Nothing was changed.',
-  );
 }

@@ -1,8 +1,9 @@
 import { randomUUID } from 'node:crypto';
-import { isAbsolute, relative, resolve, sep } from 'node:path';
+import { resolve } from 'node:path';
 import type { Example, Problem, Source } from '../datasets/example';
 import { InputError } from '../errors';
 import type { Question } from '../generation/question';
+import { pathWithin } from './links';
 import { type Edit, editOf, wordingOf } from './reviews-edit';
 import { type DecisionEntry, type Entry, type QuestionEntry, stampBy } from './reviews-entry';
 import { ReviewLogs } from './reviews-log';
@@ -57,6 +58,13 @@ export class Reviews {
     return (await this.list()).reviews
       .filter((review) => review.status === 'accepted' && (set ?? review.set) === review.set)
       .map(({ record }) => record);
+  }
+
+  /** How many questions were accepted in other clones, and not decided in this one. */
+  async acceptedElsewhere(): Promise<number> {
+    const accepted = await this.accepted();
+    const decided = new Set(this.own.map(({ question }) => question));
+    return accepted.filter(({ id }) => !decided.has(id)).length;
   }
 
   /** Saves a model's suggestion, unless the set already holds the same one. */
@@ -184,8 +192,7 @@ export class Reviews {
 
   /** A place outside the project means nothing in another clone, so it is not kept. */
   private fromProject(source: Source): Source | undefined {
-    const path = relative(this.project, resolve(this.project, source.file));
-    const parts = path.split(sep);
-    return isAbsolute(path) || parts[0] === '..' ? undefined : { ...source, file: parts.join('/') };
+    const file = pathWithin(this.project, resolve(this.project, source.file));
+    return file === undefined ? undefined : { ...source, file };
   }
 }

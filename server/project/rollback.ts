@@ -3,6 +3,7 @@ import { readHistory, removeHistory, writeHistory } from './history';
 import { findTask, type LearnedTask, openTasks } from './learned';
 import { forgetFisher, MODELS_KEPT, whileTraining } from './next-task';
 import { forgetRun } from './run-log';
+import { forgetUnfinished, readUnfinished } from './unfinished';
 
 export interface Rollback {
   /** The tasks that were undone, in the order in which they were learned. */
@@ -18,15 +19,20 @@ export function canRollBack(tasks: readonly LearnedTask[], index: number): boole
   return tasks[index - 1]?.folder.hasWeights() ?? true;
 }
 
-/** Undoes a task and the later ones. The reviews are not touched. */
+/** Undoes a task and the later ones, an unfinished one among them. The reviews are not touched. */
 export async function rollBack(project: string, task: string): Promise<Rollback> {
-  // A mistaken name or folder must not leave a project behind.
-  findTask(await openTasks(project), task, project);
-  return whileTraining(project, `the rollback of ${task}`, async () => {
+  const find = async (): Promise<{ tasks: LearnedTask[]; index: number; begun: string[] }> => {
     const tasks = await openTasks(project);
-    const index = tasks.indexOf(findTask(tasks, task, project));
+    const name = (await readUnfinished(project))?.facts.name;
+    const index = name === task ? tasks.length : tasks.indexOf(findTask(tasks, task, project));
+    return { tasks, index, begun: name === undefined ? [] : [name] };
+  };
+  // A mistaken name or folder must not leave a project behind.
+  await find();
+  return whileTraining(project, `the rollback of ${task}`, async () => {
+    const { tasks, index, begun } = await find();
     const current = tasks[index - 1]?.summary.name;
-    if (!canRollBack(tasks, index)) {
+    if (index < tasks.length && !canRollBack(tasks, index)) {
       const possible = tasks.filter((_, at) => canRollBack(tasks, at));
       throw new InputError(
         `Undoing "${task}" needs the weights of "${current!}", and only the last ${MODELS_KEPT} ` +
@@ -39,10 +45,11 @@ export async function rollBack(project: string, task: string): Promise<Rollback>
     const history = (await readHistory(project))!;
     if (index === 0) await removeHistory(project);
     else await writeHistory(project, { ...history, tasks: history.tasks.slice(0, index) });
+    await forgetUnfinished(project);
     await forgetFisher(project);
     await forgetRun(project);
     return {
-      undone: undone.map(({ summary }) => summary.name),
+      undone: [...undone.map(({ summary }) => summary.name), ...begun],
       current,
       questions: provenances.reduce((count, { questions }) => count + questions.length, 0),
     };

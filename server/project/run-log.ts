@@ -3,29 +3,26 @@
 import { randomUUID } from 'node:crypto';
 import { appendFileSync, closeSync, createReadStream, existsSync, openSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
-import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { hasCode, messageOf } from '../errors';
 import { type Curve, CurveRecorder } from '../learning/curve';
 import type { TrainEvent } from '../learning/task';
+import { isAlive, type ProcessMark, thisProcess } from '../processes';
 import type { Progress, Reporter } from '../reporter';
 import { replaceFile } from './atomic';
 import { layoutOf } from './layout';
-import { isAlive } from './lock';
 
 /** In milliseconds. */
 const PROGRESS_INTERVAL = 1000;
 const NEWLINE = 0x0a;
 
 /** A training job as far as it has come. */
-export interface Run {
+export interface Run extends ProcessMark {
   id: string;
   /** The task, or for a rebuild the model. */
   name: string;
   /** Present for a rebuild: the tasks that it learns again. */
   tasks?: string[];
-  pid: number;
-  host: string;
   /** `stopped`: it was cancelled, or its process died. */
   state: 'running' | 'done' | 'failed' | 'stopped';
   failure?: string;
@@ -41,7 +38,7 @@ export interface Run {
 }
 
 type Entry =
-  | ({ event: 'begin' } & Pick<Run, 'id' | 'name' | 'tasks' | 'pid' | 'host'>)
+  | ({ event: 'begin' } & Pick<Run, 'id' | 'name' | 'tasks' | keyof ProcessMark>)
   | { event: 'progress'; progress: Progress }
   | { event: 'warning'; message: string }
   | { event: 'end'; state: Run['state']; failure?: string }
@@ -61,7 +58,7 @@ export async function logged<T>(
   job: (voice: Voice) => Promise<T>,
 ): Promise<T> {
   const lineOf = (entry: Entry): string => `${JSON.stringify({ ...entry, at: Date.now() })}\n`;
-  const begin = { id: randomUUID(), ...about, pid: process.pid, host: hostname() };
+  const begin = { id: randomUUID(), ...about, ...thisProcess() };
   await replaceFile(logPath(project), lineOf({ event: 'begin', ...begin }));
   const file = openSync(logPath(project), 'a');
   // Synchronous, because the model is about to block this thread. A run outlives its log's disk.
@@ -124,10 +121,14 @@ export class RunReader {
     const begin = head === undefined ? undefined : entryOf(head);
     if (begin?.event !== 'begin') return undefined;
     if (this.seen?.head !== head) {
-      const { id, name, tasks, pid, host, at: heardAt } = begin;
+      const { id, name, tasks, pid, host, birth, at: heardAt } = begin;
       this.recorder = new CurveRecorder();
       const fresh = { state: 'running' as const, curve: this.recorder.curve, warnings: [] };
-      this.seen = { head: head!, bytes: 0, run: { id, name, tasks, pid, host, heardAt, ...fresh } };
+      this.seen = {
+        head: head!,
+        bytes: 0,
+        run: { id, name, tasks, pid, host, birth, heardAt, ...fresh },
+      };
     }
     const seen = this.seen!;
     // Asked first: a trainer that ends after this has written its last line before.
@@ -145,7 +146,7 @@ export class RunReader {
     run.heardAt = entry.at;
     switch (entry.event) {
       case 'start':
-        this.recorder = new CurveRecorder();
+        this.recorder = new CurveRecorder(entry.resumed?.curve);
         Object.assign(run, { start: entry, secondsLeft: undefined });
         return;
       case 'step':

@@ -1,20 +1,20 @@
 // A change to a set is a small file of its own, which is never edited or removed. So git has
-// nothing to merge, whoever changes what. docs/editor.md describes the format.
+// nothing to merge, whoever changes what. docs/formats.md describes the format.
 import { randomUUID } from 'node:crypto';
 import { mkdir, readdir } from 'node:fs/promises';
-import { isAbsolute, join, relative, sep } from 'node:path';
+import { isAbsolute, join } from 'node:path';
 import { z } from 'zod';
 import { FORMATS } from '../datasets/example';
 import { ExpectedError, hasCode, InputError, messageOf } from '../errors';
-import { readJson } from '../json-file';
+import { readVersioned } from '../json-file';
 import { replaceFile } from './atomic';
 import { layoutOf, prepareProject } from './layout';
+import { pathWithin, requireNoLinks } from './links';
 import { emptySet, type QuestionSet, type Targets } from './sets-state';
 
 const VERSION = 1;
 const REMEDY = 'Restore it from git, or delete it: it holds no question.';
 
-const versioned = z.looseObject({ version: z.int() });
 const changeShape = z.object({
   at: z.iso.datetime({ offset: true }),
   set: z.string().min(1),
@@ -66,12 +66,12 @@ export async function changeSet(project: string, name: string, change: SetChange
 function newsIn(change: SetChange, set: QuestionSet, project: string): Partial<Change> {
   const { targets = set.targets, replaced = [] } = change;
   const moved = FORMATS.filter((format) => targets[format] !== set.targets[format]);
-  const folder = change.folder && (relative(project, change.folder).split(sep).join('/') || '.');
+  const folder = change.folder && pathWithin(project, change.folder)?.replace(/^$/, '.');
   return {
     ...(moved.length > 0 && {
       targets: Object.fromEntries(moved.map((format) => [format, targets[format] ?? null])),
     }),
-    ...(folder && staysInside(folder) && !set.folders.includes(folder) && { folder }),
+    ...(folder && !set.folders.includes(folder) && { folder }),
     ...(replaced.length > 0 && { replaced }),
   };
 }
@@ -93,21 +93,14 @@ function setsAfter(changes: Change[]): Map<string, QuestionSet> {
 
 /** Oldest first, and in the same order in every clone. */
 async function readChanges(project: string): Promise<Change[]> {
+  await requireNoLinks(layoutOf(project).root);
   const names = await readdir(folderOf(project)).catch((error: unknown) => {
     if (hasCode(error, 'ENOENT')) return [];
     throw error;
   });
   const changes = [];
   for (const name of names.filter((each) => each.endsWith('.json')).sort()) {
-    const file = join(folderOf(project), name);
-    const { version } = await readJson(file, versioned, REMEDY);
-    if (version > VERSION) {
-      throw new ExpectedError(
-        `${file} is in set format ${version}, and this release reads format ${VERSION}. ` +
-          'Update Unified QG to open these sets. Nothing was changed.',
-      );
-    }
-    changes.push(await readJson(file, changeShape, REMEDY));
+    changes.push(await readVersioned(join(folderOf(project), name), VERSION, changeShape, REMEDY));
   }
   return changes.sort((a, b) => Date.parse(a.at) - Date.parse(b.at));
 }

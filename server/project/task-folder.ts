@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { open, rm } from 'node:fs/promises';
+import { mkdir, open, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Readable } from 'node:stream';
 import { z } from 'zod';
@@ -12,13 +12,14 @@ import { parseJson, readJson } from '../json-file';
 import type { Curve } from '../learning/curve';
 import type { KeptRow, ReplayMark } from '../learning/task';
 import { WEIGHTS_FILE } from '../models/checkpoint';
-import { safetensorsBytes } from '../models/safetensors';
+import { readHeader, safetensorsBytes } from '../models/safetensors';
 import { replaceFile } from './atomic';
 import { START_OVER } from './history';
 import { layoutOf } from './layout';
 import { describeLike } from './model-folder';
 
 const ROWS_PER_WRITE = 1000;
+const REMEDY = 'Restore the file, or roll its task back.';
 
 export interface StoredRows {
   /** Hardest first. Later tasks never read these: the inspector and a rebuild do. */
@@ -27,6 +28,9 @@ export interface StoredRows {
   marks: (KeptRow & { mark: ReplayMark })[];
   dev: Example[];
   test: Example[];
+  /** Until the task is learned: its new rows and the earlier tasks' kept ones, as they were planned. */
+  'progress/train': Example[];
+  'progress/kept': Example[];
 }
 
 const Provenance = z.object({
@@ -47,18 +51,24 @@ const Row = z.looseObject({
   distractors: z.array(z.string()),
 });
 
-const StoredCurve = z.object({
+export const StoredCurve = z.object({
   points: z.array(z.object({ step: z.int(), loss: z.number(), penalty: z.number() })),
   epochs: z.array(
     z.object({ epoch: z.int(), step: z.int(), loss: z.number(), devLoss: z.number().optional() }),
   ),
 });
 
+/** The epoch that a task's weights are from. */
+export const Best = z.object({ bestEpoch: z.int(), devLoss: z.number().optional() });
+export type Best = z.infer<typeof Best>;
+
 /** All that one task leaves behind: its model and its rows. */
 export class TaskFolder {
   readonly path: string;
   /** A model folder in the Hugging Face layout. */
   readonly model: string;
+  /** What is needed only until the task is learned. */
+  readonly progress: string;
 
   constructor(
     project: string,
@@ -66,17 +76,27 @@ export class TaskFolder {
   ) {
     this.path = join(layoutOf(project).learned, name);
     this.model = join(this.path, 'model');
+    this.progress = join(this.path, 'progress');
   }
 
   /** Starts the folder of the project's `number`th task, with the config and tokenizer of `model`. */
   static async create(project: string, number: number, model: string): Promise<TaskFolder> {
     const folder = new TaskFolder(project, `task-${number}-${randomBytes(4).toString('hex')}`);
     await describeLike(folder.model, model);
+    await mkdir(folder.progress);
     return folder;
   }
 
-  writeWeights(shapes: Shapes, weights: Weights): Promise<void> {
-    return replaceFile(join(this.model, WEIGHTS_FILE), safetensorsBytes(shapes, weights));
+  writeWeights(shapes: Shapes, weights: Weights, best: Best): Promise<void> {
+    const bytes = safetensorsBytes(shapes, weights, { best: JSON.stringify(best) });
+    return replaceFile(join(this.model, WEIGHTS_FILE), bytes);
+  }
+
+  /** The weights may be newer than the checkpoint, so they say themselves how good they are. */
+  async readBest(): Promise<Best | undefined> {
+    const path = join(this.model, WEIGHTS_FILE);
+    const { best } = this.hasWeights() ? (await readHeader(path, REMEDY)).metadata : {};
+    return best === undefined ? undefined : parseJson(best, Best, path, REMEDY);
   }
 
   removeModel(): Promise<void> {
@@ -87,23 +107,23 @@ export class TaskFolder {
     return existsSync(join(this.model, WEIGHTS_FILE));
   }
 
-  hasRows(kind: keyof StoredRows): boolean {
+  private hasRows(kind: keyof StoredRows): boolean {
     return existsSync(this.rowsPath(kind));
   }
 
-  /** The rows as they were written. A task with no training rows stored has its replay set. */
+  /** The rows as they were written. */
   async readRows<Kind extends keyof StoredRows>(kind: Kind): Promise<StoredRows[Kind]> {
     const rows: unknown[] = [];
     if (kind === 'marks' && !this.hasRows(kind)) return [];
-    const path = this.rowsPath(kind === 'train' && !this.hasRows(kind) ? 'replay' : kind);
+    const path = this.rowsPath(kind);
     const file = await open(path).catch((error: unknown) => {
-      throw new InputError(`${path} cannot be read (${messageOf(error)}). ${START_OVER}`);
+      throw new InputError(`${path} cannot be read (${messageOf(error)}). ${REMEDY}`);
     });
     try {
       let number = 0;
       for await (const line of file.readLines()) {
         number++;
-        if (line) rows.push(parseJson(line, Row, `${path}:${number}`, START_OVER));
+        if (line) rows.push(parseJson(line, Row, `${path}:${number}`, REMEDY));
       }
     } finally {
       await file.close();

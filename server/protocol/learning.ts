@@ -1,4 +1,5 @@
 import type { Example } from '../datasets/example';
+import type { ImportedModel } from '../learning/continuation';
 import type { Curve } from '../learning/curve';
 import type { ReplayListing, ReplayRange } from '../learning/replay-listing';
 import type {
@@ -10,6 +11,7 @@ import type {
   TrainingEstimate,
   TrainRequest,
 } from '../learning/task';
+import type { ExportedModel } from '../models/export';
 import type { ModelOptions } from '../options';
 import type { Rollback } from '../project/rollback';
 import type { Run } from '../project/run-log';
@@ -43,6 +45,10 @@ export interface ProjectOverview {
   /** The accepted questions that are not yet learned: in all, and in each set that has any. */
   waiting: number;
   sets: { name: string; waiting: number }[];
+  /** In a clone that has learned no task: the questions that other clones accepted. */
+  inherited: number;
+  /** A task that was started and is not learned. It may be running. */
+  unfinished?: { name: string; hasCheckpoint: boolean };
 }
 
 export const Overview = request<Project, ProjectOverview>('project/overview');
@@ -71,13 +77,20 @@ export interface Task {
 
 export const Estimate = request<Task, TrainingEstimate>('task/estimate');
 
-/** Streams `training` notices. Cancelling leaves the project as it was. */
+/** Streams `training` notices. Cancelling leaves the model as it was, and the task unfinished. */
 export const Train = request<Task, TaskSummary>('task/train');
+export const Resume = request<ModelOptions, TaskSummary>('task/resume');
 
 export const EstimateRebuild = request<RebuildRequest, TrainingEstimate>('task/estimateRebuild');
 
 /** Like `Train`, for every learned task in turn, on another model. */
 export const Rebuild = request<RebuildRequest, TaskSummary[]>('task/rebuild');
+
+export const ExportModel = request<
+  { options: ModelOptions & { continuable: boolean }; folder: string },
+  ExportedModel
+>('model/export');
+export const ImportModel = request<Project & { folder: string }, ImportedModel>('model/import');
 
 type OfTask = Project & { task: string };
 

@@ -1,10 +1,20 @@
+import { rm } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { TrainRequest } from '../learning/task';
+import { draftOf } from '../models/manifest';
+import { hasCheckpoint } from '../project/checkpoints';
 import { baseModelOf } from '../project/current-model';
 import { historyStamp } from '../project/history';
-import { findTask, learnedIds, openTasks, questionsToLearn } from '../project/learned';
+import {
+  findTask,
+  inheritedQuestions,
+  learnedIds,
+  openTasks,
+  questionsToLearn,
+} from '../project/learned';
 import { canRollBack, rollBack } from '../project/rollback';
 import { RunReader } from '../project/run-log';
+import { readUnfinished } from '../project/unfinished';
 import * as protocol from '../protocol';
 import type { Job, Parent } from './parent';
 import { openProject, settled, stampOf } from './projects';
@@ -31,6 +41,13 @@ export function serveLearning(editor: Parent): void {
   inOwnWorker(protocol.Device);
   inOwnWorker(protocol.EstimateRebuild);
   inOwnWorker(protocol.Rebuild);
+  inOwnWorker(protocol.Resume);
+  inOwnWorker(protocol.ImportModel);
+  editor.answer(protocol.ExportModel, (request, job) =>
+    Worker.once(protocol.ExportModel, request, job).finally(() =>
+      rm(draftOf(request.folder), { recursive: true, force: true }),
+    ),
+  );
 
   editor.answer(protocol.RollBack, ({ project, task }) => rollBack(project, task));
   editor.answer(protocol.TaskCurve, async ({ project, task }) => {
@@ -68,12 +85,15 @@ async function overviewOf(project: string): Promise<protocol.ProjectOverview> {
   const waiting = accepted.filter(({ record }) => !learned.has(record.id));
   const sets = new Map<string, number>();
   for (const { set } of waiting) sets.set(set, (sets.get(set) ?? 0) + 1);
+  const begun = await readUnfinished(project);
   return {
     model: await baseModelOf(project),
     tasks: listed,
     accepted: accepted.length,
     waiting: waiting.length,
     sets: [...sets].map(([name, count]) => ({ name, waiting: count })),
+    inherited: await inheritedQuestions(project, reviews),
+    unfinished: begun && { name: begun.facts.name, hasCheckpoint: hasCheckpoint(begun.folder) },
   };
 }
 

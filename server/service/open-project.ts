@@ -1,9 +1,7 @@
 import { execFile } from 'node:child_process';
 import { userInfo } from 'node:os';
 import { promisify } from 'node:util';
-import type { Example } from '../datasets/example';
 import type { Question } from '../generation/question';
-import { learnedIds } from '../project/learned';
 import { Reviews } from '../project/reviews';
 import type { Review } from '../project/reviews-state';
 
@@ -18,12 +16,6 @@ export class OpenProject {
 
   async suggest(question: Question, reviewer?: string, set?: string): Promise<Review | undefined> {
     return this.reviews.suggest(question, await this.nameOf(reviewer), set);
-  }
-
-  /** The accepted questions that no task has learned, of one set or of all. */
-  async waiting(set?: string): Promise<Example[]> {
-    const learned = await learnedIds(this.folder);
-    return (await this.reviews.accepted(set)).filter(({ id }) => !learned.has(id));
   }
 
   /** The name to save with an entry: the editor's setting, or else git's or the system's. */

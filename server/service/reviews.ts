@@ -1,4 +1,4 @@
-import { relative, sep } from 'node:path';
+import { isReallyWithin, pathWithin } from '../project/links';
 import type { Reviews } from '../project/reviews';
 import { acceptable, matcherOf, tallyOf } from '../project/reviews-filter';
 import * as protocol from '../protocol';
@@ -77,11 +77,13 @@ function serveSources(editor: Parent): void {
     return [...new Set(reviews.flatMap(({ record }) => record.source?.file ?? []))];
   });
   editor.answer(protocol.PlaceOf, async (request) => {
+    if (!(await isReallyWithin(request.project, request.file.path))) return { state: 'gone' };
     const [place] = await locate(request.file, await reviewsOf(request).read([request.id]));
     return place ?? { state: 'gone' };
   });
   editor.answer(protocol.MarksIn, async ({ project, file }) => {
-    const name = relative(project, file.path).replaceAll(sep, '/');
+    const name = pathWithin(project, file.path);
+    if (name === undefined) return [];
     const byPassage = new Map<string, protocol.Review[]>();
     for (const review of (await reviewsOf({ project }).list()).reviews) {
       const { source, passage } = review.record;

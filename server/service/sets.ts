@@ -1,5 +1,5 @@
-import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { isReallyWithin } from '../project/links';
 import { changeSet, readSets } from '../project/sets';
 import { emptySet, summaryOf } from '../project/sets-state';
 import { ListSets, SaveSet, SourcesOfSet } from '../protocol';
@@ -30,8 +30,15 @@ export function serveSets(editor: Parent): void {
       review.set === set ? (review.record.source?.file ?? []) : [],
     );
     const paths = [...new Set([...folders, ...files])];
-    const gone = paths.filter((path) => !existsSync(join(project, path)));
-    if (gone.length > 0) job.warn(`These sources were moved or deleted: ${gone.join(', ')}.`);
+    const here = await Promise.all(
+      paths.map((path) => isReallyWithin(project, join(project, path))),
+    );
+    const gone = paths.filter((_, at) => !here[at]);
+    if (gone.length > 0) {
+      job.warn(
+        `These sources were moved or deleted, or link out of the project: ${gone.join(', ')}.`,
+      );
+    }
     return paths.filter((path) => !gone.includes(path)).map((path) => join(project, path));
   });
 }

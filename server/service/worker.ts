@@ -1,13 +1,9 @@
 import { type ChildProcess, fork } from 'node:child_process';
 import { join } from 'node:path';
-import {
-  createMessageConnection,
-  IPCMessageReader,
-  IPCMessageWriter,
-  type MessageConnection,
-} from 'vscode-jsonrpc/node';
+import type { MessageConnection } from 'vscode-jsonrpc/node';
 import { ExpectedError } from '../errors';
 import { ask, type Listener, type Request } from '../protocol';
+import { connect } from '../protocol/connection';
 import { cancelled } from './parent';
 
 /** A warm worker gives its memory back after this many milliseconds without work. */
@@ -35,11 +31,7 @@ export class Worker {
       this.child.on('exit', (code, signal) => resolve(signal ?? `exit code ${String(code)}`));
       this.child.on('error', (error) => resolve(error.message));
     });
-    this.connection = createMessageConnection(
-      new IPCMessageReader(this.child),
-      new IPCMessageWriter(this.child),
-    );
-    this.connection.listen();
+    this.connection = connect(this.child);
     void this.ended.then(() => {
       this.gone = true;
       this.connection.dispose();

@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import * as fs from 'node:fs';
-import { symlink } from 'node:fs/promises';
+import { statfs, symlink } from 'node:fs/promises';
 import { join } from 'node:path';
 import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest';
 import { ExpectedError, InputError } from '../../server/errors';
@@ -12,7 +12,7 @@ import { COMMIT, hashOf, MODEL, type StandIn, startHub, startProxy } from './hub
 
 vi.mock('node:fs/promises', async (original) => {
   const real = await original<typeof import('node:fs/promises')>();
-  return { ...real, symlink: vi.fn(real.symlink) };
+  return { ...real, statfs: vi.fn(real.statfs), symlink: vi.fn(real.symlink) };
 });
 
 const WEIGHTS = Buffer.from(Array.from({ length: 300_000 }, (_, index) => index % 251));
@@ -152,6 +152,14 @@ describe('the cache', () => {
 });
 
 describe('a download', () => {
+  it('does not start where the disk has no room for it', async () => {
+    const hub = await hubWith();
+    const stats = { blocks: 1, bavail: 0, bsize: 1 };
+    vi.mocked(statfs).mockResolvedValueOnce(stats as never);
+    await expectFailure(locate(), ExpectedError, /Downloading .* needs 1 MB .* Make room/);
+    expect(hub.requests.filter(({ host }) => host === 'storage')).toEqual([]);
+  });
+
   it('reports progress that rises to the total', async () => {
     await hubWith();
     const seen: Progress[] = [];

@@ -1,4 +1,3 @@
-import { execFileSync } from 'node:child_process';
 import {
   appendFileSync,
   cpSync,
@@ -11,6 +10,7 @@ import { join } from 'node:path';
 import { afterEach, describe, expect, it, vi } from 'vitest';
 import type { Question } from '../../server/generation/question';
 import { Reviews } from '../../server/project/reviews';
+import { commit, git } from '../support/git';
 import { scratch } from '../support/scratch';
 import { suggestion, typed } from './questions';
 
@@ -26,21 +26,6 @@ const logsOf = (project: string) =>
   readdirSync(join(project, '.uqg/reviews'))
     .filter((name) => name.endsWith('.jsonl'))
     .map((name) => join(project, '.uqg/reviews', name));
-const git = (folder: string, ...args: string[]) =>
-  execFileSync(
-    'git',
-    [
-      '-c',
-      'user.name=test',
-      '-c',
-      'user.email=test@example.invalid',
-      '-c',
-      'commit.gpgsign=false',
-      ...args,
-    ],
-    { cwd: folder, stdio: 'pipe' },
-  );
-const commit = (folder: string) => [git(folder, 'add', '.'), git(folder, 'commit', '-m', 'Review')];
 
 afterEach(() => vi.useRealTimers());
 

@@ -2,14 +2,10 @@ import { execFileSync, fork } from 'node:child_process';
 import { mkdirSync, mkdtempSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, onTestFinished } from 'vitest';
-import {
-  CancellationTokenSource,
-  createMessageConnection,
-  IPCMessageReader,
-  IPCMessageWriter,
-} from 'vscode-jsonrpc/node';
+import { CancellationTokenSource } from 'vscode-jsonrpc/node';
 import { bundle, ROOT } from '../../scripts/bundles';
 import { ask, type Listener, type Notice, type Request } from '../../server/protocol';
+import { connect } from '../../server/protocol/connection';
 
 let built: string;
 beforeAll(async () => {
@@ -23,11 +19,7 @@ afterAll(() => rmSync(built, { recursive: true }));
 export function forkServer() {
   const child = fork(join(built, 'server.js'), { execArgv: [] });
   onTestFinished(() => void child.kill());
-  const connection = createMessageConnection(
-    new IPCMessageReader(child),
-    new IPCMessageWriter(child),
-  );
-  connection.listen();
+  const connection = connect(child);
   child.on('exit', () => connection.dispose());
   return {
     child,

@@ -69,7 +69,10 @@ it('keeps a name out of the file system', async () => {
 });
 
 it.each([
-  ['{"version":2}', /other\.json is in set format 2.*Update Unified QG/],
+  [
+    '{"version":2}',
+    /other\.json was written by a newer Unified QG, in format 2.*Update Unified QG/,
+  ],
   ['{"version":1,', /other\.json is not valid JSON.*Restore it from git/],
   ['{"version":1,"at":"2026-01-01T00:00:00Z","set":"a","folder":"../b"}', /leaves the project/],
 ])('refuses to write beside %s', async (text, message) => {

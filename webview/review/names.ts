@@ -7,6 +7,8 @@ export const STATUS_NAMES: Record<Review['status'], string> = {
   disputed: 'Disputed',
 };
 
+export const SIGNS = { pending: '○', accepted: '✓', rejected: '✗', disputed: '!' };
+
 export const FINDING_NAMES: Record<Finding, string> = {
   passed: 'Passed',
   disagrees: 'Reader disagrees',

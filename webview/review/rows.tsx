@@ -1,15 +1,13 @@
 import type { VNode } from 'preact';
 import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { Review } from '../../server/protocol';
-import { FINDING_NAMES, findingOf, STATUS_NAMES } from './names';
+import { FINDING_NAMES, findingOf, SIGNS, STATUS_NAMES } from './names';
 import type { State } from './state';
 
 /** In pixels. Every row has this height, so only those in view need exist. */
 const ROW = 26;
 /** This many rows on either side of those in view are drawn, and twice as many are read. */
 const MARGIN = 15;
-
-const SIGNS = { pending: '○', accepted: '✓', rejected: '✕', disputed: '!' };
 
 interface Props {
   state: State;

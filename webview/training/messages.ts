@@ -5,6 +5,8 @@ export interface TrainingView {
   /** Why the project cannot be read. */
   failure?: string;
   run?: Run;
+  /** The task that was started and is not learned. */
+  unfinished?: string;
   /** The job that this window is running, and so can cancel. */
   ownJob?: string;
   /** The learned task that the author asked to see. */
@@ -19,4 +21,4 @@ export type ToTraining =
 export type FromTraining =
   | { type: 'ready' }
   | { type: 'cancel' }
-  | { type: 'choose' | 'train' | 'replay' | 'rollBack'; task?: string };
+  | { type: 'choose' | 'train' | 'resume' | 'replay' | 'rollBack'; task?: string };

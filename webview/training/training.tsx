@@ -25,7 +25,7 @@ export function Training(): VNode {
   useMessages(dispatch);
   if (!view) return <main aria-busy />;
 
-  const { tasks, run, ownJob, chosen } = view;
+  const { tasks, run, ownJob, chosen, unfinished } = view;
   const running = run?.state === 'running' ? run : undefined;
   const job = running?.name ?? ownJob;
   if (job !== undefined && chosen === undefined) {
@@ -43,6 +43,13 @@ export function Training(): VNode {
         <p>
           <button class="link" onClick={() => post({ type: 'choose' })}>
             Back to the run of {job}
+          </button>
+        </p>
+      )}
+      {job === undefined && unfinished !== undefined && (
+        <p>
+          <button class="primary" onClick={() => post({ type: 'resume' })}>
+            Resume {unfinished}
           </button>
         </p>
       )}
@@ -73,7 +80,7 @@ function notesOf({ failure, awaited, run, chosen }: TrainingView): Note[] {
   if (run.state === 'failed') {
     notes.push({ text: `The run of "${run.name}" failed. ${run.failure ?? ''}`, failed: true });
   } else if (run.state === 'stopped') {
-    notes.push({ text: `The run of "${run.name}" was stopped, and changed nothing.` });
+    notes.push({ text: `The run of "${run.name}" was stopped. The model is as it was.` });
   }
   return notes;
 }

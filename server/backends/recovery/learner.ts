@@ -1,4 +1,4 @@
-import type { Random } from '../../random';
+import { Random } from '../../random';
 import type {
   Learner,
   LearnerOptions,
@@ -65,12 +65,12 @@ export class RecoveringLearner implements Learner {
   }
 
   async accumulate(pairs: readonly Pair[], dropout?: Random): Promise<number> {
-    const start = dropout?.copy();
+    const start = dropout?.state;
     let drawn: Random | undefined;
     const loss = await this.change([], (learner) =>
-      learner.accumulate(pairs, (drawn = start?.copy())),
+      learner.accumulate(pairs, (drawn = start === undefined ? undefined : Random.at(start))),
     );
-    if (drawn) dropout?.catchUpWith(drawn);
+    if (dropout && drawn) dropout.state = drawn.state;
     return loss;
   }
 

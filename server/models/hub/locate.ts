@@ -1,6 +1,7 @@
 import { existsSync, statSync } from 'node:fs';
-import { ExpectedError, hasCode, InputError, messageOf } from '../../errors';
+import { ExpectedError, InputError, isUnwritable, messageOf } from '../../errors';
 import type { Reporter } from '../../reporter';
+import { requireDisk } from '../../room';
 import { ModelCache } from './cache';
 import { HubClient } from './client';
 import { contentsOf, folderShelf } from './contents';
@@ -36,11 +37,12 @@ export async function locateModel(
   const found = await findOnThisMachine(nameOrFolder, options);
   if (found) return found;
   return withPlan(nameOrFolder, options, async (plan, hub, cache) => {
+    await requireDisk(cacheFolder(), pendingBytes(plan, cache), `Downloading ${nameOrFolder}`);
     try {
       await carryOut(plan, hub, cache, options.reporter);
       await cache.rememberCommit(options.revision ?? 'main', plan.commit);
     } catch (error) {
-      if (!hasCode(error, 'ENOSPC', 'EDQUOT', 'EACCES', 'EPERM', 'EROFS', 'ENOTDIR')) throw error;
+      if (!isUnwritable(error)) throw error;
       throw new ExpectedError(
         `Cannot write to the model cache in ${cacheFolder()} (${messageOf(error)}). ` +
           'Make room there, or set HF_HOME to a folder that you can write to.',
@@ -53,11 +55,13 @@ export async function locateModel(
 /** How much `locateModel` would download. Writes nothing, and asks the hub only if it must. */
 export async function pendingDownloadBytes(nameOrFolder: string, wanted: Wanted): Promise<number> {
   if (await findOnThisMachine(nameOrFolder, wanted)) return 0;
-  return withPlan(nameOrFolder, wanted, (plan, _hub, cache) =>
-    plan.wanted
-      .filter((file) => !cache.hasBlob(file))
-      .reduce((sum, file) => sum + Math.max(0, file.size - resumableBytes(cache.blob(file))), 0),
-  );
+  return withPlan(nameOrFolder, wanted, (plan, _hub, cache) => pendingBytes(plan, cache));
+}
+
+function pendingBytes({ wanted }: Plan, cache: ModelCache): number {
+  return wanted
+    .filter((file) => !cache.hasBlob(file))
+    .reduce((sum, file) => sum + Math.max(0, file.size - resumableBytes(cache.blob(file))), 0);
 }
 
 /** A folder, or a hub model that is wholly cached. */

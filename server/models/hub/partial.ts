@@ -3,6 +3,7 @@ import { existsSync, readdirSync, statSync } from 'node:fs';
 import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { hasCode } from '../../errors';
+import { isRunning } from '../../processes';
 
 // An unfinished download carries its writer's process id in its name, and changes hands by an atomic
 // rename. So two processes never write one file, and there is no lock to wait for or to go stale.
@@ -45,7 +46,7 @@ function abandoned(blob: string): { path: string; size: number }[] {
   return (existsSync(folder) ? readdirSync(folder) : [])
     .filter((name) => {
       const { hash, owner } = PARTIAL.exec(name)?.groups ?? {};
-      return hash === basename(blob) && !isRunning(Number(owner));
+      return hash === basename(blob) && (Number(owner) === NOBODY || !isRunning(Number(owner)));
     })
     .map((name) => join(folder, name))
     .map((path) => ({ path, size: statSync(path, { throwIfNoEntry: false })?.size ?? 0 }))
@@ -54,12 +55,4 @@ function abandoned(blob: string): { path: string; size: number }[] {
 
 function partialOf(blob: string, owner: number): string {
   return `${blob}.uqg-${owner}-${randomBytes(4).toString('hex')}.incomplete`;
-}
-
-function isRunning(owner: number): boolean {
-  try {
-    return owner !== NOBODY && process.kill(owner, 0);
-  } catch (error) {
-    return hasCode(error, 'EPERM');
-  }
 }

@@ -2,6 +2,7 @@
 import { stat } from 'node:fs/promises';
 import { type Example, type Format, FORMATS, type Passage } from '../../datasets/example';
 import { InputError } from '../../errors';
+import { isReallyWithin } from '../../project/links';
 import type { Dataset, Held } from '../../protocol';
 import type { Reporter } from '../../reporter';
 import { type Asker, hasAnswer, passagesOfRows, topicKey } from './asker';
@@ -17,14 +18,18 @@ export interface Material {
 export async function materialOf(sources: Dataset[], reporter: Reporter): Promise<Material> {
   const passages: Passage[] = [];
   const rows: Example[] = [];
-  const readFrom = new Map<string, Dataset>();
+  const readFrom = new Map<string, Dataset | undefined>();
   for (const source of sources) {
     if (readFrom.has(source.path)) continue;
     const isFolder = (await stat(source.path).catch(() => undefined))?.isDirectory();
     const kinds: Kind[] = isFolder ? ['documents'] : ['documents', 'datasets'];
     try {
       for await (const item of itemsAt(source, kinds, reporter)) {
-        if (!readFrom.has(item.file)) readFrom.set(item.file, source);
+        if (!readFrom.has(item.file)) {
+          const linksOut = isFolder && !(await isReallyWithin(source.path, item.file));
+          if (linksOut) reporter.warn(`Left out: ${item.file} links out of its folder.`);
+          readFrom.set(item.file, linksOut ? undefined : source);
+        }
         if (readFrom.get(item.file) !== source) continue;
         if ('passage' in item) passages.push(item.passage);
         else rows.push(item.row);

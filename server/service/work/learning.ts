@@ -23,6 +23,21 @@ export function workOnLearning(server: Parent): void {
     return learnTask(request, job, eventsTo(job));
   });
 
+  server.answer(protocol.Resume, async (options, job) => {
+    const { resumeTask } = await import('../../learning/learn-task');
+    return resumeTask(options, job, eventsTo(job));
+  });
+
+  server.answer(protocol.ExportModel, async ({ options, folder }, job) => {
+    const { exportModel } = await import('../../models/export');
+    return exportModel(options, folder, job);
+  });
+
+  server.answer(protocol.ImportModel, async ({ project, folder }, job) => {
+    const { importModel } = await import('../../learning/continuation');
+    return importModel(project, folder, job);
+  });
+
   server.answer(protocol.EstimateRebuild, async (request, job) => {
     const { estimateRebuild } = await import('../../learning/rebuild');
     return estimateRebuild(request, job);

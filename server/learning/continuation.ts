@@ -1,0 +1,105 @@
+// Carries a model to another machine with all that it needs to go on learning there.
+import { existsSync } from 'node:fs';
+import { isAbsolute, join, resolve } from 'node:path';
+import { openBackend } from '../backends/devices';
+import { weightBytes } from '../backends/ops';
+import { Tokenizer } from '../encoding/tokenizer';
+import { InputError } from '../errors';
+import { openCheckpoint, requireRoomFor } from '../models/checkpoint';
+import type { ModelOptions } from '../options';
+import type { OpenModel } from '../project/current-model';
+import { fromStoredBase, readHistory, toStoredBase, writeHistory } from '../project/history';
+import { openTasks, replayRows } from '../project/learned';
+import { writeModel } from '../project/model-folder';
+import { readFisher, whileTraining, writeFisher } from '../project/next-task';
+import { forgetRun } from '../project/run-log';
+import { TaskFolder } from '../project/task-folder';
+import { addMarks, copyTask } from '../project/transfer';
+import { requireNothingUnfinished } from '../project/unfinished';
+import { type Reporter, silent } from '../reporter';
+import { requireDisk } from '../room';
+import { takeFisher } from './consolidation';
+import { openLearner } from './evaluation';
+import { encodeRows } from './rows';
+
+export interface ImportedModel {
+  base: string;
+  /** The tasks that the project did not have. */
+  tasks: string[];
+}
+
+/** What an exported model needs to go on is a project of its own, with no weights. */
+const carriedIn = (exported: string): string => join(exported, 'continuable');
+
+/** Adds the history, the rows and the Fisher to an exported model. */
+export async function addContinuation(
+  options: ModelOptions,
+  model: OpenModel,
+  exported: string,
+  reporter: Reporter,
+): Promise<void> {
+  const project = carriedIn(exported);
+  const tasks = await openTasks(options.project);
+  for (const task of tasks) await copyTask(task, project);
+  const history = (await readHistory(options.project))!;
+  await writeHistory(project, { ...history, base: toStoredBase(history.base, options.project) });
+
+  const kept = encodeRows(await replayRows(project), model, silent, { label: 'replay' });
+  if (kept.length === 0) return;
+  const learner = await openLearner(await openBackend(options, reporter), model);
+  try {
+    await takeFisher(learner, { project, model, last: tasks.at(-1)!.folder, kept }, reporter);
+  } finally {
+    await learner.dispose();
+  }
+}
+
+/** Makes an exported model the project's own. Any tasks that the project has must be its first. */
+export async function importModel(
+  project: string,
+  source: string,
+  reporter: Reporter,
+): Promise<ImportedModel> {
+  const folder = resolve(source);
+  const history = await readHistory(carriedIn(folder));
+  if (!history) {
+    throw new InputError(
+      `${folder} holds no model that can go on learning. Write one with "uqg export-model DIR ` +
+        '--continuable". To start afresh from any other model, name it with --model.',
+    );
+  }
+  const { network, weights } = await openCheckpoint(folder);
+  requireRoomFor((await Tokenizer.load(folder)).size, network.vocabulary, folder);
+  await requireDisk(project, 2 * weightBytes(network), 'The import');
+
+  return whileTraining(project, `the import of ${folder}`, async () => {
+    await requireNothingUnfinished(project);
+    const carriedBase = fromStoredBase(toStoredBase(history.base, carriedIn(folder)), project);
+    const { tasks: own = [], base = carriedBase } = (await readHistory(project)) ?? {};
+    const apart = own.find((task, at) => task.folder !== history.tasks[at]?.folder);
+    if (apart) {
+      throw new InputError(
+        `${project} has learned "${apart.summary.name}", and the model in ${folder} has not. ` +
+          'Nothing was changed. Roll that task back first, or import into another project.',
+      );
+    }
+    const carried = await openTasks(carriedIn(folder));
+    for (const task of carried.slice(0, own.length)) await addMarks(task, project);
+    const added = carried.slice(own.length);
+    for (const task of added) await copyTask(task, project);
+    const last = new TaskFolder(project, history.tasks.at(-1)!.folder);
+    await writeModel(last.model, { folder, network }, weights);
+    const fisher = await readFisher(carriedIn(folder), network.shapes);
+    if (fisher) await writeFisher(project, network.shapes, fisher);
+    await writeHistory(project, { ...history, base });
+    await forgetRun(project);
+
+    if (isAbsolute(base.name) && !existsSync(base.name)) {
+      reporter.warn(
+        `The model began as the folder ${base.name}, which is not on this machine. That model checks ` +
+          'the questions, so copy it there too, or turn the check off.',
+      );
+    }
+    return { base: base.name, tasks: added.map(({ summary }) => summary.name) };
+  });
+}

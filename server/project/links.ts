@@ -1,0 +1,36 @@
+// Git carries symbolic links, so a project from elsewhere could use one to lead us out of its folder.
+import { lstat, readdir, realpath } from 'node:fs/promises';
+import { isAbsolute, join, relative, sep } from 'node:path';
+import { hasCode, InputError } from '../errors';
+
+/** A path from `folder` with `/` between its parts, if it lies inside. Links are not followed. */
+export function pathWithin(folder: string, path: string): string | undefined {
+  const from = relative(folder, path);
+  const parts = from.split(sep);
+  return isAbsolute(from) || parts[0] === '..' ? undefined : parts.join('/');
+}
+
+/** Whether `path` is there, and is still inside `folder` once every link is followed. */
+export async function isReallyWithin(folder: string, path: string): Promise<boolean> {
+  const real = await realpath(path).catch(() => undefined);
+  return real !== undefined && pathWithin(await realpath(folder), real) !== undefined;
+}
+
+/** Refuses a folder that is a link, or has one anywhere in it. */
+export async function requireNoLinks(folder: string): Promise<void> {
+  try {
+    const stats = await lstat(folder);
+    if (stats.isSymbolicLink()) {
+      throw new InputError(
+        `${folder} is a symbolic link, which could lead out of the project. Nothing was ` +
+          'changed. Replace it with what it points to, or delete it.',
+      );
+    }
+    const entries = stats.isDirectory() ? await readdir(folder, { withFileTypes: true }) : [];
+    for (const entry of entries)
+      if (!entry.isFile()) await requireNoLinks(join(folder, entry.name));
+  } catch (error) {
+    // It may not be there yet, or a trainer has just tidied it away.
+    if (!hasCode(error, 'ENOENT', 'ENOTDIR')) throw error;
+  }
+}

@@ -1,0 +1,56 @@
+// A project's learned tasks, copied to another: for an experiment, or for another machine.
+import { mkdir } from 'node:fs/promises';
+import type { Example } from '../datasets/example';
+import type { KeptRow } from '../learning/task';
+import { type History, readHistory, writeHistory } from './history';
+import { type LearnedTask, openTasks } from './learned';
+import { copyModel } from './model-folder';
+import { whileTraining } from './next-task';
+import { type StoredRows, TaskFolder } from './task-folder';
+
+const KINDS = ['train', 'replay', 'marks', 'dev', 'test'] as const;
+
+/** Copies all of a task but its model. The rows take the reviews' edits with them. */
+export async function copyTask(
+  { folder, asReviewed }: LearnedTask,
+  project: string,
+): Promise<TaskFolder> {
+  const copy = new TaskFolder(project, folder.name);
+  await mkdir(copy.path, { recursive: true });
+  for (const kind of KINDS) {
+    const rows = await asReviewed<Example>(await folder.readRows(kind));
+    await copy.writeRows(kind, rows as StoredRows[typeof kind]);
+  }
+  await copy.writeProvenance(await folder.readProvenance());
+  const curve = await folder.readCurve();
+  if (curve) await copy.writeCurve(curve);
+  return copy;
+}
+
+/** Gives a project's own copy of a task the marks that it lacks. */
+export async function addMarks({ folder }: LearnedTask, project: string): Promise<void> {
+  const copy = new TaskFolder(project, folder.name);
+  const marks = [...(await folder.readRows('marks')), ...(await copy.readRows('marks'))];
+  await copy.writeRows('marks', [...new Map(marks.map((row) => [row.id, row])).values()]);
+}
+
+/** Gives a new project another's learned tasks, with `keep` choosing their replay sets anew. */
+export function forkProject(
+  from: string,
+  to: string,
+  keep: (trainingRows: KeptRow[]) => KeptRow[],
+): Promise<void> {
+  return whileTraining(to, 'a copy', async () => {
+    const tasks: History['tasks'] = [];
+    for (const task of await openTasks(from)) {
+      const { folder, summary } = task;
+      const copy = await copyTask(task, to);
+      if (folder.hasWeights()) await copyModel(folder.model, copy.model);
+      const kept = keep(await folder.readRows('train'));
+      await copy.writeRows('replay', kept);
+      summary.rows.kept = kept.length;
+      tasks.push({ folder: folder.name, summary });
+    }
+    await writeHistory(to, { ...(await readHistory(from))!, tasks });
+  });
+}

@@ -1,0 +1,88 @@
+// A task that has been started and not yet learned. Its folder holds all that it takes to go on.
+import { existsSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import { z } from 'zod';
+import { InputError } from '../errors';
+import { readVersioned } from '../json-file';
+import { STRATEGY_NAMES } from '../learning/strategies';
+import { Lineage } from '../models/manifest';
+import { replaceFile } from './atomic';
+import { hasCheckpoint } from './checkpoints';
+import { fromStoredBase, readHistory, TASK_FOLDER, toStoredBase } from './history';
+import { layoutOf } from './layout';
+import { TaskFolder } from './task-folder';
+
+const VERSION = 1;
+
+/** The part of a task's summary that is settled before its first step. */
+const Facts = z.object({
+  name: z.string(),
+  strategy: z.enum(STRATEGY_NAMES),
+  similarity: z.number(),
+  lambda: z.number(),
+  budget: z.object({ minutes: z.number(), available: z.int() }).optional(),
+  recipe: z.object({
+    epochs: z.int().positive(),
+    replaySize: z.int(),
+    lambda: z.number().optional(),
+    learningRate: z.number(),
+    batchSize: z.int().positive(),
+    beams: z.int().positive(),
+    seed: z.number(),
+  }),
+});
+
+const Stored = Lineage.extend({
+  folder: z.string().regex(TASK_FOLDER),
+  /** The folder of the task that it follows. */
+  after: z.string().optional(),
+  facts: Facts,
+});
+
+export interface Unfinished extends Lineage {
+  folder: TaskFolder;
+  facts: z.infer<typeof Facts>;
+}
+
+/** Nothing, once the task is learned or the project has changed under it. */
+export async function readUnfinished(project: string): Promise<Unfinished | undefined> {
+  const path = pathOf(project);
+  if (!existsSync(path)) return undefined;
+  const remedy = 'Restore the file, or delete it to give up the unfinished task.';
+  const { after, folder, base, ...rest } = await readVersioned(path, VERSION, Stored, remedy);
+  if (after !== (await lastFolder(project))) return undefined;
+  return { ...rest, base: fromStoredBase(base, project), folder: new TaskFolder(project, folder) };
+}
+
+export async function writeUnfinished(
+  project: string,
+  { base, preset, encoding, folder, facts }: Unfinished,
+): Promise<void> {
+  const lineage = { base: toStoredBase(base, project), preset, encoding };
+  const stored = { ...lineage, folder: folder.name, after: await lastFolder(project), facts };
+  const text = JSON.stringify({ version: VERSION, ...stored }, null, 2);
+  await replaceFile(pathOf(project), `${text}\n`);
+}
+
+export function forgetUnfinished(project: string): Promise<void> {
+  return rm(pathOf(project), { force: true });
+}
+
+/** Other training would throw the unfinished task away. Before its first checkpoint, it may. */
+export async function requireNothingUnfinished(project: string): Promise<void> {
+  const unfinished = await readUnfinished(project);
+  if (!unfinished || !hasCheckpoint(unfinished.folder)) return;
+  throw new InputError(
+    `"${unfinished.facts.name}" is half learned in ${project}. Go on with it ("uqg train ` +
+      '--resume", or Resume Training), or roll it back to give it up.',
+  );
+}
+
+async function lastFolder(project: string): Promise<string | undefined> {
+  return (await readHistory(project))?.tasks.at(-1)!.folder;
+}
+
+function pathOf(project: string): string {
+  return join(layoutOf(project).learned, 'unfinished.json');
+}

@@ -1,0 +1,110 @@
+// What an author sees of a fresh clone, a stopped task and a dying server.
+import { execFileSync } from 'node:child_process';
+import { cpSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, inject, test } from 'vitest';
+import { learnedTasks } from '../../server/project/learned';
+import { Reviews } from '../../server/project/reviews';
+import { suggestion } from '../project/questions';
+import { learn, stopAt, weightsOf } from '../support/learning';
+import { scratch } from '../support/scratch';
+import { writeTinyModel } from '../support/tiny-model';
+import { describeInstalled } from './installed';
+
+const model = await writeTinyModel(scratch());
+
+async function prepare(project: string) {
+  const colleague = scratch();
+  const reviews = new Reviews(colleague);
+  const { id } = (await reviews.suggest(suggestion(), 'one'))!.record;
+  await reviews.decide({ id, status: 'accepted' }, 'one');
+  cpSync(join(colleague, '.uqg/reviews'), join(project, '.uqg/reviews'), { recursive: true });
+  await expect(learn(project, 'bridge', { model }, stopAt(4))).rejects.toThrow('stopped');
+}
+
+/** The processes that run one of the installed extension's scripts. */
+const running = (script: string) =>
+  execFileSync('ps', ['-A', '-ww', '-o', 'pid=,args='], { encoding: 'utf8' })
+    .split('\n')
+    .filter((line) => line.includes(inject('sharedFolder')) && line.includes(`dist/${script}`))
+    .map((line) => parseInt(line));
+const PATIENTLY = { timeout: 60_000 };
+
+describeInstalled(
+  'recovery',
+  {
+    files: { 'notes.md': '' },
+    settings: { 'unifiedQg.device': 'cpu', 'unifiedQg.threads': 1, 'unifiedQg.model': model },
+    prepare,
+  },
+  (editor) => {
+    const item = (text: string | RegExp) =>
+      editor.workbench.page.locator('.sidebar').getByRole('treeitem').filter({ hasText: text });
+
+    test('a clone says that it uses the base model, and its stopped task is resumed', async () => {
+      const { workbench, project } = editor;
+      await workbench.type('View: Show Unified QG');
+      const notice = workbench.notification(/uses the base model.*1 accepted question/);
+      await item(/bridge.*unfinished/).waitFor();
+      await notice.waitFor();
+      await workbench.screenshot('unfinished');
+      await notice.getByRole('button', { name: 'Train' }).click();
+      const dialog = workbench.page.locator('.monaco-dialog-box', { hasText: 'half learned' });
+      await dialog.getByRole('button', { name: 'Resume' }).click();
+      await workbench.notification('Learned "bridge"').waitFor();
+
+      const unbroken = scratch();
+      await learn(unbroken, 'bridge', { model });
+      expect(await weightsOf(project)).toBe(await weightsOf(unbroken));
+    });
+
+    test('a model is exported, rolled back and imported', async () => {
+      const { workbench, project } = editor;
+      const folder = join(scratch(), 'carried');
+      await workbench.type('Unified QG: Export Model');
+      await workbench.pick('To go on learning elsewhere');
+      await expect.poll(() => workbench.input.inputValue()).toContain('exported-model');
+      await workbench.input.fill(folder);
+      await workbench.choice('..').waitFor();
+      await workbench.input.press('Enter');
+      await workbench.notification('Exported the model').waitFor();
+
+      await workbench.type('Unified QG: Roll Back Task');
+      await workbench.pick('bridge');
+      await workbench.page
+        .locator('.monaco-dialog-box')
+        .getByRole('button', { name: 'Roll Back' })
+        .click();
+      await expect.poll(() => learnedTasks(project), PATIENTLY).toEqual([]);
+
+      await workbench.type('Unified QG: Import Model');
+      await expect.poll(() => workbench.input.inputValue()).toContain(project);
+      await workbench.input.fill(`${folder}/`);
+      await workbench.choice('continuable').waitFor();
+      await workbench.input.press('Enter');
+      await workbench.notification('with 1 new task').waitFor();
+    });
+
+    test('a dead server restarts, but not for ever', async () => {
+      const { workbench } = editor;
+      await item('Replay set').waitFor();
+      for (const said of [/SIGKILL.*restarts by itself/, /restarts by itself/, /stays down/]) {
+        await expect.poll(() => running('server.js').length, PATIENTLY).toBe(1);
+        await workbench.page.waitForTimeout(2000);
+        await workbench.type('Notifications: Clear All Notifications');
+        process.kill(running('server.js')[0]!, 'SIGKILL');
+        await workbench.notification(said).waitFor();
+      }
+      await item('cannot be read').first().waitFor();
+      expect(running('server.js')).toEqual([]);
+      await workbench.type('Unified QG: Restart Server');
+      await item('Replay set').waitFor();
+    });
+
+    test('closing the window leaves no process', async () => {
+      expect(running('server.js')).toHaveLength(1);
+      await editor.workbench.page.goto('about:blank');
+      await expect.poll(() => running(''), PATIENTLY).toEqual([]);
+    });
+  },
+);

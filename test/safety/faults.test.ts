@@ -1,0 +1,227 @@
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
+import fs from 'node:fs';
+import { syncBuiltinESMExports } from 'node:module';
+import { hostname } from 'node:os';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import sinon from 'sinon';
+import { afterEach, describe, expect, test } from 'vitest';
+import { faultRun } from '../../bench/faults/run';
+import { bundle } from '../../scripts/bundles';
+import { importModel } from '../../server/learning/continuation';
+import { exportModel } from '../../server/models/export';
+import { openModel } from '../../server/project/current-model';
+import { learnedTasks } from '../../server/project/learned';
+import { asOnlyTrainer } from '../../server/project/lock';
+import { Reviews } from '../../server/project/reviews';
+import { rollBack } from '../../server/project/rollback';
+import { silent } from '../../server/reporter';
+import { suggestion } from '../project/questions';
+import { commandLine } from '../support/command-line';
+import { contentsOf, learn, resume, stopAt, weightsFile, weightsOf } from '../support/learning';
+import { scratch } from '../support/scratch';
+import { jsonLines, listener, taskAbout } from '../support/tasks';
+import { writeTinyModel } from '../support/tiny-model';
+
+const first = scratch();
+fs.mkdirSync(join(first, 'base'));
+await learn(first, 'bridge', { model: await writeTinyModel(join(first, 'base')) });
+const uqg = await commandLine(first);
+
+function afterBridge() {
+  const project = scratch();
+  fs.cpSync(first, project, { recursive: true });
+  return project;
+}
+
+const unbroken = afterBridge();
+await learn(unbroken, 'harbour');
+
+function withFreeDisk(bytes: number) {
+  sinon.stub(fs.promises, 'statfs').resolves({ blocks: 1e12, bavail: bytes, bsize: 1 } as never);
+  syncBuiltinESMExports();
+}
+
+afterEach(() => {
+  sinon.restore();
+  syncBuiltinESMExports();
+});
+
+test('a dozen kills lose nothing', async () => {
+  const built = join(uqg.path, '..');
+  await bundle(['server'], built);
+  const outcome = await faultRun({ kills: 12, seed: 1, built, folder: scratch() });
+  expect(outcome.losses).toEqual([]);
+  expect(outcome.killed.trainers).toBeGreaterThan(0);
+  expect(outcome.acknowledged).toBeGreaterThan(0);
+});
+
+describe('before a job', () => {
+  test('too little memory is refused, and little is warned of', async () => {
+    const project = afterBridge();
+    const machine = sinon.stub(process, 'constrainedMemory').returns(1000);
+    await expect(learn(project, 'harbour')).rejects.toThrow(/needs about .* smaller model/);
+    expect(contentsOf(project)).toEqual(contentsOf(first));
+
+    machine.returns(1e8);
+    sinon.stub(process, 'availableMemory').returns(1e8);
+    const { reporter, warnings } = listener();
+    await learn(project, 'harbour', {}, undefined, reporter);
+    expect(warnings.join()).toMatch(/and 100 MB is free/);
+  });
+
+  test('too little disk is refused', async () => {
+    const [project, exported] = [afterBridge(), join(scratch(), 'model')];
+    await exportModel({ project, continuable: true }, exported, silent);
+    withFreeDisk(1000);
+    const short = /needs \d+ MB in .*its disk has 1 MB free/;
+    await expect(learn(project, 'harbour')).rejects.toThrow(short);
+    await expect(exportModel({ project }, join(project, 'out'), silent)).rejects.toThrow(short);
+    await expect(importModel(project, exported, silent)).rejects.toThrow(short);
+    expect(contentsOf(project)).toEqual(contentsOf(first));
+  });
+
+  test('a disk with no room for checkpoints is said to be so, once', async () => {
+    const project = afterBridge();
+    withFreeDisk(4 * fs.statSync(await weightsFile(project)).size);
+    const { reporter, warnings } = listener();
+    await learn(project, 'harbour', {}, undefined, reporter);
+    expect(warnings.filter((text) => text.startsWith('Checkpoints need'))).toHaveLength(1);
+    expect(await weightsOf(project)).toBe(await weightsOf(unbroken));
+  });
+});
+
+test('a disk that fills up during a task leaves the model, and the task to be resumed', async () => {
+  const project = afterBridge();
+  const handle = await fs.promises.open(__filename);
+  const files = Object.getPrototypeOf(handle);
+  await handle.close();
+  const full = Object.assign(new Error('ENOSPC: no space left on device'), { code: 'ENOSPC' });
+  const run = learn(project, 'harbour', {}, (event) => {
+    if (event.event === 'step' && event.step === 5) sinon.stub(files, 'sync').rejects(full);
+  });
+  await expect(run).rejects.toThrow(/Cannot write to the project.*no space left.*Make room/);
+  await expect(new Reviews(project).suggest(suggestion(), 'one')).rejects.toThrow(
+    /disk is not full/,
+  );
+  sinon.restore();
+  expect(await weightsOf(project)).toBe(await weightsOf(first));
+  expect(Object.keys(contentsOf(project)).join()).not.toContain('.tmp');
+  await resume(project);
+  expect(await weightsOf(project)).toBe(await weightsOf(unbroken));
+});
+
+test.runIf(process.getuid)('a read-only project can be read, and refuses training', () => {
+  const project = afterBridge();
+  fs.writeFileSync(join(project, 'harbour.jsonl'), jsonLines(taskAbout('harbour')));
+  const before = contentsOf(project);
+  // Permissions do not bind root, so root gives up its own once the program is loaded.
+  const asUser = `require(${JSON.stringify(uqg.path)}); if (process.getuid() === 0) process.setuid(65534);`;
+  fs.writeFileSync(join(uqg.path, '../as-user.js'), asUser);
+  const run = (...args: string[]) =>
+    spawnSync(process.execPath, [join(uqg.path, '../as-user.js'), ...args], {
+      cwd: project,
+      encoding: 'utf8',
+    });
+  spawnSync('chmod', ['-R', 'a=rX', project]);
+  const [listed, trained] = [run('tasks'), run('train', 'harbour.jsonl', '--name', 'harbour')];
+  spawnSync('chmod', ['-R', 'u+w', project]);
+  expect(listed.stdout).toContain('bridge');
+  expect(trained.stderr).toMatch(
+    /Cannot write to the project.*permission denied.*you can write to/,
+  );
+  expect(contentsOf(project)).toEqual(before);
+});
+
+test.each([
+  ['cut short', (file: string) => fs.truncateSync(file, fs.statSync(file).size - 100)],
+  ['deleted', (file: string) => fs.rmSync(file)],
+  [
+    "another model's",
+    async (file: string) => {
+      fs.cpSync(join(await writeTinyModel(scratch(), 't5'), 'model.safetensors'), file);
+    },
+  ],
+])('learned weights that are %s name the way back', async (_, damage) => {
+  const project = scratch();
+  fs.cpSync(unbroken, project, { recursive: true });
+  await damage(await weightsFile(project));
+  const before = contentsOf(project);
+  await expect(openModel({ project }, silent)).rejects.toThrow(/task-2-.*roll back "harbour"/);
+  await expect(learn(project, 'river')).rejects.toThrow(/roll back "harbour"/);
+  expect(contentsOf(project)).toEqual(before);
+  await rollBack(project, 'harbour');
+  expect(await weightsOf(project)).toBe(await weightsOf(first));
+});
+
+test('a moved project goes on, with its base model and its unfinished task', async () => {
+  const [before, project] = [afterBridge(), join(scratch(), 'moved')];
+  await new Reviews(before).suggest(suggestion(), 'one');
+  await expect(learn(before, 'harbour', {}, stopAt(4))).rejects.toThrow('stopped');
+  fs.renameSync(before, project);
+  await resume(project);
+  expect(await weightsOf(project)).toBe(await weightsOf(unbroken));
+  expect((await openModel({ project }, silent)).base.name).toBe(join(project, 'base'));
+  expect((await new Reviews(project).list()).reviews).toHaveLength(1);
+});
+
+test('an unfinished task in a newer format is refused, and kept', async () => {
+  const project = afterBridge();
+  await expect(learn(project, 'harbour', {}, stopAt(4))).rejects.toThrow('stopped');
+  fs.writeFileSync(join(project, '.uqg/learned/unfinished.json'), '{"version":2}');
+  const before = contentsOf(project);
+  for (const job of [() => resume(project), () => learn(project, 'river')]) {
+    await expect(job()).rejects.toThrow(/unfinished\.json was written by a newer.*Update/);
+  }
+  expect(contentsOf(project)).toEqual(before);
+});
+
+describe('the lock', () => {
+  const leaveLock = (project: string, holder: object) =>
+    fs.writeFileSync(
+      join(project, '.uqg/learned/trainer.lock'),
+      JSON.stringify({ host: hostname(), task: 'river', since: 'noon', ...holder }),
+    );
+
+  test('of a dead trainer goes to just one of many that find it', async () => {
+    const project = afterBridge();
+    const { pid } = spawnSync(process.execPath, ['-e', '']);
+    for (let round = 0; round < 20; round++) {
+      leaveLock(project, { pid });
+      let [inside, most] = [0, 0];
+      const tries = Array.from({ length: 8 }, async (_, at) => {
+        await sleep(at / 2);
+        await asOnlyTrainer(project, 'x', async () => {
+          most = Math.max(most, ++inside);
+          await sleep(20);
+          inside--;
+        });
+      });
+      await Promise.allSettled(tries);
+      expect(most).toBe(1);
+    }
+  });
+
+  test.runIf(process.platform === 'linux')(
+    'from before the machine restarted is dead, whoever has its number now',
+    async () => {
+      const project = afterBridge();
+      leaveLock(project, { pid: process.pid, birth: 'another boot' });
+      expect(await asOnlyTrainer(project, 'x', async () => 'mine')).toBe('mine');
+    },
+  );
+
+  test('of a running uqg is named to a second trainer', async () => {
+    const project = afterBridge();
+    fs.writeFileSync(join(project, 'long.jsonl'), jsonLines(taskAbout('long')));
+    const args = 'train long.jsonl --name long --epochs 10000 --device cpu --json'.split(' ');
+    const child = spawn(process.execPath, [uqg.path, ...args], { cwd: project });
+    await once(child.stdout, 'data');
+    const outcome = await learn(project, 'harbour').catch((error: Error) => error.message);
+    child.kill('SIGKILL');
+    await once(child, 'exit');
+    expect(outcome).toContain(`Process ${child.pid} on ${hostname()} has been training "long"`);
+    expect(await learnedTasks(project)).toHaveLength(1);
+  });
+});
