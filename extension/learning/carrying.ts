@@ -24,7 +24,7 @@ export async function exportModel(watch: Watch): Promise<void> {
   if (tasks.length === 0)
     throw new Refusal('No task is learned yet, so there is nothing to export.');
   const { continuable } = await answered(
-    vscode.window.showQuickPick(KINDS, { title: 'Export Model' }),
+    vscode.window.showQuickPick(KINDS, { title: 'Export Model', ignoreFocusOut: true }),
   );
   const defaultUri = vscode.Uri.joinPath(vscode.Uri.file(project), '..', 'exported-model');
   const { fsPath: folder } = await answered(

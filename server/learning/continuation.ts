@@ -6,6 +6,7 @@ import { weightBytes } from '../backends/ops';
 import { Tokenizer } from '../encoding/tokenizer';
 import { InputError } from '../errors';
 import { openCheckpoint, requireRoomFor } from '../models/checkpoint';
+import type { ImportedModel } from '../models/manifest';
 import type { ModelOptions } from '../options';
 import type { OpenModel } from '../project/current-model';
 import { fromStoredBase, readHistory, toStoredBase, writeHistory } from '../project/history';
@@ -21,12 +22,6 @@ import { requireDisk } from '../room';
 import { takeFisher } from './consolidation';
 import { openLearner } from './evaluation';
 import { encodeRows } from './rows';
-
-export interface ImportedModel {
-  base: string;
-  /** The tasks that the project did not have. */
-  tasks: string[];
-}
 
 /** What an exported model needs to go on is a project of its own, with no weights. */
 const carriedIn = (exported: string): string => join(exported, 'continuable');

@@ -13,14 +13,8 @@ import type { Reporter } from '../reporter';
 import { requireDisk } from '../room';
 import { modelCard } from './card';
 import { CONFIG_FILE } from './checkpoint';
-import { draftOf, MANIFEST_FILE, manifestText } from './manifest';
+import { draftOf, type ExportedModel, MANIFEST_FILE, manifestText } from './manifest';
 import { t5ConfigText } from './t5-config';
-
-export interface ExportedModel {
-  folder: string;
-  base: string;
-  tasks: string[];
-}
 
 /** Writes the project's model as a folder that Hugging Face transformers loads, with its card. */
 export async function exportModel(

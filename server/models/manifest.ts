@@ -17,6 +17,18 @@ export const Lineage = z.object({
 });
 export type Lineage = z.infer<typeof Lineage>;
 
+export interface ExportedModel {
+  folder: string;
+  base: string;
+  tasks: string[];
+}
+
+export interface ImportedModel {
+  base: string;
+  /** The tasks that the project did not have. */
+  tasks: string[];
+}
+
 export function manifestText({ base, preset, encoding }: Lineage): string {
   return `${JSON.stringify({ version: VERSION, base, preset, encoding }, null, 2)}\n`;
 }

@@ -1,5 +1,4 @@
 import type { Example } from '../datasets/example';
-import type { ImportedModel } from '../learning/continuation';
 import type { Curve } from '../learning/curve';
 import type { ReplayListing, ReplayRange } from '../learning/replay-listing';
 import type {
@@ -11,7 +10,7 @@ import type {
   TrainingEstimate,
   TrainRequest,
 } from '../learning/task';
-import type { ExportedModel } from '../models/export';
+import type { ExportedModel, ImportedModel } from '../models/manifest';
 import type { ModelOptions } from '../options';
 import type { Rollback } from '../project/rollback';
 import type { Run } from '../project/run-log';

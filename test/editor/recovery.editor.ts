@@ -61,6 +61,8 @@ describeInstalled(
     test('a model is exported, rolled back and imported', async () => {
       const { workbench, project } = editor;
       const folder = join(scratch(), 'carried');
+      await workbench.frameOf('training');
+      await workbench.type('View: Close All Editors');
       await workbench.type('Unified QG: Export Model');
       await workbench.pick('To go on learning elsewhere');
       await expect.poll(() => workbench.input.inputValue()).toContain('exported-model');
