@@ -7,7 +7,12 @@ import { openCheckpoint } from '../../server/models/checkpoint';
 import { safetensorsBytes } from '../../server/models/safetensors';
 import { replaceFile } from '../../server/project/atomic';
 import { baseModelOf } from '../../server/project/current-model';
-import { learnedTasks, openTasks, questionsToLearn, replayRows } from '../../server/project/learned';
+import {
+  learnedTasks,
+  openTasks,
+  questionsToLearn,
+  replayRows,
+} from '../../server/project/learned';
 import { Reviews } from '../../server/project/reviews';
 import { readSets } from '../../server/project/sets';
 import { learn, resume } from '../support/learning';

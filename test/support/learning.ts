@@ -42,7 +42,9 @@ export async function weightsFile(project: string) {
 /** A hash of the latest weights, without their file's header. */
 export async function weightsOf(project: string) {
   const bytes = readFileSync(await weightsFile(project));
-  return createHash('sha256').update(bytes.subarray(8 + bytes.readUInt32LE())).digest('hex');
+  return createHash('sha256')
+    .update(bytes.subarray(8 + bytes.readUInt32LE()))
+    .digest('hex');
 }
 
 /** Every file under a folder, but for the run log, with its content. */
