@@ -14,7 +14,7 @@ import { join } from 'node:path';
 import sinon from 'sinon';
 import { afterEach, describe, expect, test } from 'vitest';
 import { OnnxBackend } from '../../server/backends/onnx/backend';
-import { OnnxLearner } from '../../server/backends/onnx/learner';
+import { SlotLearner } from '../../server/backends/slot-learner';
 import { encodeExample } from '../../server/encoding/unified';
 import { estimateTraining } from '../../server/learning/estimate';
 import { Explainer } from '../../server/learning/explain';
@@ -132,7 +132,7 @@ describe('the replay inspector', () => {
     const [hardest, easiest] = [rows[0]!, rows[11]!];
     await lister.mark(project, 'bridge', hardest.id, 'excluded');
     await lister.mark(project, 'bridge', easiest.id, 'pinned');
-    const accumulate = sinon.spy(OnnxLearner.prototype, 'accumulate');
+    const accumulate = sinon.spy(SlotLearner.prototype, 'accumulate');
     await learn(project, 'harbour');
     const { tokenizer, encoding } = await findModel({ project }, silent, { weights: false });
     const seen = accumulate.args.flatMap(([pairs]) => pairs.map(({ inputIds }) => inputIds.join()));

@@ -4,7 +4,7 @@ import { hostname } from 'node:os';
 import { join } from 'node:path';
 import sinon from 'sinon';
 import { afterEach, describe, expect, test } from 'vitest';
-import { OnnxLearner } from '../../server/backends/onnx/learner';
+import { SlotLearner } from '../../server/backends/slot-learner';
 import { encodeExample } from '../../server/encoding/unified';
 import { estimateTraining } from '../../server/learning/estimate';
 import { evaluate } from '../../server/learning/evaluation';
@@ -140,7 +140,7 @@ describe('a first task', () => {
 describe('a later task', () => {
   test('gets every kept row into a batch once an epoch, and no dev or test row', async () => {
     const project = afterBridge();
-    const accumulate = sinon.spy(OnnxLearner.prototype, 'accumulate');
+    const accumulate = sinon.spy(SlotLearner.prototype, 'accumulate');
     const { summary } = await learn(project, 'harbour');
     const trained = accumulate.args.filter(([, dropout]) => dropout).flatMap(([pairs]) => pairs);
 
@@ -168,7 +168,7 @@ describe('a later task', () => {
   });
 
   test('scales the Fisher to mean 1, except under the paper preset', async () => {
-    const update = sinon.spy(OnnxLearner.prototype, 'update');
+    const update = sinon.spy(SlotLearner.prototype, 'update');
     const { summary } = await learn(afterBridge(), 'harbour', { lambda: 1, learningRate: 1e-4 });
     // AdamW's first step moves each weight by about the learning rate, so Σ F·Δ² ≈ weights · rate².
     const { network } = await openModel({ project: first }, silent);
