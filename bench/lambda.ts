@@ -24,7 +24,7 @@ const TRIALS: Record<string, Trial> = {
     settings: { model: 'google-t5/t5-small', maxInputTokens: 192, epochs: 2, replaySize: 20 },
   },
   'first-click': {
-    files: ['squad/train.json', 'boolq/train.jsonl'],
+    files: ['openbookqa/train_complete.jsonl', 'boolq/train.jsonl'],
     rows: { train: 30, scored: 28 },
     settings: {},
   },

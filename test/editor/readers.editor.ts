@@ -1,4 +1,4 @@
-// The reader commands, in a real workbench with flan-t5-small, from the keyboard alone.
+// The reader commands on flan-t5-small, and Compare Strategies on a tiny model, from the keyboard alone.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
@@ -6,13 +6,16 @@ import { locateModel } from '../../server/models/hub/locate';
 import { SMALL_MODEL } from '../../server/options';
 import { readTunedReader } from '../../server/project/readers';
 import { silent } from '../../server/reporter';
+import { ODD_NAME, planFiles } from '../support/plan';
 import { jsonLines } from '../support/tasks';
+import { writeTinyModel } from '../support/tiny-model';
 import { describeInstalled } from './installed';
 
 const passage = 'Margaret Holt built the lighthouse in 1874. A storm broke its lens in 1931.';
 const LINK = '[x](command:workbench.action.quit)';
 const project = {
   files: {
+    ...planFiles(),
     'notes.md': passage,
     'rows.jsonl': jsonLines([
       { passage, question: 'Who was it that built the lighthouse?', answer: 'Margaret Holt' },
@@ -20,10 +23,13 @@ const project = {
     ]),
   },
   settings: { 'unifiedQg.model': SMALL_MODEL, 'unifiedQg.device': 'cpu' },
-  prepare: async () => void (await locateModel(SMALL_MODEL, { weights: true, reporter: silent })),
+  async prepare(folder: string) {
+    await locateModel(SMALL_MODEL, { weights: true, reporter: silent });
+    await writeTinyModel(join(folder, 'tiny'));
+  },
 };
 
-describeInstalled('the readers', project, (editor) => {
+describeInstalled('the readers and experiments', project, (editor) => {
   test('answers a question, and shows where', async () => {
     const { workbench } = editor;
     await workbench.openFile('notes.md');
@@ -77,5 +83,15 @@ describeInstalled('the readers', project, (editor) => {
     await workbench.pick('T5 reader');
     await workbench.notification('The T5 reader learned 4 rows').waitFor();
     expect(await readTunedReader(editor.project, 'seq2seq')).toMatchObject({ base: SMALL_MODEL });
+  });
+
+  test("runs an experiment's plan, and shows its report with names as text", async () => {
+    const { workbench } = editor;
+    await workbench.openFile('tiny.plan.json');
+    await workbench.type('Compare Strategies');
+    await workbench.webview.getByRole('heading', { name: 'M_seen' }).waitFor({ timeout: 120_000 });
+    expect(await workbench.webview.getByRole('cell', { name: ODD_NAME }).count()).toBe(3);
+    expect(await workbench.webview.locator('a[href]').count()).toBe(0);
+    await workbench.screenshot('experiment');
   });
 });
