@@ -7,7 +7,7 @@ import type { Instruction } from '../server/encoding/encoding';
 import { YES_NO_OPENINGS as openings } from '../server/encoding/presets';
 import { beamSearch } from '../server/generation/beam-search';
 import { openingsOf } from '../server/generation/openings';
-import { encodeRows } from '../server/learning/rows';
+import { encodeQuietly } from '../server/learning/rows';
 import { scoreTexts } from '../server/metrics/score';
 import { DEFAULT_MODEL } from '../server/options';
 import { openModel } from '../server/project/current-model';
@@ -61,7 +61,7 @@ async function main([mode, only, ...names]: string[]): Promise<void> {
       if (names.length > 0 && !names.includes(name)) continue;
       const instructions = { ...model.encoding.instructions, [format]: instruction };
       const encoder = { ...model, encoding: { ...model.encoding, instructions } };
-      const prompts = encodeRows(examples, encoder, silent, { label: format }).map((row) => ({
+      const prompts = encodeQuietly(examples, encoder).map((row) => ({
         ...row,
         openings: openingsOf(format, encoder),
       }));

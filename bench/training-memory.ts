@@ -1,7 +1,7 @@
 // The peak memory of a whole second task on the default model: five EWC steps on 512-token rows.
 import { estimateTraining } from '../server/learning/estimate';
 import { learnTask } from '../server/learning/learn-task';
-import { encodeRows } from '../server/learning/rows';
+import { encodeQuietly } from '../server/learning/rows';
 import type { TrainRequest } from '../server/learning/task';
 import { openEncoder } from '../server/project/current-model';
 import { silent } from '../server/reporter';
@@ -16,7 +16,7 @@ async function main(): Promise<void> {
   const encoder = await openEncoder(options, silent);
   const examples = await sample('narrativeqa/valid-repacked.json', 500);
   // Marked as the model's own, none is held out.
-  const rows = encodeRows(examples, encoder, silent, { label: 'train' })
+  const rows = encodeQuietly(examples, encoder)
     .filter(({ inputIds }) => inputIds.length === 512)
     .map(({ example }) => ({ ...example, split: undefined, origin: 'model' as const }));
   const data = rows.slice(ROWS.kept, ROWS.steps * ROWS.batch);

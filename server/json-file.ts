@@ -4,14 +4,16 @@ import { hasCode, InputError, messageOf } from './errors';
 
 /** Reads a JSON file of a known shape. Any failure names the file, the place and `remedy`. */
 export async function readJson<T>(path: string, shape: z.ZodType<T>, remedy: string): Promise<T> {
-  let text: string;
+  return parseJson(await readText(path, remedy), shape, path, remedy);
+}
+
+async function readText(path: string, remedy: string): Promise<string> {
   try {
-    text = await readFile(path, 'utf8');
+    return await readFile(path, 'utf8');
   } catch (error) {
     const cause = hasCode(error, 'ENOENT') ? 'is missing' : `cannot be read (${messageOf(error)})`;
     throw new InputError(`${path} ${cause}. ${remedy}`);
   }
-  return parseJson(text, shape, path, remedy);
 }
 
 export function parseJson<T>(text: string, shape: z.ZodType<T>, place: string, remedy: string): T {
@@ -35,9 +37,10 @@ export async function readVersioned<T>(
   shape: z.ZodType<T>,
   remedy: string,
 ): Promise<T> {
-  const { version } = await readJson(path, z.object({ version: z.int() }), remedy);
+  const text = await readText(path, remedy);
+  const { version } = parseJson(text, z.object({ version: z.int() }), path, remedy);
   if (version > newest) throw tooNew(path, version, newest);
-  return readJson(path, shape, remedy);
+  return parseJson(text, shape, path, remedy);
 }
 
 export function tooNew(path: string, version: number, newest: number): InputError {

@@ -1,4 +1,5 @@
 import type { Problem } from './datasets/example';
+import type { ReadOptions } from './datasets/reading';
 
 export interface Progress {
   /** What is being done, as a short phrase: "Downloading google/flan-t5-base". */
@@ -24,6 +25,14 @@ export const silent: Reporter = {
   warn: () => undefined,
   problem: () => undefined,
 };
+
+/** The options that have a dataset's reader speak to `reporter`. */
+export function reportingTo(reporter: Reporter): Pick<ReadOptions, 'onProblem' | 'onWarning'> {
+  return {
+    onProblem: (problem) => reporter.problem(problem),
+    onWarning: (message) => reporter.warn(message),
+  };
+}
 
 /** For a second pass over rows whose problems are reported elsewhere. */
 export function progressOf(reporter: Reporter): Reporter {

@@ -5,7 +5,7 @@ import type { Example } from '../../server/datasets/example';
 import { passagesOf } from '../../server/datasets/prose';
 import type { Question } from '../../server/generation/question';
 import { QuestionWriter } from '../../server/generation/question-writer';
-import { encodeRows } from '../../server/learning/rows';
+import { encodeQuietly } from '../../server/learning/rows';
 import { DEFAULTS } from '../../server/learning/settings';
 import { scoreTexts } from '../../server/metrics/score';
 import type { Precision } from '../../server/options';
@@ -29,9 +29,7 @@ function jobOf(model: OpenModel, lists: Example[][]): Generation {
     threads: THREADS,
     beams: DEFAULTS.beams,
     maxTokens: model.encoding.maxTargetTokens,
-    prompts: lists.map((rows) =>
-      encodeRows(rows, model, silent, { label: 'bench' }).map(({ inputIds }) => [...inputIds]),
-    ),
+    prompts: lists.map((rows) => encodeQuietly(rows, model).map(({ inputIds }) => [...inputIds])),
   };
 }
 

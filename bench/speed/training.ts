@@ -1,5 +1,5 @@
 import type { Pair } from '../../server/backends/backend';
-import { encodeRows } from '../../server/learning/rows';
+import { encodeQuietly } from '../../server/learning/rows';
 import { DEFAULT_MODEL } from '../../server/options';
 import { openModel } from '../../server/project/current-model';
 import { silent } from '../../server/reporter';
@@ -17,9 +17,10 @@ async function compare(name: string, dataset: string, withMemory: boolean): Prom
   console.log(`Training ${name} on ${dataset}`);
   const model = await openModel({ project: temporaryFolder(), model: name }, silent);
   const examples = await sample(dataset, GROUPED_BATCHES * BATCH);
-  const pairs = encodeRows(examples, model, silent, { label: 'train' }).map(
-    ({ inputIds, targetIds }): Pair => ({ inputIds, targetIds }),
-  );
+  const pairs = encodeQuietly(examples, model).map(({ inputIds, targetIds }): Pair => ({
+    inputIds,
+    targetIds,
+  }));
   const sorted = pairs.toSorted((a, b) => a.inputIds.length - b.inputIds.length);
   const jobOf = (...batches: Pair[][]): Training => ({
     kind: 'train',

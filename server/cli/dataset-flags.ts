@@ -8,7 +8,7 @@ import {
   MAPPABLE,
   type ReadOptions,
 } from '../datasets/reading';
-import type { Reporter } from '../reporter';
+import { type Reporter, reportingTo } from '../reporter';
 
 export type DatasetFlags = Pick<ReadOptions, 'layout' | 'map' | 'key' | 'strict' | 'format'>;
 
@@ -29,15 +29,7 @@ export function withDatasetFlags(command: Command): Command {
 
 export function readOptionsOf(flags: DatasetFlags, reporter: Reporter): ReadOptions {
   const { layout, map, key, strict, format } = flags;
-  return {
-    layout,
-    map,
-    key,
-    strict,
-    format,
-    onProblem: (problem) => reporter.problem(problem),
-    onWarning: (message) => reporter.warn(message),
-  };
+  return { layout, map, key, strict, format, ...reportingTo(reporter) };
 }
 
 /** A dataset's first rows. The rest of the file is not read. */

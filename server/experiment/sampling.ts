@@ -1,11 +1,11 @@
 import { createHash } from 'node:crypto';
 import { type Example, SPLITS } from '../datasets/example';
 import { InputError } from '../errors';
-import { type Encoder, encodeRows } from '../learning/rows';
+import { type Encoder, encodeQuietly } from '../learning/rows';
 import { FEWEST_SCORED_ROWS } from '../learning/settings';
 import { readTask } from '../learning/task-data';
 import { Random } from '../random';
-import { type Reporter, silent } from '../reporter';
+import type { Reporter } from '../reporter';
 import { type Plan, requireNoFaults } from './plan';
 
 /** A task with the rows that the plan takes of it, each marked with its split. */
@@ -32,7 +32,7 @@ export async function sampleTasks(
           .map((row) => ({ ...row, split })),
       );
       const test = rows.filter(({ split }) => split === 'test');
-      const { length } = encodeRows(test, encoder, silent, { label: name });
+      const { length } = encodeQuietly(test, encoder);
       if (length < FEWEST_SCORED_ROWS) {
         throw new InputError(
           `"${name}" has ${length} test rows, and BLEU needs ${FEWEST_SCORED_ROWS}. Give it more.`,

@@ -17,11 +17,11 @@ import { forgetRun } from '../project/run-log';
 import { TaskFolder } from '../project/task-folder';
 import { addMarks, copyTask } from '../project/transfer';
 import { requireNothingUnfinished } from '../project/unfinished';
-import { type Reporter, silent } from '../reporter';
+import type { Reporter } from '../reporter';
 import { requireDisk } from '../room';
 import { takeFisher } from './consolidation';
 import { openLearner } from './evaluation';
-import { encodeRows } from './rows';
+import { encodeQuietly } from './rows';
 
 /** What an exported model needs to go on is a project of its own, with no weights. */
 const carriedIn = (exported: string): string => join(exported, 'continuable');
@@ -39,7 +39,7 @@ export async function addContinuation(
   const history = (await readHistory(options.project))!;
   await writeHistory(project, { ...history, base: toStoredBase(history.base, options.project) });
 
-  const kept = encodeRows(await replayRows(project), model, silent, { label: 'replay' });
+  const kept = encodeQuietly(await replayRows(project), model);
   if (kept.length === 0) return;
   const learner = await openLearner(await openBackend(options, reporter), model);
   try {

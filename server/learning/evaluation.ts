@@ -8,11 +8,11 @@ import { countRows, type RowCounts, scoreRows } from '../metrics/score';
 import type { ModelOptions } from '../options';
 import { type OpenModel, openModel } from '../project/current-model';
 import { type LearnedTask, openTasks } from '../project/learned';
-import { type Reporter, silent } from '../reporter';
+import type { Reporter } from '../reporter';
 import { isReference } from './carving';
 import { bootstrapInterval } from './intervals';
 import { summedLosses, targetTokens } from './losses';
-import { type Encoder, encodeRows, type Row } from './rows';
+import { type Encoder, encodeQuietly, encodeRows, type Row } from './rows';
 import { DEFAULTS, FEWEST_SCORED_ROWS } from './settings';
 import type { Sample, TaskScores, TrainRequest } from './task';
 import { heldOutOf, readComplete } from './task-data';
@@ -75,7 +75,7 @@ export function testSetsOf(
 export function testSet(task: string, rows: Row[], train: Example[], encoder: Encoder): TestSet {
   if (rows.length > 0) return { task, rows, shown: rows.slice(0, SAMPLES) };
   const some = train.toSorted((a, b) => (a.id < b.id ? -1 : 1)).slice(0, SAMPLES);
-  return { task, rows, shown: encodeRows(some, encoder, silent, { label: task }) };
+  return { task, rows, shown: encodeQuietly(some, encoder) };
 }
 
 export function openLearner(

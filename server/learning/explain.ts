@@ -6,9 +6,9 @@ import type { Tokenizer } from '../encoding/tokenizer';
 import { QuestionWriter } from '../generation/question-writer';
 import type { ModelOptions } from '../options';
 import { openModel } from '../project/current-model';
-import { type Reporter, silent } from '../reporter';
+import type { Reporter } from '../reporter';
 import { openLearner } from './evaluation';
-import { encodeRows } from './rows';
+import { encodeQuietly } from './rows';
 import { DEFAULTS } from './settings';
 import type { Explanation } from './task';
 
@@ -30,7 +30,7 @@ export class Explainer {
   /** A row that no longer fits the model's input gets no explanation. */
   async explain(examples: readonly Example[]): Promise<Explanation[]> {
     const { model } = this.writer;
-    const rows = encodeRows(examples, model, silent, { label: 'replay' });
+    const rows = encodeQuietly(examples, model);
     if (rows.length === 0) return [];
     const losses = await this.learner.losses(rows);
     const written = await this.writer.write(rows, DEFAULTS.beams);

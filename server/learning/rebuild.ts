@@ -9,12 +9,12 @@ import { whileTraining } from '../project/next-task';
 import { logged, type Voice } from '../project/run-log';
 import { adoptStaged, stagingProject } from '../project/staging';
 import { requireNothingUnfinished } from '../project/unfinished';
-import { type Reporter, silent } from '../reporter';
+import type { Reporter } from '../reporter';
 import { machineBytes } from '../room';
 import { CostModel } from './effort';
 import { expenseOf, speedOf } from './estimate';
 import { learnTask } from './learn-task';
-import { encodeRows, type Row } from './rows';
+import { encodeQuietly, type Row } from './rows';
 import { settingsOf } from './settings';
 import type { KeptRow, RebuildRequest, TaskSummary, TrainingEstimate, TrainRequest } from './task';
 
@@ -51,8 +51,7 @@ export async function estimateRebuild(
   const options = await optionsOf(request);
   const model = await findModel(options, reporter, { weights: false });
   const [costs, speed] = [await CostModel.of(model.folder), await speedOf(options)];
-  const encode = (examples: Example[]): Row[] =>
-    encodeRows(examples, model, silent, { label: 'stored' });
+  const encode = (examples: Example[]): Row[] => encodeQuietly(examples, model);
 
   const kept: Row[] = [];
   const seconds = { least: 0, most: 0 };

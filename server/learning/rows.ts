@@ -3,7 +3,7 @@ import type { Example } from '../datasets/example';
 import { encodeExample, TooLongError } from '../encoding/unified';
 import { InputError } from '../errors';
 import type { CurrentModel } from '../project/current-model';
-import type { Reporter } from '../reporter';
+import { type Reporter, silent } from '../reporter';
 
 /** A record with its token ids. */
 export interface Row extends Pair {
@@ -56,4 +56,9 @@ export function encodeRows(
     reporter.warn(`${share(cut.questions)}, the question was cut to ${limit} tokens.`);
   }
   return rows;
+}
+
+/** For rows whose cuts are reported elsewhere. */
+export function encodeQuietly(examples: readonly Example[], encoder: Encoder): Row[] {
+  return encodeRows(examples, encoder, silent, { label: 'stored' });
 }

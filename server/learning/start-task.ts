@@ -11,12 +11,12 @@ import { type OpenModel, openModel } from '../project/current-model';
 import { openTasks } from '../project/learned';
 import { TaskFolder } from '../project/task-folder';
 import { readUnfinished, type Unfinished, writeUnfinished } from '../project/unfinished';
-import { type Reporter, silent } from '../reporter';
+import type { Reporter } from '../reporter';
 import { requireDisk, requireMemory } from '../room';
 import { sizeToBudget } from './budget';
 import { CostModel, EFFICIENCY, type Effort, operationsOf } from './effort';
 import { checkTaskName, type Plan, planTask, resized, testRowsOf } from './plan';
-import { encodeRows, type Row } from './rows';
+import { encodeQuietly, type Row } from './rows';
 import { settingsOf } from './settings';
 import type { TrainRequest } from './task';
 import { passagesOf } from './task-data';
@@ -81,8 +81,7 @@ export async function reopenTask(
   const from = { project: options.project, model: first ? first.folder : undefined, preset };
   const model = { ...(await startingModel(from, { settings }, reporter)), ...lineage };
 
-  const encode = (examples: Example[]): Row[] =>
-    encodeRows(examples, model, silent, { label: 'stored' });
+  const encode = (examples: Example[]): Row[] => encodeQuietly(examples, model);
   const rows = {
     train: encode(await folder.readRows('progress/train')),
     dev: encode(dev),

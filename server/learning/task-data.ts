@@ -4,7 +4,7 @@ import { readDataset } from '../datasets/read';
 import { passageKey } from '../datasets/splits';
 import { InputError } from '../errors';
 import type { LearnedTask } from '../project/learned';
-import type { Reporter } from '../reporter';
+import { type Reporter, reportingTo } from '../reporter';
 import { carve, type Splits } from './carving';
 import { type Encoder, encodeRows, leaveOut, type Row } from './rows';
 import type { TrainRequest } from './task';
@@ -60,13 +60,7 @@ export async function readComplete(
   reporter: Reporter,
 ): Promise<Example[]> {
   const examples =
-    typeof data !== 'string'
-      ? data
-      : readDataset(data, {
-          ...read,
-          onProblem: (problem) => reporter.problem(problem),
-          onWarning: (message) => reporter.warn(message),
-        });
+    typeof data !== 'string' ? data : readDataset(data, { ...read, ...reportingTo(reporter) });
   const complete: Example[] = [];
   for await (const example of examples) {
     const missing = (['question', 'answer'] as const).find((part) => !example[part]?.trim());

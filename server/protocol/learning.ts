@@ -40,7 +40,6 @@ export interface ProjectOverview {
   /** The base model, once a task has fixed it. */
   model?: string;
   tasks: TaskEntry[];
-  accepted: number;
   /** The accepted questions that are not yet learned: in all, and in each set that has any. */
   waiting: number;
   sets: { name: string; waiting: number }[];

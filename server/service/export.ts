@@ -1,5 +1,5 @@
 import type { Example } from '../datasets/example';
-import { readDataset, type ReadOptions } from '../datasets/read';
+import { readDataset } from '../datasets/read';
 import {
   checkApart,
   describeLoss,
@@ -9,6 +9,7 @@ import {
 } from '../datasets/write';
 import { acceptedForExport } from '../project/reviews-export';
 import type { Dataset, Exported, ExportRequest } from '../protocol';
+import { reportingTo } from '../reporter';
 import { cancelled, type Job } from './parent';
 
 export async function exportRows(
@@ -38,7 +39,7 @@ export async function exportRows(
 
 /** A writer may read the rows more than once. Their problems are told the first time. */
 function rowsOf({ path, read }: Dataset, job: Job): Examples {
-  const reporting: ReadOptions = { ...read, onProblem: job.problem, onWarning: job.warn };
+  const reporting = { ...read, ...reportingTo(job) };
   let passes = 0;
   return () => readDataset(path, passes++ === 0 ? reporting : read);
 }

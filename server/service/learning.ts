@@ -89,7 +89,6 @@ async function overviewOf(project: string): Promise<protocol.ProjectOverview> {
   return {
     model: await baseModelOf(project),
     tasks: listed,
-    accepted: accepted.length,
     waiting: waiting.length,
     sets: [...sets].map(([name, count]) => ({ name, waiting: count })),
     inherited: await inheritedQuestions(project, reviews),

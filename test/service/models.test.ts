@@ -165,7 +165,6 @@ describe('training', () => {
     await server.ask(Train, { options, name: 'first' });
     expect(await server.ask(Overview, { project })).toMatchObject({
       tasks: [{ name: 'first' }],
-      accepted: 4,
       waiting: 0,
     });
     await expect(server.ask(Train, { options, name: 'again' })).rejects.toThrow(

@@ -7,7 +7,7 @@ import { readDataset, type ReadOptions } from '../../datasets/read';
 import { isProseLayout } from '../../datasets/reading';
 import { InputError } from '../../errors';
 import type { Contents, Dataset } from '../../protocol';
-import { type Reporter, silent } from '../../reporter';
+import { type Reporter, reportingTo, silent } from '../../reporter';
 
 /** How many of the files that are left out a warning names. */
 const NAMED = 5;
@@ -16,11 +16,7 @@ export type Item = { file: string } & ({ passage: Passage } | { row: Example });
 export type Kind = keyof Contents;
 
 export function readOptionsOf({ read }: Dataset, reporter: Reporter): ReadOptions {
-  return {
-    ...read,
-    onProblem: (problem) => reporter.problem(problem),
-    onWarning: (message) => reporter.warn(message),
-  };
+  return { ...read, ...reportingTo(reporter) };
 }
 
 /** Passages and rows, file by file. One bad file in a folder is reported, and passed over. */
