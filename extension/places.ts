@@ -1,6 +1,7 @@
 import { basename, dirname } from 'node:path';
 import * as vscode from 'vscode';
 import { answered, plain, Refusal } from './notify';
+import { pickFolder } from './prompts';
 
 /** The project is a workspace folder: the one that holds the resource, or the active document. */
 export async function projectFor(resource = activeResource()): Promise<string> {
@@ -10,9 +11,7 @@ export async function projectFor(resource = activeResource()): Promise<string> {
   }
   const folder =
     (resource && vscode.workspace.getWorkspaceFolder(resource)) ??
-    (folders.length === 1
-      ? folders[0]!
-      : await answered(vscode.window.showWorkspaceFolderPick({ placeHolder: 'Which project?' })));
+    (folders.length === 1 ? folders[0]! : await pickFolder('Which project?'));
   return folder.uri.fsPath;
 }
 
@@ -29,6 +28,12 @@ export function activeResource(): vscode.Uri | undefined {
   const isFile = input instanceof vscode.TabInputText || input instanceof vscode.TabInputCustom;
   return isFile && input.uri.scheme === 'file' ? input.uri : undefined;
 }
+
+/** Rows of a picker that lead to the file dialog. */
+export const DATASET_DIALOGS = (['file', 'folder'] as const).map((kind) => ({
+  label: `$(${kind}) A dataset ${kind}…`,
+  browse: () => browseForDataset(kind),
+}));
 
 export function browseForDataset(kind: 'file' | 'folder'): Promise<vscode.Uri> {
   return browseFor(kind, `Choose a dataset ${kind}`);

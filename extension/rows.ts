@@ -1,7 +1,8 @@
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
-import { answered, counted, plain } from './notify';
-import { activeResource, browseForDataset, requireSaved } from './places';
+import { counted, plain } from './notify';
+import { activeResource, DATASET_DIALOGS, requireSaved } from './places';
+import { pick } from './prompts';
 
 export const DATASET_NAME = /\.(jsonl?|ndjson|csv|tsv|xlsx|parquet|gift|gz)$/i;
 
@@ -23,13 +24,9 @@ export async function pickRows(
     const label = `$(file) ${plain(basename(active.fsPath))}`;
     items.push({ label, description: 'the open file', rows: () => active });
   }
-  items.push(
-    { label: '$(search) A dataset file…', rows: () => browseForDataset('file') },
-    { label: '$(folder) A dataset folder…', rows: () => browseForDataset('folder') },
-  );
+  items.push(...DATASET_DIALOGS.map(({ label, browse }) => ({ label, rows: browse })));
   const options = { title, placeHolder: 'Which questions?' };
-  const dataset =
-    resource ?? (await (await answered(vscode.window.showQuickPick(items, options))).rows());
+  const dataset = resource ?? (await (await pick(items, options)).rows());
   if (dataset) await requireSaved(dataset);
   return dataset;
 }

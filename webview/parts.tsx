@@ -1,14 +1,6 @@
 import type { ComponentChildren, VNode } from 'preact';
-import type { Format } from '../server/protocol';
 import { post } from './host';
 import type { Note } from './messages';
-
-export const FORMAT_NAMES: Record<Format, string> = {
-  extractive: 'Extractive',
-  abstractive: 'Abstractive',
-  multichoice: 'Multiple choice',
-  boolean: 'Yes/no',
-};
 
 export const figure = (count: number): string => count.toLocaleString('en');
 

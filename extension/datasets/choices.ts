@@ -11,8 +11,9 @@ import {
   type ReadChoices,
 } from '../../server/protocol';
 import type { Context } from '../context';
-import { answered, inform, plain, Refusal } from '../notify';
+import { inform, plain, Refusal } from '../notify';
 import { activeResource, browseForDataset } from '../places';
+import { pick, pickMany } from '../prompts';
 
 const KEY_STYLES: Record<KeyStyle, string> = {
   text: "The option's own text",
@@ -68,44 +69,33 @@ async function pickColumns(path: string, columns: string[]): Promise<ColumnMap> 
   const about = (placeHolder: string): vscode.QuickPickOptions => ({
     title: plain(`Columns of ${basename(path)}`),
     placeHolder,
-    ignoreFocusOut: true,
   });
   for (const part of ['passage', 'question', 'answer'] as const) {
     const items = [...free, { label: '$(dash) None', column: undefined }];
-    const { column } = await answered(
-      vscode.window.showQuickPick(items, about(`Which column holds the ${part}?`)),
-    );
+    const { column } = await pick(items, about(`Which column holds the ${part}?`));
     if (column !== undefined) map[part] = column;
     free = free.filter((item) => item.column !== column);
   }
   if (free.length === 0) return map;
-  const options = await answered(
-    vscode.window.showQuickPick(free, {
-      ...about('Which columns hold options, if any? Press Enter for none.'),
-      canPickMany: true,
-    }),
-  );
+  const options = await pickMany(free, {
+    ...about('Which columns hold options, if any? Press Enter for none.'),
+  });
   if (options.length === 0) return map;
   const meanings = [
     { label: 'All the options, the right one among them', part: 'options' as const },
     { label: 'Only the wrong options', part: 'distractors' as const },
   ];
-  const { part } = await answered(
-    vscode.window.showQuickPick(meanings, about('What do they hold?')),
-  );
+  const { part } = await pick(meanings, about('What do they hold?'));
   return { ...map, [part]: options.map(({ column }) => column).join(',') };
 }
 
 async function pickKeyStyle(path: string, styles: KeyStyle[]): Promise<KeyStyle> {
-  const { style } = await answered(
-    vscode.window.showQuickPick(
-      styles.map((style) => ({ label: KEY_STYLES[style], style })),
-      {
-        title: plain(`Answer keys of ${basename(path)}`),
-        placeHolder: 'How does an answer name its option?',
-        ignoreFocusOut: true,
-      },
-    ),
+  const { style } = await pick(
+    styles.map((style) => ({ label: KEY_STYLES[style], style })),
+    {
+      title: plain(`Answer keys of ${basename(path)}`),
+      placeHolder: 'How does an answer name its option?',
+    },
   );
   return style;
 }

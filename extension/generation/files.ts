@@ -4,13 +4,13 @@ import { type Contents, type Dataset, type Subject, Survey } from '../../server/
 import type { Context } from '../context';
 import { withChoices } from '../datasets/choices';
 import { withProgress } from '../jobs';
-import { answered, counted, durationText, plain } from '../notify';
+import { counted, durationText, plain } from '../notify';
 import { activeResource, browseFor, projectFor, requireSaved } from '../places';
+import { askForNumber, pick } from '../prompts';
 import { questionsWanted } from '../settings';
 import { activeSet } from './active-set';
 import { chooseFormats, formatName } from './formats';
 import { generateIn } from './generate';
-import { askForNumber } from './numbers';
 import { secondsFor } from './pace';
 import { chooseSet } from './sets';
 import { stream } from './stream';
@@ -85,9 +85,7 @@ async function pickOffer(
         change: () => chooseSet(context, project),
       },
     ];
-    const { offer, change } = await answered(
-      vscode.window.showQuickPick(items, { title, placeHolder: 'Press Enter to start' }),
-    );
+    const { offer, change } = await pick(items, { title, placeHolder: 'Press Enter to start' });
     if (offer) return offer;
     await change?.();
   }

@@ -7,14 +7,15 @@ import {
   type SetSummary,
   SourcesOfSet,
 } from '../../server/protocol';
+import { FORMAT_NAMES } from '../../webview/formats';
 import type { Context } from '../context';
 import { datasetAt } from '../datasets/choices';
 import { withProgress } from '../jobs';
-import { answered, counted, inform, plain } from '../notify';
+import { counted, inform, plain } from '../notify';
 import { requireSaved } from '../places';
+import { askForNumber, askForText, pick } from '../prompts';
 import { activeSet, setActiveSet, type SetPlace } from './active-set';
-import { FORMAT_WORDS, formatName } from './formats';
-import { askForNumber } from './numbers';
+import { formatName } from './formats';
 import { chooseSource } from './sources';
 import { stream } from './stream';
 
@@ -29,12 +30,10 @@ export async function chooseSet(context: Context, project: string): Promise<void
     description: progressOf(sets.find((set) => set.name === name)),
     name,
   }));
-  const { name } = await answered(
-    vscode.window.showQuickPick([...items, { label: '$(add) New Set…', name: undefined }], {
-      title: 'Question Sets',
-      placeHolder: 'Which set should new questions go into?',
-    }),
-  );
+  const { name } = await pick([...items, { label: '$(add) New Set…', name: undefined }], {
+    title: 'Question Sets',
+    placeHolder: 'Which set should new questions go into?',
+  });
   await setActiveSet(context, project, name ?? (await createSet(context, project, [...names])));
 }
 
@@ -46,13 +45,11 @@ async function createSet(context: Context, project: string, taken: string[]): Pr
     const same = taken.some((other) => other.toLowerCase() === name.toLowerCase());
     return same ? 'A set has this name already.' : undefined;
   };
-  const typed = await answered(
-    vscode.window.showInputBox({
-      title: 'New Set',
-      prompt: 'Name the set, as in "Chapter 3 quiz".',
-      validateInput: (text) => faultIn(tidy(text)),
-    }),
-  );
+  const typed = await askForText({
+    title: 'New Set',
+    prompt: 'Name the set, as in "Chapter 3 quiz".',
+    validateInput: (text) => faultIn(tidy(text)),
+  });
   const set = tidy(typed);
   await context.server.ask(SaveSet, { project, set });
   return set;
@@ -64,17 +61,15 @@ export async function setTargets(context: Context, place: SetPlace): Promise<voi
   for (;;) {
     const summary = await summaryOf(context, place);
     const items = FORMATS.map((format) => ({
-      label: FORMAT_WORDS[format].label,
+      label: FORMAT_NAMES[format],
       description: targetText(summary, format),
       action: format,
     }));
     const missing = missingFrom(summary);
     const fill = { label: `$(sync) Top Up with ${counted(missing, 'question')}`, action: 'fill' };
-    const { action } = await answered(
-      vscode.window.showQuickPick(
-        [...items, ...(missing > 0 ? [fill] : []), { label: '$(check) Done', action: 'done' }],
-        { title, placeHolder: "Which format's target?" },
-      ),
+    const { action } = await pick(
+      [...items, ...(missing > 0 ? [fill] : []), { label: '$(check) Done', action: 'done' }],
+      { title, placeHolder: "Which format's target?" },
     );
     if (action === 'fill') return topUp(context, place);
     const format = FORMATS.find((each) => each === action);

@@ -1,7 +1,8 @@
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
-import { answered, plain } from '../notify';
+import { plain } from '../notify';
 import { activeResource, browseFor } from '../places';
+import { pick } from '../prompts';
 
 /** For a set that has no question yet to say where more should come from. */
 export async function chooseSource(): Promise<vscode.Uri> {
@@ -16,5 +17,5 @@ export async function chooseSource(): Promise<vscode.Uri> {
     { label: '$(folder) A folder…', source: () => browseFor('folder', 'Generate from a folder') },
   ];
   const options = { title: 'Top Up', placeHolder: 'Where should the questions come from?' };
-  return (await answered(vscode.window.showQuickPick(items, options))).source();
+  return (await pick(items, options)).source();
 }

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import type { Context } from '../context';
-import { answered } from '../notify';
-import { browseForDataset, projectFor } from '../places';
+import { DATASET_DIALOGS, projectFor } from '../places';
+import { pick } from '../prompts';
 import { exportModel, importModel, noteUntrainedClone } from './carrying';
 import { compareStrategies } from './compare';
 import { chooseModel, rebuild } from './models';
@@ -30,7 +30,7 @@ const COMMANDS: Record<string, (watch: Watch, place: Place) => Promise<void>> = 
   replay: (watch, { task }) => inspectReplay(watch, task),
   rollBack: (watch, { task }) => rollBack(watch, task),
   async enqueue(watch, { path }) {
-    const chosen = path ?? (await browse());
+    const chosen = path ?? (await chooseDataset());
     await watch.refresh();
     await enqueue(watch, [chosen]);
     await vscode.commands.executeCommand('unifiedQg.nextView.focus');
@@ -84,13 +84,7 @@ async function start(
   await offerTask(watch, source ?? (await pickSource(watch, TITLES[purpose])), purpose);
 }
 
-async function browse(): Promise<string> {
-  const items = (['file', 'folder'] as const).map((type) => ({
-    label: `$(${type}) A dataset ${type}…`,
-    type,
-  }));
-  const { type } = await answered(
-    vscode.window.showQuickPick(items, { title: 'Add Dataset to Queue' }),
-  );
-  return (await browseForDataset(type)).fsPath;
+async function chooseDataset(): Promise<string> {
+  const { browse } = await pick(DATASET_DIALOGS, { title: 'Add Dataset to Queue' });
+  return (await browse()).fsPath;
 }

@@ -4,6 +4,7 @@ import { ExportModel, ImportModel } from '../../server/protocol';
 import { withProgress } from '../jobs';
 import { answered, counted, inform, Refusal } from '../notify';
 import { browseFor } from '../places';
+import { pick } from '../prompts';
 import { modelOptions } from '../settings';
 import { modelOf } from './models';
 import { makeWay } from './resume';
@@ -23,9 +24,7 @@ export async function exportModel(watch: Watch): Promise<void> {
   const { tasks } = await watch.refresh();
   if (tasks.length === 0)
     throw new Refusal('No task is learned yet, so there is nothing to export.');
-  const { continuable } = await answered(
-    vscode.window.showQuickPick(KINDS, { title: 'Export Model', ignoreFocusOut: true }),
-  );
+  const { continuable } = await pick(KINDS, { title: 'Export Model' });
   const defaultUri = vscode.Uri.joinPath(vscode.Uri.file(project), '..', 'exported-model');
   const { fsPath: folder } = await answered(
     vscode.window.showSaveDialog({ title: 'Name a new folder', defaultUri }),

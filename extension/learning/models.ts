@@ -2,7 +2,9 @@ import * as vscode from 'vscode';
 import { DEFAULT_MODEL, EstimateRebuild, Rebuild, SMALL_MODEL } from '../../server/protocol';
 import { agreeToModel, agreeToTokenizers } from '../downloads';
 import { withProgress } from '../jobs';
-import { answered, counted, plain, Refusal } from '../notify';
+import { counted, plain, Refusal } from '../notify';
+import { browseFor } from '../places';
+import { askForText, pick } from '../prompts';
 import { modelOptions, saveSetting } from '../settings';
 import { offersOf } from './offers';
 import { makeWay } from './resume';
@@ -42,13 +44,10 @@ export async function rebuild(watch: Watch): Promise<void> {
     { title: 'Estimating time and memory', onNotice: ({ kind }) => kind === 'warning' },
     (listener) => context.server.ask(EstimateRebuild, request, listener),
   );
-  await answered(
-    vscode.window.showQuickPick(offersOf('$(play) Rebuild on', estimate), {
-      title: `${REBUILD}: ${all}`,
-      placeHolder: 'Press Enter to start. The present model stays until the last task is learned.',
-      ignoreFocusOut: true,
-    }),
-  );
+  await pick(offersOf('$(play) Rebuild on', estimate), {
+    title: `${REBUILD}: ${all}`,
+    placeHolder: 'Press Enter to start. The present model stays until the last task is learned.',
+  });
   await agreeToModel(context, fresh);
   const job = { name: model, title: `Rebuilding on ${model}` };
   const learned = await runTraining(watch, job, (listener) =>
@@ -74,29 +73,20 @@ async function pickModel(watch: Watch, title: string, placeHolder: string): Prom
   const items: Item[] = [
     ...named,
     { label: '$(cloud) Another T5 model, by its name or path…', model: askModelName },
-    { label: '$(folder) A model folder…', model: () => browseForModel(watch.project) },
+    { label: '$(folder) A model folder…', model: browseForModel },
   ];
-  return (await answered(vscode.window.showQuickPick(items, { title, placeHolder }))).model();
+  return (await pick(items, { title, placeHolder })).model();
 }
 
 async function askModelName(): Promise<string> {
-  const typed = vscode.window.showInputBox({
+  const typed = await askForText({
     prompt: "A Hugging Face name, such as google-t5/t5-small, or a folder's absolute path.",
     validateInput: (name) =>
       /^\s*[^\s.]/.test(name) ? undefined : 'Give a name or an absolute path.',
-    ignoreFocusOut: true,
   });
-  return (await answered(typed)).trim();
+  return typed.trim();
 }
 
-async function browseForModel(project: string): Promise<string> {
-  const [folder] = await answered(
-    vscode.window.showOpenDialog({
-      title: 'Choose the folder that holds config.json',
-      defaultUri: vscode.Uri.file(project),
-      canSelectFiles: false,
-      canSelectFolders: true,
-    }),
-  );
-  return folder!.fsPath;
+async function browseForModel(): Promise<string> {
+  return (await browseFor('folder', 'Choose the folder that holds config.json')).fsPath;
 }

@@ -2,8 +2,9 @@
 import * as vscode from 'vscode';
 import { DEFAULT_SET } from '../../server/protocol';
 import { activeSet } from '../generation/active-set';
-import { answered, counted, plain } from '../notify';
-import { activeResource, browseForDataset, stemOf } from '../places';
+import { counted, plain } from '../notify';
+import { activeResource, DATASET_DIALOGS, stemOf } from '../places';
+import { pick } from '../prompts';
 import { DATASET_NAME } from '../rows';
 import { freeName, queueOf } from './queue';
 import type { Watch } from './watch';
@@ -63,12 +64,9 @@ export async function pickSource(watch: Watch, title: string): Promise<Source> {
   if (open && DATASET_NAME.test(open) && !queued.includes(open)) {
     items.push(file(open, 'the open file'));
   }
-  for (const kind of ['file', 'folder'] as const) {
-    items.push({
-      label: `$(${kind}) A dataset ${kind}…`,
-      source: async () => datasetSource(watch, (await browseForDataset(kind)).fsPath),
-    });
+  for (const { label, browse } of DATASET_DIALOGS) {
+    items.push({ label, source: async () => datasetSource(watch, (await browse()).fsPath) });
   }
   const placeHolder = 'What should the model learn?';
-  return (await answered(vscode.window.showQuickPick(items, { title, placeHolder }))).source();
+  return (await pick(items, { title, placeHolder })).source();
 }

@@ -2,6 +2,7 @@
 import * as vscode from 'vscode';
 import { RollBack } from '../../server/protocol';
 import { answered, counted, inform, plain, Refusal } from '../notify';
+import { pick } from '../prompts';
 import { ReplayPage } from './replay-page';
 import { requireIdle } from './runs';
 import type { Watch } from './watch';
@@ -25,7 +26,7 @@ export async function rollBack(watch: Watch, given?: string): Promise<void> {
     .map(({ name }) => ({ label: plain(name), name }))
     .reverse();
   const placeHolder = 'Which task should be undone, with those after it?';
-  const task = given ?? (await answered(vscode.window.showQuickPick(items, { placeHolder }))).name;
+  const task = given ?? (await pick(items, { placeHolder })).name;
 
   const index = tasks.findIndex(({ name }) => name === task);
   // The server says why any other cannot be undone.

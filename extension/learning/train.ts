@@ -11,8 +11,9 @@ import {
 import { withChoices } from '../datasets/choices';
 import { agreeToModel, agreeToTokenizers } from '../downloads';
 import { withProgress } from '../jobs';
-import { answered, inform, plain } from '../notify';
+import { inform, plain } from '../notify';
 import { requireSaved } from '../places';
+import { askForText, pick } from '../prompts';
 import { modelOptions, nodePath, setting } from '../settings';
 import { trainingCommand } from './command-line';
 import { type Offer, offersOf } from './offers';
@@ -106,24 +107,20 @@ function pickOffer(
     ...CHANGES.filter(({ change }) => change !== 'purpose' || purpose === 'train'),
   ];
   const fixes = overview?.model ? '' : " The first task fixes the project's model.";
-  return answered(
-    vscode.window.showQuickPick(items, {
-      title: plain(`${TITLES[purpose]}: ${name}`),
-      placeHolder: `Press Enter to ${purpose === 'train' ? 'start' : 'copy'}.${fixes}`,
-      ignoreFocusOut: true,
-    }),
-  );
+  return pick(items, {
+    title: plain(`${TITLES[purpose]}: ${name}`),
+    placeHolder: `Press Enter to ${purpose === 'train' ? 'start' : 'copy'}.${fixes}`,
+  });
 }
 
 async function askMinutes(minutes = 15): Promise<number> {
-  const typed = vscode.window.showInputBox({
+  const typed = await askForText({
     prompt: 'About how many minutes may it take? A larger task gets fewer epochs, then fewer rows.',
     value: String(minutes),
     validateInput: (text) =>
       Number(text) > 0 && Number.isFinite(Number(text)) ? undefined : 'Give a number above 0.',
-    ignoreFocusOut: true,
   });
-  return Number(await answered(typed));
+  return Number(typed);
 }
 
 async function askName(watch: Watch, present: string): Promise<string> {
@@ -132,8 +129,8 @@ async function askName(watch: Watch, present: string): Promise<string> {
     if (!name.trim()) return 'A task needs a name.';
     return taken.includes(name.trim()) ? 'Another task has this name already.' : undefined;
   };
-  const options = { prompt: 'Name the task.', value: present, validateInput, ignoreFocusOut: true };
-  const name = (await answered(vscode.window.showInputBox(options))).trim();
+  const options = { prompt: 'Name the task.', value: present, validateInput };
+  const name = (await askForText(options)).trim();
   if (queueOf(watch).some((entry) => entry.name === present))
     await renameQueued(watch, present, name);
   return name;

@@ -2,7 +2,8 @@ import * as vscode from 'vscode';
 import { AnswerQuestion } from '../../server/protocol';
 import type { Context } from '../context';
 import { withProgress } from '../jobs';
-import { answered, inform, Refusal } from '../notify';
+import { inform, Refusal } from '../notify';
+import { askForText } from '../prompts';
 import { agreeToReaders } from './prepare';
 
 /** Answers a typed question from the selection, or from the whole document where there is none. */
@@ -17,13 +18,11 @@ export async function answer(context: Context): Promise<void> {
   const passage = document.getText(selection.isEmpty ? undefined : selection);
   if (passage.trim() === '') throw new Refusal('There is no text to answer from. Select some.');
 
-  const question = await answered(
-    vscode.window.showInputBox({
-      title: `Answer a Question from ${selection.isEmpty ? 'This Document' : 'the Selection'}`,
-      prompt: 'The reader answers from that text alone, and answers even where the text does not.',
-      validateInput: (text) => (text.trim() === '' ? 'Type a question.' : undefined),
-    }),
-  );
+  const question = await askForText({
+    title: `Answer a Question from ${selection.isEmpty ? 'This Document' : 'the Selection'}`,
+    prompt: 'The reader answers from that text alone, and answers even where the text does not.',
+    validateInput: (text) => (text.trim() === '' ? 'Type a question.' : undefined),
+  });
   const options = await agreeToReaders(context, document.uri);
   const { predicted } = await withProgress(context, { title: 'Reading' }, (listener) =>
     context.server.ask(AnswerQuestion, { options, passage, question }, listener),

@@ -7,6 +7,7 @@ import { agreeToModel } from '../downloads';
 import { withProgress } from '../jobs';
 import { answered, counted, inform, plain } from '../notify';
 import { projectNear, showSource } from '../places';
+import { pick } from '../prompts';
 import { modelOptions } from '../settings';
 import { datasetFor } from './prepare';
 
@@ -28,12 +29,10 @@ export async function augment(context: Context, resource?: vscode.Uri): Promise<
   const uri = await datasetFor(resource);
   const path = uri.fsPath;
   const title = plain(`Augment ${basename(path)}`);
-  const { filter } = await answered(
-    vscode.window.showQuickPick(FILTERS, {
-      title,
-      placeHolder: 'Which new questions should be kept?',
-    }),
-  );
+  const { filter } = await pick(FILTERS, {
+    title,
+    placeHolder: 'Which new questions should be kept?',
+  });
   const defaultUri = vscode.Uri.file(join(dirname(path), `${parse(path).name}.augmented.jsonl`));
   const output = await answered(
     vscode.window.showSaveDialog({

@@ -4,8 +4,9 @@ import { type ReaderKind, type ReaderSummary, TrainReader } from '../../server/p
 import type { Context } from '../context';
 import { withChoices } from '../datasets/choices';
 import { withProgress } from '../jobs';
-import { answered, counted, inform, plain } from '../notify';
+import { counted, inform, plain } from '../notify';
 import { projectFor } from '../places';
+import { pick } from '../prompts';
 import { agreeToReaders, datasetFor } from './prepare';
 import { scoresText } from './scores';
 
@@ -26,7 +27,7 @@ export async function trainReader(context: Context, resource?: vscode.Uri): Prom
   const project = await projectFor(resource);
   const { fsPath: path } = await datasetFor(resource);
   const title = plain(`Train a Reader on ${basename(path)}`);
-  const { reader, label } = await answered(vscode.window.showQuickPick(READERS, { title }));
+  const { reader, label } = await pick(READERS, { title });
   const options = await agreeToReaders(context, vscode.Uri.file(project), reader);
   const summary = await withChoices(context, path, (dataset) =>
     withProgress(context, { title: label, reading: path }, (listener) =>

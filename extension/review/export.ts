@@ -14,6 +14,7 @@ import { activeSet, type SetPlace } from '../generation/active-set';
 import { withProgress } from '../jobs';
 import { answered, counted, inform, plain, Refusal, warn } from '../notify';
 import { projectFor, stemOf } from '../places';
+import { pick } from '../prompts';
 import { pickRows } from '../rows';
 
 interface AcceptedIn {
@@ -49,12 +50,8 @@ export async function exportDataset(
   const count = sets.reduce((sum, { accepted }) => sum + accepted, 0);
   const file = place.project ? undefined : await pickRows(TITLE, { count }, resource);
   const set = file ? undefined : (place.set ?? (await pickSet(sets, activeSet(context, project))));
-  const { to, extension } = await answered(
-    vscode.window.showQuickPick(LAYOUTS, { title: TITLE, placeHolder: 'In which layout?' }),
-  );
-  const { splits } = await answered(
-    vscode.window.showQuickPick(SHAPES, { title: TITLE, placeHolder: 'Whole, or split?' }),
-  );
+  const { to, extension } = await pick(LAYOUTS, { title: TITLE, placeHolder: 'In which layout?' });
+  const { splits } = await pick(SHAPES, { title: TITLE, placeHolder: 'Whole, or split?' });
   const name = file
     ? stemOf(file.fsPath)
     : (set === DEFAULT_SET ? undefined : set)?.replace(/[^\p{L}\p{N}]+/gu, '-');
@@ -97,5 +94,5 @@ async function pickSet(sets: AcceptedIn[], active: string): Promise<string | und
     }));
   const choices = [...items, { label: 'All sets', set: undefined }];
   const options = { title: TITLE, placeHolder: 'Which set?' };
-  return (await answered(vscode.window.showQuickPick(choices, options))).set;
+  return (await pick(choices, options)).set;
 }

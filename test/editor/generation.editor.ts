@@ -49,7 +49,7 @@ describeInstalled('generation', project, (editor) => {
   const answer = async (prompt: string, text: string) => {
     await editor.workbench.asked(prompt);
     await editor.workbench.input.fill(text);
-    await press('Enter');
+    await editor.workbench.input.press('Enter');
   };
   const saved = async () => (await new Reviews(editor.project).list()).reviews;
   const lenses = () => editor.workbench.page.locator('.codelens-decoration a:visible');
@@ -99,7 +99,7 @@ describeInstalled('generation', project, (editor) => {
     const { workbench } = editor;
     await workbench.type('Unified QG: Choose Question Formats');
     await workbench.asked('Which formats?');
-    await press('Escape');
+    await workbench.input.press('Escape');
     await goTo('notes.md', '5:9');
     expect(await lenses().count()).toBe(0);
     const records = await added(2, () => takeAction('Generate Questions from Paragraph'));
@@ -152,7 +152,7 @@ describeInstalled('generation', project, (editor) => {
     await workbench.choice('Generate 2 questions').waitFor();
     await workbench.screenshot('generation file');
 
-    const records = await added(2, () => press('Enter'));
+    const records = await added(2, () => workbench.input.press('Enter'));
     expect(records.map(({ set, format }) => [set, format]).sort()).toEqual([
       [SET, 'boolean'],
       [SET, 'extractive'],

@@ -86,7 +86,7 @@ describeInstalled('the installed extension', PROJECT, (editor) => {
     await workbench.pick('Rename the Task');
     await workbench.asked('Name the task');
     await workbench.input.fill('lighthouse');
-    await keyboard.press('Enter');
+    await workbench.input.press('Enter');
     await workbench.pick(`Train ${SMALL_MODEL}`);
     const training = await workbench.frameOf('training');
     await training
@@ -107,7 +107,7 @@ describeInstalled('the installed extension', PROJECT, (editor) => {
     for (const choice of ['2 accepted questions', 'JSON Lines', 'One file'])
       await workbench.pick(choice);
     await expect.poll(() => workbench.input.inputValue()).toContain('questions-export.jsonl');
-    await keyboard.press('Enter');
+    await workbench.input.press('Enter');
     await workbench.notification('Wrote 2 rows').waitFor();
     const lines = readFileSync(join(project, 'questions-export.jsonl'), 'utf8').trim().split('\n');
     expect(lines.map((line) => JSON.parse(line))).toMatchObject([

@@ -189,7 +189,7 @@ describeInstalled(
 
       await workbench.type('Unified QG: Train Next Task');
       await workbench.choice(/6,000 rows.*About \d+ .* GB of memory/).waitFor();
-      await workbench.page.keyboard.press('Enter');
+      await workbench.input.press('Enter');
       const page = await workbench.frameOf('training');
       await page.getByText(/Up to \d.* left/).waitFor();
       await page.getByRole('img', { name: /^Loss/ }).waitFor();
@@ -206,15 +206,20 @@ describeInstalled(
       await workbench.input.press('Enter');
       await workbench.choice('16 of 6,000 rows').waitFor();
       await workbench.screenshot('estimate');
-      await workbench.page.keyboard.press('Enter');
+      await workbench.input.press('Enter');
       await heading(page, 'Task 3: river');
       await page.getByText('of 6,000, to fit').waitFor();
       await item('river.jsonl').waitFor({ state: 'detached' });
+      await workbench.notification('Learned "river" from 16 rows').waitFor();
     });
 
-    test('rebuilds on another model', async () => {
+    test('rebuilds on another model, though a page takes the focus from its picker', async () => {
       const { workbench, project } = editor;
       await workbench.type('Unified QG: Rebuild on Another Model');
+      await workbench.choice('Another T5 model').waitFor();
+      const page = await workbench.frameOf('training');
+      await page.getByRole('heading', { name: 'Task 3: river' }).click();
+      await workbench.until(page, 'document.hasFocus()');
       await workbench.pick('Another T5 model');
       await workbench.asked('A Hugging Face name');
       await workbench.input.fill(otherModel);

@@ -36,7 +36,7 @@ describeInstalled('the readers and experiments', project, (editor) => {
     await workbench.type('Answer a Question from Selection');
     await workbench.asked('answers from that text alone');
     await workbench.input.fill('Who built the lighthouse?');
-    await workbench.page.keyboard.press('Enter');
+    await workbench.input.press('Enter');
     await workbench.notification('The reader answers: Margaret Holt').waitFor();
     await workbench.page.keyboard.press('Control+Shift+A');
     await workbench.page.locator('.statusbar').getByText('(13 selected)').waitFor();
@@ -64,7 +64,7 @@ describeInstalled('the readers and experiments', project, (editor) => {
     await workbench.pick('Checked by the reader');
     await workbench.asked('Save the augmented dataset');
     await expect.poll(() => workbench.input.inputValue()).toMatch(/rows\.augmented\.jsonl$/);
-    await workbench.page.keyboard.press('Enter');
+    await workbench.input.press('Enter');
     await workbench.notification('Added 2 new questions to 2 rows').waitFor();
     const lines = readFileSync(join(editor.project, 'rows.augmented.jsonl'), 'utf8')
       .trim()

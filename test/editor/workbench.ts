@@ -72,9 +72,9 @@ export class Workbench {
     const row = (await whole.count()) > 0 ? whole : this.choice(text);
     for (let moves = 0; !(await row.getAttribute('class', { timeout }))?.includes('focused');) {
       if (++moves > 30) throw new Error(`The arrow keys do not reach ${text}.`);
-      await this.page.keyboard.press('ArrowDown');
+      await this.input.press('ArrowDown', { timeout });
     }
-    await this.page.keyboard.press('Enter');
+    await this.input.press('Enter', { timeout });
   }
 
   async setTheme(theme: Theme): Promise<void> {

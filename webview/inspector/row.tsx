@@ -1,6 +1,7 @@
 import { Fragment, type VNode } from 'preact';
 import type { InspectedRow, Piece } from '../../server/protocol';
-import { FORMAT_NAMES, SourceLink } from '../parts';
+import { FORMAT_NAMES } from '../formats';
+import { SourceLink } from '../parts';
 
 export function Row({ row }: { row: InspectedRow }): VNode {
   const { id, format, split, failure, input, target, tokens, cut, unknown } = row;

@@ -1,7 +1,8 @@
 import type { VNode } from 'preact';
 import type { Group, Summary } from '../../server/protocol';
+import { FORMAT_NAMES } from '../formats';
 import { post } from '../host';
-import { figure, Filter, FORMAT_NAMES } from '../parts';
+import { figure, Filter } from '../parts';
 
 const KINDS: Partial<Record<Group, string>> = {
   all: 'All rows',

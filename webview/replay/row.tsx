@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import type { Explanation, ListedRow, ReplayMark } from '../../server/protocol';
-import { figure, FORMAT_NAMES, SourceLink } from '../parts';
+import { FORMAT_NAMES } from '../formats';
+import { figure, SourceLink } from '../parts';
 
 /** A token with this loss, which the model gave one chance in 3,000, has the deepest colour. */
 const FULL_LOSS = 8;

@@ -1,7 +1,8 @@
 import type { VNode } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import type { Check, Finding, Piece, PassagePlace, Review } from '../../server/protocol';
-import { figure, FORMAT_NAMES } from '../parts';
+import { FORMAT_NAMES } from '../formats';
+import { figure } from '../parts';
 import { CommandButton } from './buttons';
 import type { Commands } from './commands';
 import type { Details } from './messages';

@@ -1,8 +1,8 @@
 import type { TargetedEvent, VNode } from 'preact';
 import { type Dispatch, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { Verdict } from '../../server/protocol';
+import { FORMAT_NAMES } from '../formats';
 import { post } from '../host';
-import { FORMAT_NAMES } from '../parts';
 import type { Action, Form } from './state';
 
 type Field = HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement;

@@ -1,7 +1,8 @@
 import type { VNode } from 'preact';
 import type { ReviewFilter, Format, ReviewState, SetSummary } from '../../server/protocol';
+import { FORMAT_NAMES } from '../formats';
 import { post } from '../host';
-import { figure, Filter, FORMAT_NAMES } from '../parts';
+import { figure, Filter } from '../parts';
 import { CommandButton } from './buttons';
 import type { Commands } from './commands';
 import { FINDING_NAMES } from './names';
