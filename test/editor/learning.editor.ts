@@ -218,7 +218,7 @@ describeInstalled(
       await workbench.type('Unified QG: Rebuild on Another Model');
       await workbench.choice('Another T5 model').waitFor();
       const page = await workbench.frameOf('training');
-      await page.getByRole('heading', { name: 'Task 3: river' }).click();
+      await page.evaluate('focus()');
       await workbench.until(page, 'document.hasFocus()');
       await workbench.pick('Another T5 model');
       await workbench.asked('A Hugging Face name');
