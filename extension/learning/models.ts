@@ -49,7 +49,11 @@ export async function rebuild(watch: Watch): Promise<void> {
     placeHolder: 'Press Enter to start. The present model stays until the last task is learned.',
   });
   await agreeToModel(context, fresh);
-  const job = { name: model, title: `Rebuilding on ${model}` };
+  const job = {
+    name: model,
+    title: `Rebuilding on ${model}`,
+    toGoOn: 'Rebuild on the same model to go on from here.',
+  };
   const learned = await runTraining(watch, job, (listener) =>
     context.server.ask(Rebuild, request, listener),
   );

@@ -10,6 +10,14 @@ import type { Watch } from './watch';
 /** The longest wait for the run log to tell of a job's end, in milliseconds. */
 const LOG_DELAY = 3000;
 
+interface TrainingJob {
+  name: string;
+  title: string;
+  reading?: string;
+  /** How to take the job up after a cancel, where Resume Training does not. */
+  toGoOn?: string;
+}
+
 export function requireIdle(watch: Watch): void {
   if (!watch.busy) return;
   TrainingPage.show(watch);
@@ -20,7 +28,7 @@ export function requireIdle(watch: Watch): void {
 /** Runs a training request beside the Training page. Its notification and the page can cancel it. */
 export async function runTraining<R>(
   watch: Watch,
-  { name, title, reading }: { name: string; title: string; reading?: string },
+  { name, title, reading, toGoOn }: TrainingJob,
   request: (listener: Listener) => Promise<R>,
 ): Promise<R> {
   const { context, learning, project } = watch;
@@ -45,7 +53,7 @@ export async function runTraining<R>(
       return request({ ...listener, token: source.token });
     });
   } catch (error) {
-    if (isCancellation(error)) void offerToResume(watch);
+    if (isCancellation(error)) void offerToResume(watch, toGoOn);
     throw error;
   } finally {
     await Promise.all([watch.refresh().catch(() => undefined), endHeard(watch)]);
@@ -56,9 +64,9 @@ export async function runTraining<R>(
   }
 }
 
-async function offerToResume(watch: Watch): Promise<void> {
+async function offerToResume(watch: Watch, toGoOn = ''): Promise<void> {
   const { unfinished } = (await watch.refresh().catch(() => undefined)) ?? {};
-  const text = 'Training was cancelled. The last learned model is still in place.';
+  const text = `Training was cancelled. The last learned model is still in place. ${toGoOn}`.trim();
   if (await inform(text, ...(unfinished ? ['Resume'] : []))) {
     await vscode.commands.executeCommand('unifiedQg.resume', { project: watch.project });
   }

@@ -4,7 +4,7 @@ import { type ReaderKind, type ReaderSummary, TrainReader } from '../../server/p
 import type { Context } from '../context';
 import { withChoices } from '../datasets/choices';
 import { withProgress } from '../jobs';
-import { counted, inform, plain } from '../notify';
+import { counted, inform, isCancellation, plain } from '../notify';
 import { projectFor } from '../places';
 import { pick } from '../prompts';
 import { agreeToReaders, datasetFor } from './prepare';
@@ -23,6 +23,9 @@ const READERS: (vscode.QuickPickItem & { reader: ReaderKind })[] = [
   },
 ];
 
+const CANCELLED =
+  'Training was cancelled. Train the same reader on the same dataset to go on from its last checkpoint.';
+
 export async function trainReader(context: Context, resource?: vscode.Uri): Promise<void> {
   const project = await projectFor(resource);
   const { fsPath: path } = await datasetFor(resource);
@@ -32,7 +35,10 @@ export async function trainReader(context: Context, resource?: vscode.Uri): Prom
   const summary = await withChoices(context, path, (dataset) =>
     withProgress(context, { title: label, reading: path }, (listener) =>
       context.server.ask(TrainReader, { options, dataset, reader }, listener),
-    ),
+    ).catch((error: unknown) => {
+      if (isCancellation(error)) void inform(CANCELLED);
+      throw error;
+    }),
   );
   const text =
     `The ${label} learned ${counted(summary.rows, 'row')}. ${resultText(summary)}`.trim();

@@ -1,6 +1,7 @@
 import type { Backend } from '../backends/backend';
 import { openBackend } from '../backends/devices';
 import type { Example } from '../datasets/example';
+import { fingerprintOf } from '../fingerprint';
 import type { FitEvent } from '../learning/loop';
 import type { TrainRequest } from '../learning/task';
 import { readTask } from '../learning/task-data';
@@ -10,7 +11,7 @@ import {
   type Contest,
   readTunedReader,
   saveTunedReader,
-  withReaderFolder,
+  withReaderFolders,
 } from '../project/readers';
 import { Random } from '../random';
 import { progressOf, type Reporter } from '../reporter';
@@ -49,7 +50,10 @@ export type ReaderEvent =
   | FitEvent
   | ({ event: 'summary' } & ReaderSummary);
 
-/** Trains a reader from its untuned model. It replaces the project's earlier one of its kind. */
+/**
+ * Trains a reader from its untuned model. It replaces the project's earlier one of its kind. If it is
+ * stopped, the same task goes on from its last checkpoint.
+ */
 export async function trainReader(
   task: ReaderTask,
   reporter: Reporter,
@@ -71,10 +75,12 @@ export async function trainReader(
   );
   const backend = await openBackend(task, reporter);
   const { device } = backend;
+  const recipe = recipeOf(kind, task);
+  const fingerprint = await fingerprintOf([source, recipe, task.seed ?? 0, ...pairs]);
 
   return asOnlyTrainer(project, `the ${kind} reader`, () =>
-    withReaderFolder(project, kind, async (path) => {
-      const { epochs } = recipeOf(kind, task);
+    withReaderFolders(project, { kind, fingerprint }, reporter, async ({ path, checkpoints }) => {
+      const { epochs } = recipe;
       onEvent({ event: 'start', reader: kind, model: source.name, device, rows, epochs });
       const before = await scoreReader(
         base,
@@ -83,7 +89,7 @@ export async function trainReader(
         progressOf(reporter),
         'Answering dev rows, untrained',
       );
-      await tune(base, pairs, path, { backend, tuning: task, reporter, onEvent });
+      await tune(base, pairs, path, { backend, tuning: task, reporter, onEvent, checkpoints });
       const saved = { path, base: source.name, trainedAt: new Date().toISOString() };
       await saveTunedReader(project, kind, saved);
 

@@ -1,8 +1,10 @@
 import type { Backend, Pair } from '../backends/backend';
 import { weightBytes } from '../backends/ops';
 import type { Example } from '../datasets/example';
+import { checkpointer } from '../learning/checkpointer';
 import { fit, type FitEvent, type FitSettings } from '../learning/loop';
 import { leaveOut } from '../learning/rows';
+import { type CheckpointPlace, readCheckpoint, restore } from '../project/checkpoints';
 import { writeModel } from '../project/model-folder';
 import { Random } from '../random';
 import type { Reporter } from '../reporter';
@@ -15,9 +17,10 @@ export interface Tuning {
   learningRate?: number;
   batchSize?: number;
   seed?: number;
+  checkpointSeconds?: number;
 }
 
-export const RECIPES: Record<ReaderKind, Required<Omit<Tuning, 'seed'>>> = {
+export const RECIPES: Record<ReaderKind, Required<Omit<Tuning, 'seed' | 'checkpointSeconds'>>> = {
   seq2seq: { epochs: 2, learningRate: 3e-4, batchSize: 16 },
   mlm: { epochs: 2, learningRate: 1e-4, batchSize: 8 },
 };
@@ -58,6 +61,8 @@ export interface Tuner {
   tuning: Tuning;
   reporter: Reporter;
   onEvent: (event: FitEvent) => void;
+  /** Where the run is saved as it goes, and taken up from. Absent: nowhere. */
+  checkpoints?: CheckpointPlace;
 }
 
 /** Trains a model with the one training loop, and writes the result to `folder`. */
@@ -65,7 +70,7 @@ export async function tune(
   model: ReaderModel,
   train: readonly Pair[],
   folder: string,
-  { backend, tuning, reporter, onEvent }: Tuner,
+  { backend, tuning, reporter, onEvent, checkpoints }: Tuner,
 ): Promise<void> {
   const { kind, network, weights } = model;
   const longest = train.reduce(
@@ -76,12 +81,30 @@ export async function tune(
   // Weights, gradients and two moments.
   requireMemory({ stateBytes: 4 * bytes }, backend.device, reporter);
   await requireDisk(folder, bytes, 'Training');
-  const learner = await backend.learner(network, weights, { longest });
+  const from = checkpoints && (await readCheckpoint(checkpoints, network.shapes));
+  const learner = await backend.learner(network, weights, {
+    longest,
+    updates: from?.position?.step,
+  });
   try {
+    if (from) {
+      reporter.note?.(`Going on from step ${from.position!.step} of the run that was stopped.`);
+      await restore(learner, from);
+    }
     const lesson = { train, replay: [], dev: [], penaltyWeight: 0 };
     const saveBest = (): Promise<void> => writeModel(folder, model, learner.read('weight'));
-    const random = new Random(tuning.seed ?? 0);
-    await fit(learner, lesson, recipeOf(kind, tuning), random, { reporter, onEvent, saveBest });
+    const random = from ? Random.at(from.random) : new Random(tuning.seed ?? 0);
+    const save =
+      checkpoints &&
+      checkpointer(checkpoints, network, learner, { ...tuning, reporter }, () => ({
+        random: random.state,
+      }));
+    await fit(learner, lesson, { ...recipeOf(kind, tuning), from: from?.position }, random, {
+      reporter,
+      onEvent,
+      saveBest,
+      reached: save && ((position) => save({ position })),
+    });
   } finally {
     await learner.dispose();
   }

@@ -53,6 +53,11 @@ export function beamsOption(): Option {
   return new Option('--beams <k>', description).argParser(wholeNumber(1, 32));
 }
 
+export function checkpointOption(): Option {
+  const description = `the time between checkpoints (default: ${DEFAULTS.checkpointSeconds})`;
+  return new Option('--checkpoint-seconds <x>', description).argParser(nonNegativeNumber);
+}
+
 export function readerOption(description: string): Option {
   return new Option('--reader <kind>', description).choices(READERS);
 }

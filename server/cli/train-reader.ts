@@ -5,6 +5,7 @@ import { RECIPES } from '../answering/tuning';
 import { DEFAULT_MASKED_LM } from '../options';
 import { type DatasetFlags, withDatasetFlags } from './dataset-flags';
 import {
+  checkpointOption,
   formatOption,
   modelCommand,
   type ModelFlags,
@@ -24,6 +25,7 @@ export function addTrainReader(program: Command): void {
     .option('--dev <path>', 'the rows that compare the readers (default: its own, or a tenth)')
     .option('--test <path>', 'the rows to score on (default: its own, or a tenth)')
     .addOption(formatOption())
+    .addOption(checkpointOption())
     .action(async (path: string, flags: ReaderFlags) => {
       const terminal = new Terminal(flags);
       const { layout, map, key, strict, format, model: from } = flags;

@@ -18,6 +18,7 @@ import { sizeText } from '../size-text';
 import { type DatasetFlags, withDatasetFlags } from './dataset-flags';
 import {
   beamsOption,
+  checkpointOption,
   formatOption,
   modelCommand,
   type ModelFlags,
@@ -72,11 +73,7 @@ export function addTrain(program: Command): void {
     .option('--batch-size <n>', `(default: ${DEFAULTS.batchSize})`, wholeNumber(1))
     .addOption(beamsOption())
     .addOption(formatOption())
-    .option(
-      '--checkpoint-seconds <x>',
-      `the time between checkpoints (default: ${DEFAULTS.checkpointSeconds})`,
-      nonNegativeNumber,
-    )
+    .addOption(checkpointOption())
     .option('--estimate', ESTIMATE)
     .action(async (path: string | undefined, flags: TrainFlags) => {
       const terminal = new Terminal(flags);
@@ -108,6 +105,7 @@ export function addTrain(program: Command): void {
 
 export function addRebuild(program: Command): void {
   modelCommand(program, 'rebuild', 'learn every task again, on the model that --model names')
+    .addOption(checkpointOption())
     .option('--estimate', ESTIMATE)
     .action(async ({ model, estimate, ...flags }: ModelFlags & { estimate?: boolean }) => {
       if (model === undefined) throw new InputError('Name the model to rebuild on, with --model.');

@@ -1,30 +1,19 @@
 // A task's epochs, from its first step or from its checkpoint, and the choice of rows to keep.
 import type { Backend, Learner } from '../backends/backend';
-import { weightBytes } from '../backends/ops';
 import { openCheckpoint } from '../models/checkpoint';
-import {
-  type Checkpoint,
-  type Progress,
-  SAVED_SLOTS,
-  writeCheckpoint,
-} from '../project/checkpoints';
+import { type Checkpoint, restore } from '../project/checkpoints';
 import type { OpenModel } from '../project/current-model';
 import type { Voice } from '../project/run-log';
 import type { TaskFolder } from '../project/task-folder';
 import { Random } from '../random';
-import { freeDiskBytes } from '../room';
-import { sizeText } from '../size-text';
+import { checkpointer, type Save } from './checkpointer';
 import { consolidate } from './consolidation';
 import { openLearner } from './evaluation';
 import { type Fit, fit, requireFinite } from './loop';
 import { meanLoss } from './losses';
 import type { Plan } from './plan';
 import { difficulties, selectKept } from './replay';
-import { DEFAULTS } from './settings';
 import type { KeptRow } from './task';
-
-/** Unless the author sets their interval, checkpoints take at most this share of a run. */
-const CHECKPOINT_SHARE = 0.05;
 
 export interface Run extends Voice {
   project: string;
@@ -37,7 +26,7 @@ export interface Run extends Voice {
   from?: Checkpoint;
   checkpointSeconds?: number;
   /** What the run has to show so far, its earlier sittings included. */
-  record: () => Pick<Progress, 'seconds' | 'curve'>;
+  record: () => Pick<Checkpoint, 'seconds' | 'curve'>;
 }
 
 export interface Fitted extends Fit {
@@ -57,7 +46,11 @@ export async function fitTask(run: Run): Promise<Fitted> {
     const testLossBefore = from
       ? from.testLossBefore
       : await meanLoss(learner, rows.test, reporter, 'Measuring the loss before');
-    const save = checkpointer(run, learner, () => ({ random: random.state, testLossBefore }));
+    const save = checkpointer(folder, model.network, learner, run, () => ({
+      random: random.state,
+      testLossBefore,
+      ...run.record(),
+    }));
     const result = from?.fit ?? (await runEpochs(run, learner, random, save));
     if (from !== undefined || result.bestEpoch < result.epochs) {
       await learner.write('weight', (await openCheckpoint(folder.model)).weights);
@@ -75,8 +68,6 @@ export async function fitTask(run: Run): Promise<Fitted> {
   }
 }
 
-type Save = (stage: Pick<Progress, 'position' | 'fit'>) => Promise<void>;
-
 async function runEpochs(run: Run, learner: Learner, random: Random, save: Save): Promise<Fit> {
   const { project, model, folder, from, reporter, onEvent } = run;
   const { earlier, rows, kept, settings, lambda } = run.plan;
@@ -85,7 +76,7 @@ async function runEpochs(run: Run, learner: Learner, random: Random, save: Save)
     last && lambda > 0
       ? await consolidate(learner, { project, model, last, kept }, lambda, reporter)
       : 0;
-  if (from) for (const slot of SAVED_SLOTS) await learner.write(slot, from.read(slot));
+  if (from) await restore(learner, from);
 
   const lesson = { ...rows, replay: settings.strategy.replay ? kept : [], penaltyWeight };
   const position = from?.position && { ...from.position, best: await folder.readBest() };
@@ -95,32 +86,4 @@ async function runEpochs(run: Run, learner: Learner, random: Random, save: Save)
     saveBest: (best) => folder.writeWeights(model.network.shapes, learner.read('weight'), best),
     reached: (reached) => save({ position: reached }),
   });
-}
-
-/** Saves a position when one is due and the disk has room. The end of the epochs is always saved. */
-function checkpointer(
-  { model: { network }, folder, checkpointSeconds, record, reporter }: Run,
-  learner: Learner,
-  state: () => Pick<Progress, 'random' | 'testLossBefore'>,
-): Save {
-  // A checkpoint must leave room for the best weights.
-  const room = (SAVED_SLOTS.length + 2) * weightBytes(network);
-  const now = (): number => performance.now() / 1000;
-  let due = now() + (checkpointSeconds ?? DEFAULTS.checkpointSeconds);
-  let warned = false;
-  return async (stage) => {
-    const began = now();
-    if (stage.position && began < due) return;
-    if (!stage.position || (await freeDiskBytes(folder.path)) >= room) {
-      await writeCheckpoint(folder, network.shapes, learner, { ...stage, ...state(), ...record() });
-    } else if (!warned) {
-      warned = true;
-      reporter.warn(
-        `Checkpoints need ${sizeText(room)} free in ${folder.path}. Until there is that much, ` +
-          'a stop loses the training since the last one.',
-      );
-    }
-    const affordable = (now() - began) / CHECKPOINT_SHARE;
-    due = now() + (checkpointSeconds ?? Math.max(DEFAULTS.checkpointSeconds, affordable));
-  };
 }

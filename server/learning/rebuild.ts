@@ -1,40 +1,51 @@
 // Learning a project's tasks again on another model, from the rows that each one stored.
 import { type Example, type Split, SPLITS } from '../datasets/example';
 import { InputError } from '../errors';
+import { fingerprintOf } from '../fingerprint';
 import type { ModelOptions } from '../options';
 import { downloadNeeded, findModel } from '../project/current-model';
-import { readHistory } from '../project/history';
-import { type LearnedTask, openTasks } from '../project/learned';
+import { type History, readHistory } from '../project/history';
+import { type LearnedTask, learnedTasks, openTasks } from '../project/learned';
 import { whileTraining } from '../project/next-task';
 import { logged, type Voice } from '../project/run-log';
-import { adoptStaged, stagingProject } from '../project/staging';
-import { requireNothingUnfinished } from '../project/unfinished';
+import { adoptStaged, clearOtherStaging, stagingProject } from '../project/staging';
+import { readUnfinished, requireNothingUnfinished } from '../project/unfinished';
 import type { Reporter } from '../reporter';
 import { machineBytes } from '../room';
 import { CostModel } from './effort';
 import { expenseOf, speedOf } from './estimate';
-import { learnTask } from './learn-task';
+import { learnTask, resumeTask } from './learn-task';
 import { encodeQuietly, type Row } from './rows';
 import { settingsOf } from './settings';
 import type { KeptRow, RebuildRequest, TaskSummary, TrainingEstimate, TrainRequest } from './task';
 
-/** If it fails or is stopped, the project keeps its tasks and its model. Reviews are only read. */
+/**
+ * If it fails or is stopped, the project keeps its tasks and its model, and the same request goes on
+ * from there. Reviews are only read.
+ */
 export async function rebuild(request: RebuildRequest, voice: Voice): Promise<TaskSummary[]> {
   const { project, model } = request;
-  await optionsOf(request);
+  await requireHistory(project);
   return whileTraining(project, `the rebuild on ${model}`, async () => {
     await requireNothingUnfinished(project);
-    const options = await optionsOf(request);
     const tasks = await openTasks(project);
+    const options = await stagingOptions(request, tasks);
     const about = { name: model, tasks: tasks.map(({ summary }) => summary.name) };
-    return logged(project, about, voice, async ({ reporter, onEvent }) => {
+    return logged(project, about, voice, async (voice) => {
+      // A mistaken name must not cost the rebuild that is under way.
+      await findModel(options, voice.reporter, { weights: false });
+      if (await clearOtherStaging(options.project)) {
+        voice.reporter.warn(
+          'A stopped rebuild had another model or other rows, so this one starts from the first task.',
+        );
+      }
       const summaries: TaskSummary[] = [];
       for (const task of tasks) {
-        const rows = await rowsOf(task, reporter);
+        const rows = await rowsOf(task, voice.reporter);
         if (!rows) continue;
         const data = SPLITS.flatMap((split) => rows[split].map((row) => ({ ...row, split })));
-        summaries.push(await learnTask(requestOf(task, options, data), reporter, onEvent));
-        await carryOver(task, (await openTasks(options.project)).at(-1)!, data);
+        summaries.push(await relearn(requestOf(task, options, data), voice));
+        await carryOver(task, (await openTasks(options.project))[summaries.length - 1]!, data);
       }
       if (summaries.length === 0) throw nothingLeft(project);
       await adoptStaged(project, options.project);
@@ -43,12 +54,25 @@ export async function rebuild(request: RebuildRequest, voice: Voice): Promise<Ta
   });
 }
 
+/** Does what is left of one task: nothing, the rest, or all of it. */
+async function relearn(request: TrainRequest, { reporter, onEvent }: Voice): Promise<TaskSummary> {
+  const { project, name } = request;
+  const learned = (await learnedTasks(project)).find((summary) => summary.name === name);
+  if (learned) {
+    onEvent({ event: 'summary', ...learned });
+    return learned;
+  }
+  return ((await readUnfinished(project)) ? resumeTask : learnTask)(request, reporter, onEvent);
+}
+
 /** The time and memory that `rebuild` would take here. It fetches no weights. */
 export async function estimateRebuild(
   request: RebuildRequest,
   reporter: Reporter,
 ): Promise<TrainingEstimate> {
-  const options = await optionsOf(request);
+  const tasks = await openTasks(request.project);
+  const options = await stagingOptions(request, tasks);
+  const done = (await learnedTasks(options.project)).map(({ name }) => name);
   const model = await findModel(options, reporter, { weights: false });
   const [costs, speed] = [await CostModel.of(model.folder), await speedOf(options)];
   const encode = (examples: Example[]): Row[] => encodeQuietly(examples, model);
@@ -56,7 +80,7 @@ export async function estimateRebuild(
   const kept: Row[] = [];
   const seconds = { least: 0, most: 0 };
   let [trainRows, earlierTestRows, memoryBytes] = [0, 0, 0];
-  for (const task of await openTasks(request.project)) {
+  for (const task of tasks) {
     const stored = await rowsOf(task, reporter);
     if (!stored) continue;
     const rows = {
@@ -67,8 +91,10 @@ export async function estimateRebuild(
     const settings = settingsOf(requestOf(task, options, []), model.preset, rows.dev.length);
     const { lambda } = task.summary;
     const expense = expenseOf({ rows, kept, earlierTestRows, settings, lambda }, costs, speed);
-    seconds.least += expense.seconds.least;
-    seconds.most += expense.seconds.most;
+    if (!done.includes(task.summary.name)) {
+      seconds.least += expense.seconds.least;
+      seconds.most += expense.seconds.most;
+    }
     memoryBytes = Math.max(memoryBytes, expense.memoryBytes);
     trainRows += rows.train.length;
     earlierTestRows += rows.test.length;
@@ -80,21 +106,34 @@ export async function estimateRebuild(
   return { rows: trainRows, machineBytes: machineBytes(), cost };
 }
 
-/** The options of a staging project, which has no task yet and so takes any model. */
-async function optionsOf(request: RebuildRequest): Promise<ModelOptions> {
-  const history = await readHistory(request.project);
-  if (!history) {
-    throw new InputError(`${request.project} has learned no task, so there is nothing to rebuild.`);
-  }
+async function requireHistory(project: string): Promise<History> {
+  const history = await readHistory(project);
+  if (history) return history;
+  throw new InputError(`${project} has learned no task, so there is nothing to rebuild.`);
+}
+
+/** The options of the staging project, which is the same for the same model, settings and rows. */
+async function stagingOptions(
+  request: RebuildRequest,
+  tasks: LearnedTask[],
+): Promise<RebuildRequest> {
+  const { project, model, seed, maxInputTokens } = request;
+  const history = await requireHistory(project);
   const preset = request.preset ?? history.preset;
-  return { ...request, project: stagingProject(request.project), preset };
+  async function* parts(): AsyncIterable<unknown> {
+    yield [model, preset, seed, maxInputTokens];
+    for (const task of tasks) {
+      for (const kind of [...SPLITS, 'marks'] as const) yield* await task.rows(kind);
+    }
+  }
+  const staging = stagingProject(tasks.at(-1)!.folder, await fingerprintOf(parts()));
+  return { ...request, project: staging, preset };
 }
 
 function requestOf({ summary }: LearnedTask, options: ModelOptions, data: Example[]): TrainRequest {
   const { name, strategy, recipe } = summary;
   const seed = options.seed ?? recipe?.seed;
-  // A staging project does not outlive its rebuild, so checkpoints would be wasted.
-  return { ...recipe, ...options, seed, name, strategy, data, checkpointSeconds: Infinity };
+  return { ...recipe, ...options, seed, name, strategy, data };
 }
 
 /** A task's rows as the reviews have them now, less the excluded ones. Nothing, if none is left. */
@@ -111,13 +150,15 @@ async function rowsOf(
   return undefined;
 }
 
-/** Hands on the author's marks, and which of the rows are reviewed questions. */
+/** Hands on the author's marks, and which of the rows are reviewed questions. It may be repeated. */
 async function carryOver(
   from: LearnedTask,
   { folder }: LearnedTask,
   data: Example[],
 ): Promise<void> {
-  const [learned, excluded] = [await folder.readRows('train'), await excludedOf(from)];
+  const excluded = await excludedOf(from);
+  const excludedIds = new Set(excluded.map(({ id }) => id));
+  const learned = (await folder.readRows('train')).filter(({ id }) => !excludedIds.has(id));
   const difficulty = new Map(learned.map((row) => [row.id, row.difficulty]));
   const marks = (await from.rows('marks')).map((row) => ({
     ...row,

@@ -33,7 +33,7 @@ export interface TrainRequest extends ResumeRequest {
   minutes?: number;
 }
 
-export type RebuildRequest = ModelOptions & { model: string };
+export type RebuildRequest = ResumeRequest & { model: string };
 
 /** The settings with which a rebuild learns a task again. */
 export type Recipe = Pick<

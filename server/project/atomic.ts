@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { open, rename, rm, writeFile } from 'node:fs/promises';
-import { dirname } from 'node:path';
+import { open, readdir, rename, rm, writeFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
 import { hasCode } from '../errors';
 
 /** Replaces a file so that a reader, or a crash, sees the old content or the new and never a mix. */
@@ -41,4 +41,14 @@ export async function syncFolder(path: string): Promise<void> {
   } finally {
     await folder.close();
   }
+}
+
+/** Removes what a stopped job left in a folder. */
+export async function removeFrom(
+  folder: string,
+  isLeftover: (name: string) => boolean,
+  recursive = false,
+): Promise<void> {
+  const names = existsSync(folder) ? await readdir(folder, { recursive }) : [];
+  for (const name of names.filter(isLeftover)) await rm(join(folder, name), { recursive: true });
 }

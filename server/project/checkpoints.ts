@@ -1,4 +1,4 @@
-// An unfinished task's checkpoint. It is one file, so its tensors and its position always agree.
+// An unfinished run's checkpoint. It is one file, so its tensors and its position always agree.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
@@ -9,7 +9,7 @@ import { parseJson } from '../json-file';
 import { checkedWeights } from '../models/checkpoint';
 import { readHeader, safetensorsBytes } from '../models/safetensors';
 import { replaceFile } from './atomic';
-import { Best, StoredCurve, type TaskFolder } from './task-folder';
+import { Best, StoredCurve } from './task-folder';
 
 /** The Fisher and the anchor do not change during a task, and the gradient is clear. */
 export const SAVED_SLOTS = ['weight', 'moment', 'variance'] as const;
@@ -33,21 +33,29 @@ const Progress = z.object({
   fit: Best.extend({ epochs: z.int() }).optional(),
   random: z.int(),
   testLossBefore: z.number().optional(),
-  seconds: z.number(),
-  curve: StoredCurve,
+  /** A reader's run records neither of these. */
+  seconds: z.number().default(0),
+  curve: StoredCurve.default({ points: [], epochs: [] }),
 });
-export type Progress = z.infer<typeof Progress>;
+export type Progress = z.input<typeof Progress>;
 
-export interface Checkpoint extends Progress {
+export interface CheckpointPlace {
+  /** Tells this run's checkpoint from another's. */
+  name: string;
+  /** The folder that holds it. */
+  progress: string;
+}
+
+export interface Checkpoint extends z.output<typeof Progress> {
   read: (slot: (typeof SAVED_SLOTS)[number]) => Weights;
 }
 
-export function hasCheckpoint(folder: TaskFolder): boolean {
-  return existsSync(pathOf(folder));
+export function hasCheckpoint(place: CheckpointPlace): boolean {
+  return existsSync(pathOf(place));
 }
 
 export function writeCheckpoint(
-  folder: TaskFolder,
+  place: CheckpointPlace,
   shapes: Shapes,
   learner: Learner,
   progress: Progress,
@@ -56,24 +64,29 @@ export function writeCheckpoint(
     const slot = SAVED_SLOTS.find((each) => key.startsWith(`${each}/`))!;
     return learner.read(slot).read(key.slice(slot.length + 1));
   };
-  const metadata = { task: folder.name, progress: JSON.stringify(progress) };
-  return replaceFile(pathOf(folder), safetensorsBytes(held(shapes, progress), { read }, metadata));
+  const metadata = { task: place.name, progress: JSON.stringify(progress) };
+  return replaceFile(pathOf(place), safetensorsBytes(held(shapes, progress), { read }, metadata));
 }
 
 export async function readCheckpoint(
-  folder: TaskFolder,
+  place: CheckpointPlace,
   shapes: Shapes,
 ): Promise<Checkpoint | undefined> {
-  const path = pathOf(folder);
+  const path = pathOf(place);
   if (!existsSync(path)) return undefined;
-  const remedy = 'Restore the file, or delete it to resume the task from its first step.';
+  const remedy = 'Restore the file, or delete it to go on from the first step.';
   const { tensors, metadata } = await readHeader(path, remedy);
-  if (metadata.task !== folder.name) {
+  if (metadata.task !== place.name) {
     throw new InputError(`${path} is not a checkpoint of this task. ${remedy}`);
   }
   const progress = parseJson(metadata.progress ?? '', Progress, `The header of ${path}`, remedy);
   const saved = checkedWeights(tensors, held(shapes, progress), path, remedy);
   return { ...progress, read: (slot) => ({ read: (name) => saved.read(`${slot}/${name}`) }) };
+}
+
+/** Gives a learner the weights and the optimiser of a checkpoint that has a position. */
+export async function restore(learner: Learner, checkpoint: Checkpoint): Promise<void> {
+  for (const slot of SAVED_SLOTS) await learner.write(slot, checkpoint.read(slot));
 }
 
 function held(shapes: Shapes, { position }: Progress): Shapes {
@@ -83,6 +96,6 @@ function held(shapes: Shapes, { position }: Progress): Shapes {
   );
 }
 
-function pathOf(folder: TaskFolder): string {
-  return join(folder.progress, 'checkpoint.safetensors');
+function pathOf(place: CheckpointPlace): string {
+  return join(place.progress, 'checkpoint.safetensors');
 }

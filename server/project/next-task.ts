@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { readdir, rm } from 'node:fs/promises';
+import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Weights } from '../backends/backend';
 import type { Shapes } from '../backends/ops';
@@ -8,7 +8,7 @@ import type { TaskSummary } from '../learning/task';
 import { checkedWeights } from '../models/checkpoint';
 import type { Lineage } from '../models/manifest';
 import { readHeader, safetensorsBytes } from '../models/safetensors';
-import { replaceFile } from './atomic';
+import { removeFrom, replaceFile } from './atomic';
 import { readHistory, TASK_FOLDER, writeHistory } from './history';
 import { layoutOf } from './layout';
 import { openTasks } from './learned';
@@ -18,8 +18,10 @@ import { forgetUnfinished, readUnfinished } from './unfinished';
 
 /** How many of the latest tasks keep their weights. */
 export const MODELS_KEPT = 3;
-/** Half-written files, and a rebuild's staging project. A lock's draft may be a live process's. */
-const LEFTOVER = /^(?!trainer\.lock).*\.tmp$|^rebuild-[0-9a-f]{8}$/;
+/** Half-written files. A lock's draft may be a live process's. */
+const LEFTOVER = /^(?!trainer\.lock).*\.tmp$/;
+/** A rebuild's staging project. */
+export const STAGING = /^rebuild-[0-9a-f]+$/;
 
 /**
  * Runs a training job with the project to itself. What the job writes counts only once it calls
@@ -100,16 +102,8 @@ async function tidy(project: string): Promise<void> {
   await removeFrom(layoutOf(project).learned, (name) => isOrphan(name) || LEFTOVER.test(name));
   if (unfinished) await removeFrom(unfinished.path, (name) => name.endsWith('.tmp'), true);
   for (const folder of learned) await rm(folder.progress, { recursive: true, force: true });
+  for (const { path } of learned.slice(0, -1)) await removeFrom(path, (name) => STAGING.test(name));
   // An import brings tasks with no weights, which must not push out those that have them.
   const models = learned.filter((folder) => existsSync(folder.model));
   for (const folder of models.slice(0, -MODELS_KEPT)) await folder.removeModel();
-}
-
-async function removeFrom(
-  folder: string,
-  isLeftover: (name: string) => boolean,
-  recursive = false,
-): Promise<void> {
-  const names = existsSync(folder) ? await readdir(folder, { recursive }) : [];
-  for (const name of names.filter(isLeftover)) await rm(join(folder, name), { recursive: true });
 }

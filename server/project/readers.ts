@@ -8,7 +8,9 @@ import type { Query } from '../answering/reader';
 import { FORMATS } from '../datasets/example';
 import { readVersioned } from '../json-file';
 import type { ModelOptions } from '../options';
-import { replaceFile } from './atomic';
+import type { Reporter } from '../reporter';
+import { removeFrom, replaceFile } from './atomic';
+import { type CheckpointPlace, hasCheckpoint } from './checkpoints';
 import { layoutOf, prepareProject } from './layout';
 
 const VERSION = 1;
@@ -74,25 +76,45 @@ export async function saveTunedReader(
   await replaceFile(join(homeOf(project), `${kind}.json`), `${JSON.stringify(stored)}\n`);
 }
 
-/** Lends `work` a new model folder. Afterwards only the folder of the saved reader is kept. */
-export async function withReaderFolder<T>(
+export interface ReaderFolders {
+  /** A new model folder. */
+  path: string;
+  checkpoints: CheckpointPlace;
+}
+
+/**
+ * Lends folders to the run with this fingerprint. Afterwards only the saved reader's is kept, and
+ * after a failure the checkpoint too.
+ */
+export async function withReaderFolders<T>(
   project: string,
-  kind: ReaderKind,
-  work: (path: string) => Promise<T>,
+  { kind, fingerprint }: { kind: ReaderKind; fingerprint: string },
+  reporter: Reporter,
+  work: (folders: ReaderFolders) => Promise<T>,
 ): Promise<T> {
   const home = homeOf(project);
   // A reader in a newer format must not be replaced.
   await readTunedReader(project, kind);
   await prepareProject(project);
-  await mkdir(home, { recursive: true });
+  const name = `${kind}.progress-${fingerprint}`;
+  const checkpoints = { name, progress: join(home, name) };
+  await mkdir(checkpoints.progress, { recursive: true });
+  await removeFrom(checkpoints.progress, (file) => file.endsWith('.tmp'));
+  for (const other of await readdir(home)) {
+    if (!other.startsWith(`${kind}.progress-`) || other === name) continue;
+    if (hasCheckpoint({ name: other, progress: join(home, other) })) {
+      reporter.warn('A stopped run of this reader had other rows or settings, and is given up.');
+    }
+    await rm(join(home, other), { recursive: true });
+  }
   try {
-    return await work(join(home, `${kind}-${randomBytes(4).toString('hex')}`));
+    const path = join(home, `${kind}-${randomBytes(4).toString('hex')}`);
+    const result = await work({ path, checkpoints });
+    await rm(checkpoints.progress, { recursive: true });
+    return result;
   } finally {
     const kept = (await readTunedReader(project, kind))?.path;
-    const paths = (await readdir(home))
-      .filter((name) => name.startsWith(`${kind}-`))
-      .map((name) => join(home, name));
-    for (const path of paths) if (path !== kept) await rm(path, { recursive: true, force: true });
+    await removeFrom(home, (each) => each.startsWith(`${kind}-`) && join(home, each) !== kept);
   }
 }
 

@@ -1,4 +1,4 @@
-import { readdirSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { currentReader, extractiveReader, untunedReader } from '../../server/answering/choice';
@@ -13,6 +13,7 @@ import { exportModel } from '../../server/models/export';
 import { readersStamp, readTunedReader, saveTunedReader } from '../../server/project/readers';
 import { silent } from '../../server/reporter';
 import { scratch } from '../support/scratch';
+import { stopAt } from '../support/learning';
 import { listener, rowsAbout } from '../support/tasks';
 import { writeTinyBert } from '../support/tiny-bert';
 import { writeTinyModel } from '../support/tiny-model';
@@ -200,4 +201,48 @@ describe('the QA encoding', async () => {
       /^Question: Which harbour\? Passage: (?!Oslo).*A harbour\.$/,
     );
   });
+});
+
+describe.each([
+  ['mlm', bert],
+  ['seq2seq', t5],
+] as const)('a stopped %s run', (reader, from) => {
+  const task = { reader, from, data, epochs: 2, batchSize: 8, checkpointSeconds: 0 };
+  const weightsOf = async (project: string) =>
+    readFileSync(join((await readTunedReader(project, reader))!.path, 'model.safetensors'));
+  async function stopped() {
+    const options = fresh();
+    await expect(trainReader({ ...options, ...task }, silent, stopAt(7))).rejects.toThrow(
+      'stopped',
+    );
+    return options;
+  }
+  async function steps(asked: ReaderTask) {
+    const taken: number[] = [];
+    await trainReader(asked, silent, (event) => event.event === 'step' && taken.push(event.step));
+    return taken;
+  }
+
+  test('goes on when it is started again, and ends as an unbroken one does', async () => {
+    const [options, unbroken] = [await stopped(), fresh()];
+    expect(await steps({ ...options, ...task })).toEqual([7, 8]);
+    await steps({ ...unbroken, ...task });
+    expect((await weightsOf(options.project)).equals(await weightsOf(unbroken.project))).toBe(true);
+    expect(readdirSync(join(options.project, '.uqg/local/readers'))).toHaveLength(2);
+  });
+});
+
+test('a stopped run is given up, with a warning, for one with other settings', async () => {
+  const task = {
+    ...fresh(),
+    reader: 'mlm',
+    from: bert,
+    data,
+    epochs: 1,
+    checkpointSeconds: 0,
+  } as const;
+  await expect(trainReader(task, silent, stopAt(3))).rejects.toThrow('stopped');
+  const { reporter, warnings } = listener();
+  await expect(trainReader({ ...task, seed: 1 }, reporter, stopAt(1))).rejects.toThrow('stopped');
+  expect(warnings).toContainEqual(expect.stringContaining('is given up'));
 });

@@ -1,26 +1,31 @@
 import { cpSync, readdirSync, rmSync, statSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import sinon from 'sinon';
 import { describe, expect, test } from 'vitest';
-import { rebuild } from '../../server/learning/rebuild';
+import { OnnxBackend } from '../../server/backends/onnx/backend';
+import { estimateRebuild, rebuild } from '../../server/learning/rebuild';
+import { ReplayLister } from '../../server/learning/replay-listing';
 import type { TaskSummary, TrainEvent } from '../../server/learning/task';
 import { learnedTasks, openTasks, replayRows } from '../../server/project/learned';
 import { rollBack } from '../../server/project/rollback';
+import { RunReader } from '../../server/project/run-log';
 import { readUnfinished } from '../../server/project/unfinished';
 import { silent } from '../../server/reporter';
 import { contentsOf, learn, resume, stopAt, weightsFile, weightsOf } from '../support/learning';
 import { scratch } from '../support/scratch';
-import { jsonLines, taskAbout } from '../support/tasks';
+import { jsonLines, listener, taskAbout } from '../support/tasks';
 import { writeTinyModel } from '../support/tiny-model';
 
 const model = await writeTinyModel(scratch());
 const first = scratch();
 await learn(first, 'bridge', { model });
 
-function afterBridge() {
+function copyOf(from: string) {
   const project = scratch();
-  cpSync(first, project, { recursive: true });
+  cpSync(from, project, { recursive: true });
   return project;
 }
+const afterBridge = () => copyOf(first);
 
 /** Four steps an epoch, with dev rows enough to stop on, and a random choice after the last. */
 const HARBOUR = { data: taskAbout('harbour', 12, 20), epochs: 3, strategy: 'random' } as const;
@@ -126,5 +131,70 @@ describe('a stopped task', () => {
     rmSync(file);
     await resume(project);
     expect(await weightsOf(project)).toBe(await weightsOf(unbroken));
+  });
+});
+
+describe('a stopped rebuild', async () => {
+  const other = await writeTinyModel(scratch(), 't5');
+  const lister = new ReplayLister();
+  const exclude = async (project: string, at: number) =>
+    lister.mark(project, 'bridge', (await replayRows(project))[at]!.id, 'excluded');
+  const request = (project: string) =>
+    ({ project, model: other, device: 'cpu', threads: 1, checkpointSeconds: 0 }) as const;
+  const staged = (project: string) => Object.keys(contentsOf(project)).join().includes('rebuild');
+
+  const marked = copyOf(unbroken);
+  await exclude(marked, 0);
+  // Only the second task has a third epoch.
+  const halfway = copyOf(marked);
+  const stopping = (event: TrainEvent) => {
+    if (event.event === 'step' && event.epoch === 3) throw new Error('stopped');
+  };
+  await rebuild(request(halfway), { reporter: silent, onEvent: stopping }).catch(() => undefined);
+
+  test('goes on from its checkpoint, and ends as an unbroken one does', async () => {
+    const [project, whole] = [copyOf(halfway), copyOf(marked)];
+    expect(await learnedTasks(project)).toEqual(await learnedTasks(unbroken));
+    const secondsOf = async (of: string) =>
+      (await estimateRebuild(request(of), silent)).cost.seconds.most;
+    sinon.stub(OnnxBackend.prototype, 'speed').resolves(1e9);
+    expect(await secondsOf(project)).toBeLessThan(await secondsOf(whole));
+    sinon.restore();
+
+    const mistyped = { ...request(project), model: join(scratch(), 'none') };
+    const quiet = { reporter: silent, onEvent: () => undefined };
+    await expect(rebuild(mistyped, quiet)).rejects.toThrow('none');
+
+    const events: TrainEvent[] = [];
+    const summaries = await rebuild(request(project), {
+      reporter: silent,
+      onEvent: (event) => events.push(event),
+    });
+    expect(events.filter(({ event }) => event !== 'epoch').slice(0, 3)).toMatchObject([
+      { event: 'summary', name: 'bridge' },
+      { event: 'start', task: 'harbour' },
+      { event: 'step', epoch: 3 },
+    ]);
+    expect(summaries.map(timeless)).toEqual((await rebuild(request(whole), quiet)).map(timeless));
+    expect(await weightsOf(project)).toBe(await weightsOf(whole));
+    const listed = async (of: string) => (await openTasks(of))[0]!.rows('train');
+    expect(await listed(project)).toEqual(await listed(whole));
+    expect(staged(project)).toBe(false);
+  });
+
+  test('starts again, with a warning, once the rows have changed', async () => {
+    const [project, { reporter, warnings }] = [copyOf(halfway), listener()];
+    await exclude(project, 1);
+    const run = rebuild(request(project), { reporter, onEvent: stopAt(1) });
+    await expect(run).rejects.toThrow('stopped');
+    expect(warnings).toContainEqual(expect.stringContaining('starts from the first task'));
+    expect(await new RunReader(project).read()).toMatchObject({ start: { task: 'bridge' } });
+  });
+
+  test('leaves the disk with the next task', async () => {
+    const project = copyOf(halfway);
+    expect(staged(project)).toBe(true);
+    await learn(project, 'river');
+    expect(staged(project)).toBe(false);
   });
 });
