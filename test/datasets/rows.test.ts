@@ -191,6 +191,14 @@ describe('columns', () => {
   });
 });
 
+test('a split is found among other words, and an unknown one is warned of once', async () => {
+  const splits = ['Test set.', 'ｄｅｖ', '', 'holdout', 'tset'];
+  const row = { passage: CAFE, question: 'When?', answer: '1974' };
+  const { examples, warnings } = await rows(splits.map((split) => ({ ...row, split })));
+  expect(examples.map(({ split }) => split ?? 'none').join()).toBe('test,dev,none,none,none');
+  expect(warnings).toEqual([expect.stringContaining('line 4 has the split "holdout"')]);
+});
+
 describe('carved splits', () => {
   test('the key is fixed for ever, and ignores case, spacing and punctuation', () => {
     // printf ryeisdark | sha256sum

@@ -176,7 +176,7 @@ export const SAMPLES: Record<string, Sample> = {
   FairytaleQA: {
     files: {
       'questions/val/mill-questions.csv': `question_id,cor_section,question,answer1,answer2,answer4\n3,"1, 2",${WHEN},In 1974,,Long ago\n`,
-      'section-stories/val/mill-story.csv': `section,text\n1,Once there was a mill.\n2,${CAFE}\n`,
+      'section-stories/val/mill-story.csv': `section,text\n1,Once there was a mill.\n2.0,${CAFE}\n`,
     },
     expected: { ...free, id: 'mill-3', passage: `Once there was a mill.\n${CAFE}` },
   },

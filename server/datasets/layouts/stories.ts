@@ -31,17 +31,28 @@ export async function* fairytaleQaRows(reading: Reading): AsyncGenerator<Row> {
   const places = [...(at < 0 ? [] : [folders.with(at, 'section-stories')]), folders].map((folder) =>
     [...folder, `${tale}-story.csv`].join(sep),
   );
-  const sections = await passagesIn(places, 'section', 'text', reading);
+  const written = await passagesIn(places, 'section', 'text', reading);
+  const sections = new Map([...written].map(([name, text]) => [numbersIn(name)[0], text]));
   for await (const { fields, line } of tableRows(reading)) {
     const wanted = cellOf(fields, 'cor_section');
-    const texts = (wanted.match(/\d+/g) ?? ['']).map((section) => sections.get(section));
-    if (texts.includes(undefined)) {
+    const texts = numbersIn(wanted).map((section) => sections.get(section));
+    if (texts.length === 0 || texts.includes(undefined)) {
       reading.skip(line, `${tale}-story.csv has no section ${quoted(wanted)}.`);
     } else {
       const id = `${tale}-${cellOf(fields, 'question_id')}`;
       yield { fields: { ...fields, id, passage: texts.join('\n'), format: 'abstractive' }, line };
     }
   }
+}
+
+/** A spreadsheet may have saved 1 as 1.0 or 1.00E+00. */
+function numbersIn(text: string): number[] {
+  return (
+    text
+      .normalize('NFKC')
+      .match(/\d+(\.\d*(e\+?\d+)?)?/gi)
+      ?.map(Number) ?? []
+  );
 }
 
 function cellOf(fields: Fields, column: string): string {

@@ -1,6 +1,6 @@
 import { type Example, type Format, FORMATS, type Source } from '../example';
 import { type Fields, isFields, UnusableRow } from '../reading';
-import { splitNamed } from '../splits';
+import { splitOfPlace } from '../splits';
 import { listIn, namedTextsIn, textIn, unpacked } from './cell';
 import type { Columns, Part } from './columns';
 import { type Choice, choicesIn, inlineChoices } from './options';
@@ -12,6 +12,8 @@ export interface Draft extends Partial<Example> {
   distractors: string[];
   /** Where there are choices, `answer` is the key that picks one. */
   choices: Choice[];
+  /** What the split's column holds, where that names no split. */
+  unknownSplit?: string;
 }
 
 const ORIGINS = ['model', 'edited', 'human'] as const;
@@ -93,6 +95,7 @@ export function draftOf(fields: Fields, columns: Columns): Draft {
   const parts = new Parts(fields, columns.parts);
   const { passage, ...answered } = parts.passageAndAnswers();
   const { question, choices } = questionAndChoices(parts, answered.answer);
+  const split = splitOfPlace([], parts.word('split').normalize('NFKC'));
   const support = new Set(choices.flatMap((choice) => choice.support ?? []));
   return {
     id: parts.text('id'),
@@ -106,7 +109,8 @@ export function draftOf(fields: Fields, columns: Columns): Draft {
     references: parts.texts('references'),
     components: componentsIn(fields, columns.parts.components ?? []),
     source: sourceIn(unpacked(parts.cells('source')[0])),
-    split: splitNamed(parts.word('split')),
+    split,
+    unknownSplit: split ? undefined : parts.word('split'),
     origin: ORIGINS.find((name) => name === parts.word('origin')),
     reviewer: parts
       .cells('reviewer')

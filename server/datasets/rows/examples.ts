@@ -1,5 +1,5 @@
 import type { Example, Format } from '../example';
-import { type Fields, type Reading, type RowReader, UnusableRow } from '../reading';
+import { type Fields, quoted, type Reading, type RowReader, UnusableRow } from '../reading';
 import { AnswerKeys, type Keyed } from './answer-key';
 import { checkColumns } from './column-check';
 import { type Columns, columnsOf } from './columns';
@@ -21,7 +21,15 @@ export async function* examplesOf(reading: Reading, rowsOf: RowReader): AsyncGen
       if (draft.answer !== undefined) yield { key: draft.answer, choices: draft.choices };
     }
   });
+  let warnedOfSplit = false;
   for await (const { draft, line } of draftsOf(reading, rowsOf)) {
+    if (draft.unknownSplit && !warnedOfSplit) {
+      warnedOfSplit = true;
+      reading.warn(
+        `line ${line} has the split ${quoted(draft.unknownSplit)}, and such rows count as having ` +
+          'none. To hold one out, write dev or test.',
+      );
+    }
     try {
       const picked = draft.choices.length > 0 ? await keys.applied(draft, line) : draft;
       const mend = (note: string): void => reading.mend(line, note);
