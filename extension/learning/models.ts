@@ -52,7 +52,7 @@ export async function rebuild(watch: Watch): Promise<void> {
   const job = {
     name: model,
     title: `Rebuilding on ${model}`,
-    toGoOn: 'Rebuild on the same model to go on from here.',
+    toGoOn: 'Rebuild on the same model and rows to go on from here.',
   };
   const learned = await runTraining(watch, job, (listener) =>
     context.server.ask(Rebuild, request, listener),

@@ -1,4 +1,6 @@
 // Learning a project's tasks again on another model, from the rows that each one stored.
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { type Example, type Split, SPLITS } from '../datasets/example';
 import { InputError } from '../errors';
 import { fingerprintOf } from '../fingerprint';
@@ -8,7 +10,7 @@ import { type History, readHistory } from '../project/history';
 import { type LearnedTask, learnedTasks, openTasks } from '../project/learned';
 import { whileTraining } from '../project/next-task';
 import { logged, type Voice } from '../project/run-log';
-import { adoptStaged, clearOtherStaging, stagingProject } from '../project/staging';
+import { adoptStaged, otherStaging, stagingProject } from '../project/staging';
 import { readUnfinished, requireNothingUnfinished } from '../project/unfinished';
 import type { Reporter } from '../reporter';
 import { machineBytes } from '../room';
@@ -32,11 +34,10 @@ export async function rebuild(request: RebuildRequest, voice: Voice): Promise<Ta
     const options = await stagingOptions(request, tasks);
     const about = { name: model, tasks: tasks.map(({ summary }) => summary.name) };
     return logged(project, about, voice, async (voice) => {
-      // A mistaken name must not cost the rebuild that is under way.
-      await findModel(options, voice.reporter, { weights: false });
-      if (await clearOtherStaging(options.project)) {
+      for (const other of await otherStaging(options.project)) {
         voice.reporter.warn(
-          'A stopped rebuild had another model or other rows, so this one starts from the first task.',
+          'A stopped rebuild had another model or other rows, so this one cannot take it up. It ' +
+            `stays in ${other} until the project's tasks change.`,
         );
       }
       const summaries: TaskSummary[] = [];
@@ -121,7 +122,7 @@ async function stagingOptions(
   const history = await requireHistory(project);
   const preset = request.preset ?? history.preset;
   async function* parts(): AsyncIterable<unknown> {
-    yield [model, preset, seed, maxInputTokens];
+    yield [existsSync(model) ? resolve(model) : model, preset, seed, maxInputTokens];
     for (const task of tasks) {
       for (const kind of [...SPLITS, 'marks'] as const) yield* await task.rows(kind);
     }

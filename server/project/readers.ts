@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { mkdir, readdir, rm } from 'node:fs/promises';
+import { mkdir, readdir } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { z } from 'zod';
 import { type ReaderKind, READERS } from '../answering/check';
@@ -84,7 +84,7 @@ export interface ReaderFolders {
 
 /**
  * Lends folders to the run with this fingerprint. Afterwards only the saved reader's is kept, and
- * after a failure the checkpoint too.
+ * after a failure the checkpoints too.
  */
 export async function withReaderFolders<T>(
   project: string,
@@ -100,17 +100,19 @@ export async function withReaderFolders<T>(
   const checkpoints = { name, progress: join(home, name) };
   await mkdir(checkpoints.progress, { recursive: true });
   await removeFrom(checkpoints.progress, (file) => file.endsWith('.tmp'));
-  for (const other of await readdir(home)) {
-    if (!other.startsWith(`${kind}.progress-`) || other === name) continue;
-    if (hasCheckpoint({ name: other, progress: join(home, other) })) {
-      reporter.warn('A stopped run of this reader had other rows or settings, and is given up.');
-    }
-    await rm(join(home, other), { recursive: true });
+  const isProgress = (each: string): boolean => each.startsWith(`${kind}.progress-`);
+  for (const other of (await readdir(home)).filter(isProgress)) {
+    const progress = join(home, other);
+    if (other === name || !hasCheckpoint({ name: other, progress })) continue;
+    reporter.warn(
+      'A stopped run had other rows or settings, so this one starts afresh. That one stays in ' +
+        `${progress} until this reader is trained.`,
+    );
   }
   try {
     const path = join(home, `${kind}-${randomBytes(4).toString('hex')}`);
     const result = await work({ path, checkpoints });
-    await rm(checkpoints.progress, { recursive: true });
+    await removeFrom(home, isProgress);
     return result;
   } finally {
     const kept = (await readTunedReader(project, kind))?.path;

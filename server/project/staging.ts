@@ -1,22 +1,28 @@
 // A rebuild learns its tasks in a project of their own, so that the real one changes in one step.
-import { readdir, rename, rm } from 'node:fs/promises';
+import { readdir, rename } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
+import { hasCheckpoint } from './checkpoints';
 import { readHistory, writeHistory } from './history';
 import { layoutOf } from './layout';
 import { forgetFisher, STAGING } from './next-task';
 import { TaskFolder } from './task-folder';
+import { readUnfinished } from './unfinished';
 
 /** It lies in the last task's folder, and outlives a stop for as long as that task is the last. */
 export function stagingProject(last: TaskFolder, fingerprint: string): string {
   return join(last.path, `rebuild-${fingerprint}`);
 }
 
-/** Removes what other rebuilds left. Returns whether there was any. */
-export async function clearOtherStaging(staging: string): Promise<boolean> {
-  const names = await readdir(dirname(staging));
-  const others = names.filter((name) => STAGING.test(name) && name !== basename(staging));
-  for (const name of others) await rm(join(dirname(staging), name), { recursive: true });
-  return others.length > 0;
+/** The staging projects of other rebuilds that got as far as a checkpoint. */
+export async function otherStaging(staging: string): Promise<string[]> {
+  const found: string[] = [];
+  for (const name of await readdir(dirname(staging))) {
+    if (!STAGING.test(name) || name === basename(staging)) continue;
+    const other = join(dirname(staging), name);
+    const begun = await readUnfinished(other);
+    if ((await readHistory(other)) ?? (begun && hasCheckpoint(begun.folder))) found.push(other);
+  }
+  return found;
 }
 
 /** Puts the staged tasks in place of the project's own. The caller holds the trainer's lock. */

@@ -232,7 +232,7 @@ describe.each([
   });
 });
 
-test('a stopped run is given up, with a warning, for one with other settings', async () => {
+test('a stopped run outlasts one with other settings, which warns of it', async () => {
   const task = {
     ...fresh(),
     reader: 'mlm',
@@ -244,5 +244,7 @@ test('a stopped run is given up, with a warning, for one with other settings', a
   await expect(trainReader(task, silent, stopAt(3))).rejects.toThrow('stopped');
   const { reporter, warnings } = listener();
   await expect(trainReader({ ...task, seed: 1 }, reporter, stopAt(1))).rejects.toThrow('stopped');
-  expect(warnings).toContainEqual(expect.stringContaining('is given up'));
+  expect(warnings).toContainEqual(expect.stringContaining('this one starts afresh'));
+  // It is past its first step.
+  await trainReader(task, silent, stopAt(1));
 });

@@ -187,7 +187,7 @@ describe('a stopped rebuild', async () => {
     await exclude(project, 1);
     const run = rebuild(request(project), { reporter, onEvent: stopAt(1) });
     await expect(run).rejects.toThrow('stopped');
-    expect(warnings).toContainEqual(expect.stringContaining('starts from the first task'));
+    expect(warnings).toContainEqual(expect.stringContaining('cannot take it up'));
     expect(await new RunReader(project).read()).toMatchObject({ start: { task: 'bridge' } });
   });
 
