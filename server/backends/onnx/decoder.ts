@@ -23,14 +23,21 @@ export class OnnxDecoder implements Decoder {
       const residence = await openResidence(runtime);
       const [encoderGraph, stepGraph] = [runtime.graph(), runtime.graph()];
       const graphs = buildDecoderGraphs(network, opsOf, encoderGraph, stepGraph);
-      const encoder = await residence.session(encoderGraph, [], graphs.memory);
-      collectGarbage();
-      const stepper = await residence.session(
-        stepGraph,
-        [graphs.tokens, graphs.logProbabilities],
-        graphs.cache.map(({ present }) => present),
-      );
-      return new OnnxDecoder(runtime, residence, network, graphs, encoder, stepper);
+      let encoder: Session | undefined;
+      try {
+        encoder = await residence.session(encoderGraph, [], graphs.memory);
+        collectGarbage();
+        const stepper = await residence.session(
+          stepGraph,
+          [graphs.tokens, graphs.logProbabilities],
+          graphs.cache.map(({ present }) => present),
+        );
+        return new OnnxDecoder(runtime, residence, network, graphs, encoder, stepper);
+      } catch (error) {
+        if (encoder) await runtime.release(encoder);
+        await residence.dispose();
+        throw error;
+      }
     });
   }
 
