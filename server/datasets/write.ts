@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { mkdir, readFile, realpath, stat } from 'node:fs/promises';
 import { basename, dirname, join, resolve, sep } from 'node:path';
 import { hasCode, InputError, isUnwritable, messageOf } from '../errors';
@@ -90,21 +91,25 @@ export async function writeSplits(
   { to, seed = 0 }: WriteOptions,
 ): Promise<Required<Written>> {
   const card = join(folder, 'README.md');
-  if (!(await readFile(card, 'utf8').catch(() => CARD_MARK)).includes(CARD_MARK)) {
-    throw new InputError(`${card}: the dataset card would replace it. Choose another folder.`);
+  const nameOf = (split: Split): string => `${split}.${WRITERS[to].extension}`;
+  if (!(await readFile(card, 'utf8').catch(() => '')).includes(CARD_MARK)) {
+    const theirs = [card, ...SPLITS.map((split) => join(folder, nameOf(split)))].find(existsSync);
+    if (theirs)
+      throw new InputError(`${theirs}: the export would replace it. Choose another folder.`);
   }
   const [given, components] = [new Set<Split | undefined>(), new Set<string>()];
   for await (const example of examples()) {
     given.add(example.split);
     for (const name of Object.keys(example.components ?? {})) components.add(name);
   }
+  await requireARow(examples, WRITERS[to].text, seed);
   const splitOf = (example: Example): Split => {
     if (example.split === 'dev' || example.split === 'test') return example.split;
     const carved = carvedSplit(example);
     return example.split && given.has(carved) ? 'train' : carved;
   };
 
-  const writing = new Writing(seed);
+  const writing = new Writing(seed, ['split']);
   const splits = { train: 0, dev: 0, test: 0 };
   const facts: CardFacts = {
     title: basename(resolve(folder)),
@@ -119,7 +124,7 @@ export async function writeSplits(
   for (const split of SPLITS) {
     const file: CardFacts['files'][number] = {
       split,
-      name: `${split}.${WRITERS[to].extension}`,
+      name: nameOf(split),
       formats: {},
     };
     facts.files.push(file);
@@ -135,10 +140,18 @@ export async function writeSplits(
     }
     await save(join(folder, file.name), inBlocks(WRITERS[to].text(members, writing)));
   }
-  if (writing.rows === 0) throw nothingFits(writing);
   facts.carved = SPLITS.filter((split) => splits[split] > 0 && !given.has(split));
   await save(card, cardText({ ...facts, losses: writing.losses }));
   return { rows: writing.rows, losses: writing.losses, splits };
+}
+
+/** Asked before any of an earlier export's files is replaced. */
+async function requireARow(examples: Examples, text: Writer, seed: number): Promise<void> {
+  const trial = new Writing(seed);
+  const pieces = text(examples, trial);
+  while (trial.rows === 0 && !(await pieces.next()).done);
+  await pieces.return(undefined);
+  if (trial.rows === 0) throw nothingFits(trial);
 }
 
 /** Gathers a row's worth of text at a time into fewer writes. With `whole`, no rows is an error. */

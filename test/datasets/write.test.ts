@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse as parseCsv } from 'csv-parse/sync';
 import fc from 'fast-check';
@@ -260,11 +260,37 @@ describe('splits', () => {
     expect(splits.dev).toBeGreaterThan(0);
   });
 
-  test("never replace the author's own README", async () => {
-    const out = folderOf({ 'README.md': 'Mine.' });
-    await expect(writeSplits(out, () => many(), { to: 'jsonl' })).rejects.toThrow(/README\.md/);
-    expect(existsSync(join(out, 'train.jsonl'))).toBe(false);
+  test.each(['README.md', 'dev.jsonl'])("never replace the author's own %s", async (name) => {
+    const out = folderOf({ [name]: 'Mine.' });
+    await expect(writeSplits(out, () => many(), { to: 'jsonl' })).rejects.toThrow(name);
+    expect(readdirSync(out)).toEqual([name]);
   });
+
+  test('leave an earlier export whole if no row fits', async () => {
+    const out = scratch();
+    const span = record({ answer: '1974', answerStart: 32, split: 'train' });
+    await writeSplits(out, () => [span, { ...span, split: 'dev' }, { ...span, split: 'test' }], {
+      to: 'squad',
+    });
+    const files = () => readdirSync(out).map((name) => readFileSync(join(out, name), 'utf8'));
+    const before = files();
+    await expect(writeSplits(out, () => many(), { to: 'squad' })).rejects.toThrow(
+      /only extractive/,
+    );
+    expect(files()).toEqual(before);
+  });
+});
+
+test.each<[OutputLayout, Partial<Example>, string]>([
+  ['squad', { answerStart: 0, split: 'test' }, 'split'],
+  ['gift', { answerStart: 0, split: 'test' }, 'split'],
+  ['gift', { answerStart: 8 }, 'answerStart'],
+])('%s reports what it loses of %j', async (to, fields, lost) => {
+  const { losses } = await written(
+    [record({ passage: 'rye and rye', answer: 'rye', ...fields })],
+    to,
+  );
+  expect(losses).toMatchObject([{ message: expect.stringContaining(`"${lost}"`) }]);
 });
 
 test('an export in which no row fits leaves the old file alone', async () => {

@@ -2,6 +2,7 @@ import { escapeText } from 'entities';
 import type { Example } from '../example';
 import { bare, creditLine, escaped, FEEDBACK } from '../layouts/gift-text';
 import { refersToOthers } from '../rows/options';
+import { findSpan } from '../rows/span';
 import { orderedOptions } from './option-order';
 import type { Examples, Writing } from './writer';
 
@@ -23,7 +24,11 @@ export async function* giftText(examples: Examples, writing: Writing): AsyncGene
       .join('\n');
     const inside = [...marking, ...(feedback ? [`####${escaped(feedback)}`] : [])];
     const typed = !essay && format === 'extractive';
-    writing.wrote(example, ['references', 'components', ...(typed ? [] : (['answers'] as const))]);
+    const without: (keyof Example)[] = ['references', 'components', 'split'];
+    if (!typed) without.push('answers');
+    // Reading finds the answer's first place again.
+    if (example.answerStart !== findSpan(passage, answer, {})?.start) without.push('answerStart');
+    writing.wrote(example, without);
     yield `// [tag:${format}]\n${creditLine(example)}::${escaped(id)}::[plain]${escaped(question)} {\n${inside.join('\n')}\n}\n\n`;
   }
 }

@@ -25,7 +25,7 @@ export async function* squadText(examples: Examples, writing: Writing): AsyncGen
     if (question !== undefined || answers.length > 0) {
       yield `${questions++ ? ',' : ''}\n${JSON.stringify({ id, question: question ?? '', answers, origin, reviewer })}`;
     }
-    writing.wrote(example, ['distractors', 'references', 'components']);
+    writing.wrote(example, ['distractors', 'references', 'components', 'split']);
   }
   yield `${open === undefined ? '' : ']}]}'}\n]}\n`;
 }

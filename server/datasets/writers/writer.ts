@@ -16,7 +16,11 @@ export class Writing {
   onRow?: (example: Example) => void;
   private readonly lost = new Map<string, Loss>();
 
-  constructor(readonly seed: number) {}
+  /** `implied`: the fields that the files' names hold. */
+  constructor(
+    readonly seed: number,
+    private readonly implied: (keyof Example)[] = [],
+  ) {}
 
   get losses(): Loss[] {
     return [...this.lost.values()];
@@ -33,7 +37,7 @@ export class Writing {
     this.rows++;
     this.onRow?.(example);
     for (const field of without) {
-      const value = example[field];
+      const value = this.implied.includes(field) ? undefined : example[field];
       if (value !== undefined && !(Array.isArray(value) && value.length === 0)) {
         this.lose(example, `"${field}" has no place in this layout`);
       }
