@@ -1,4 +1,5 @@
 import { basename } from 'node:path';
+import { InputError } from '../errors';
 import type { Split } from './example';
 import { sampleOf } from './files/delimited';
 import { extensionOf, filesAt } from './files/folder';
@@ -26,9 +27,22 @@ export async function* recognisedAt(
   for await (const { file, split, named } of filesAt(path)) {
     const reading = new Reading(file, options);
     if (!named && (await isCompanion(reading))) continue;
-    const verdict = options.layout ? { layout: options.layout } : await verdictOn(reading, named);
+    const verdict = options.layout
+      ? { layout: options.layout }
+      : await verdictOn(reading, named).catch((error: unknown) => ({
+          refusal: causeOf(error, { reading, named }),
+        }));
     yield { reading, split, named, ...verdict };
   }
+}
+
+/** Why a folder's file is left out. Where it was named, or under `strict`, this throws the error. */
+export function causeOf(
+  error: unknown,
+  { reading, named }: Pick<Recognised, 'reading' | 'named'>,
+): string {
+  if (named || reading.options.strict || !(error instanceof InputError)) throw error;
+  return error.message.replace(`${reading.file}: `, '');
 }
 
 async function verdictOn(reading: Reading, named: boolean): Promise<Verdict> {

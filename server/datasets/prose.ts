@@ -1,5 +1,5 @@
 import { InputError } from '../errors';
-import { recognisedAt } from './detect';
+import { causeOf, type Recognised, recognisedAt } from './detect';
 import type { Passage } from './example';
 import { originalTextOf } from './files/text';
 import { LIMITS, megabytes } from './limits';
@@ -62,12 +62,20 @@ export async function passagesIn(reading: Reading, layout: ProseLayout): Promise
   return passagesOf(text, { markdown: layout === 'markdown', file });
 }
 
+/** The same, but a damaged document does not keep its folder shut. */
+export function passagesFound(found: Recognised, layout: ProseLayout): Promise<Passage[]> {
+  return passagesIn(found.reading, layout).catch((error: unknown) => {
+    found.reading.warn(`left out: ${causeOf(error, found)}`);
+    return [];
+  });
+}
+
 /** The passages of a document, or of all those in a folder. */
 export async function readProse(path: string, options: ReadOptions = {}): Promise<Passage[]> {
   const documents: Passage[][] = [];
   for await (const found of recognisedAt(path, options)) {
     if (found.layout && isProseLayout(found.layout)) {
-      documents.push(await passagesIn(found.reading, found.layout));
+      documents.push(await passagesFound(found, found.layout));
       continue;
     }
     const cause = found.layout ? 'it is a dataset, not prose.' : found.refusal;

@@ -13,10 +13,12 @@ import {
   isProseLayout,
   type Layout,
   type ProseLayout,
+  type Reading,
   type ReadOptions,
   type RowReader,
   UnknownColumnsError,
 } from './reading';
+import { checkColumns } from './rows/column-check';
 import { examplesOf, type Unnumbered } from './rows/examples';
 
 export {
@@ -84,11 +86,20 @@ export async function* readPlaced(
 /** Whether `path` is a document, or a folder with documents and no dataset. */
 export async function isProse(path: string, options: ReadOptions = {}): Promise<boolean> {
   let found = false;
-  for await (const { layout } of recognisedAt(path, options)) {
-    if (layout && !isProseLayout(layout)) return false;
-    found ||= layout !== undefined;
+  for await (const { layout, reading, named } of recognisedAt(path, options)) {
+    if (layout === undefined) continue;
+    if (isProseLayout(layout)) found = true;
+    else if (named || !(await isStray(reading, ROW_READERS[layout]))) return false;
   }
   return found;
+}
+
+/** Whether a file only looks like a dataset, as settings in JSON do. */
+function isStray(reading: Reading, rowsOf: RowReader): Promise<boolean> {
+  return checkColumns(reading.quietly(), rowsOf).then(
+    () => false,
+    (error: unknown) => error instanceof UnknownColumnsError,
+  );
 }
 
 async function* examplesIn(found: Recognised, prose: boolean): AsyncGenerator<Unnumbered> {
@@ -102,7 +113,7 @@ async function* examplesIn(found: Recognised, prose: boolean): AsyncGenerator<Un
     const format = reading.options.format ?? 'extractive';
     for (const { text, source } of await (
       await import('./prose')
-    ).passagesIn(reading, found.layout)) {
+    ).passagesFound(found, found.layout)) {
       yield { example: { format, passage: text, distractors: [], source }, line: source?.line };
     }
   } else {

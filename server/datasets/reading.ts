@@ -1,5 +1,5 @@
 import { InputError } from '../errors';
-import type { Format, Problem } from './example';
+import type { Format, Problem, Split } from './example';
 
 const PROSE_LAYOUTS = ['text', 'markdown', 'docx', 'pdf'] as const;
 export type ProseLayout = (typeof PROSE_LAYOUTS)[number];
@@ -93,6 +93,8 @@ export type Fields = Record<string, unknown>;
 export interface Row {
   fields: Fields;
   line: number;
+  /** The split that its sheet or list is named for. */
+  split?: Split;
 }
 
 /** A layout's reader. It may be called again, to look ahead. */

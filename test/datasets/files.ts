@@ -54,7 +54,7 @@ function zipOf(parts: Record<string, string>) {
 type Styled = { number: number; style: 1 | 2 };
 
 export function xlsxOf(
-  sheets: Record<string, (string | number | boolean | Styled | null)[][]>,
+  sheets: Record<string, (string | number | boolean | Styled | { formula: string } | null)[][]>,
   merged = 'Z1:Z1',
 ) {
   const strings: string[] = [];
@@ -66,6 +66,7 @@ export function xlsxOf(
         if (typeof cell === 'string') return `${start} t="s"><v>${strings.push(cell) - 1}</v></c>`;
         if (typeof cell === 'boolean') return `${start} t="b"><v>${Number(cell)}</v></c>`;
         if (typeof cell === 'number') return `${start}><v>${cell}</v></c>`;
+        if ('formula' in cell) return `${start}><f>${cell.formula}</f></c>`;
         return `${start} s="${cell.style}"><v>${cell.number}</v></c>`;
       });
       return `<row r="${row + 1}">${xml.join('')}</row>`;

@@ -75,6 +75,15 @@ describe('tables', () => {
     expect(warnings).toEqual([expect.stringContaining('"Notes"')]);
   });
 
+  test('a formula with no saved value is warned of', async () => {
+    const sheet = [
+      ['passage', 'question', 'answer'],
+      [CAFE, 'When?', { formula: '1973+1' }],
+    ];
+    const { warnings } = await read(fileOf('a.xlsx', xlsxOf({ Quiz: sheet })));
+    expect(warnings).toEqual([expect.stringContaining('a formula has no saved value')]);
+  });
+
   test('a passage merged down over its questions belongs to each', async () => {
     const rows = [
       ['passage', 'question', 'answer'],

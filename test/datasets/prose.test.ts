@@ -1,20 +1,26 @@
+import { symlinkSync } from 'node:fs';
+import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { passagesOf, readProse } from '../../server/datasets/prose';
 import { isProse } from '../../server/datasets/read';
 import { CAFE, docxOf, fileOf, folderOf, pdfOf, read } from './files';
 
+const run = (text: string, properties = '') =>
+  `<w:r><w:rPr>${properties}</w:rPr><w:t>${text}</w:t></w:r>`;
+const paragraph = (runs: string, properties = '') =>
+  `<w:p><w:pPr>${properties}</w:pPr>${runs}</w:p>`;
 const textsOf = async (path: string) => (await readProse(path)).map(({ text }) => text);
 
 test('Markdown gives its words, with ranges in the original', async () => {
-  const paragraph =
+  const opening =
     'Mr. A. B. Miller built the **mill** in\r\n1820, as [the deed](deeds/1.md) shows.';
   const list = '- Rye is dark\r\n- Wheat is `pale`.';
   const table = '| Grain | Price |\r\n|---|---|\r\n| Oats | 3 |';
   const markdown = [
     '---\r\ndraft: true\r\n---',
     '# Mills',
-    paragraph,
+    opening,
     '```\r\ngrind --all\r\n```',
     '<!-- Ask Jo. -->',
     '![A wheel](w.png)',
@@ -29,7 +35,7 @@ test('Markdown gives its words, with ranges in the original', async () => {
       source?.line,
     ]),
   ).toEqual([
-    ['Mr. A. B. Miller built the mill in 1820, as the deed shows.', paragraph, 7],
+    ['Mr. A. B. Miller built the mill in 1820, as the deed shows.', opening, 7],
     ['Rye is dark. Wheat is pale.', list, 18],
     ['Grain: Oats, Price: 3.', table, 21],
   ]);
@@ -41,6 +47,13 @@ test.each([
     'Mills\n\nThe wheel\nturns.\n\nIt creaks.',
     ['The wheel turns.', 'It creaks.'],
   ],
+  ['a formula', 'E = mc2\n\nIt is famous.', ['E = mc2', 'It is famous.']],
+  [
+    'what a colon announces',
+    'Bring:\n\nrye flour\n\nIt keeps.',
+    ['Bring:', 'rye flour', 'It keeps.'],
+  ],
+  ['a verse', 'Grey stone\nwhite flour\n\nSo it goes.', ['Grey stone white flour', 'So it goes.']],
   ['a few words alone', 'the old mill', ['the old mill']],
   ['a list', '* Rye\n* Oats', ['Rye. Oats.']],
   ['a paragraph a line', `${CAFE.repeat(3)}\nIt creaks.`, [CAFE.repeat(3), 'It creaks.']],
@@ -91,9 +104,6 @@ test('ranges are in order and inside the text, whatever it is', () => {
 });
 
 test('Word gives paragraphs and lists, without headings or deleted text', async () => {
-  const run = (text: string) => `<w:r><w:t>${text}</w:t></w:r>`;
-  const paragraph = (runs: string, properties = '') =>
-    `<w:p><w:pPr>${properties}</w:pPr>${runs}</w:p>`;
   const body = [
     paragraph(run('Why do mills turn?'), '<w:pStyle w:val="Titre1"/>'),
     paragraph(
@@ -106,6 +116,32 @@ test('Word gives paragraphs and lists, without headings or deleted text', async 
     'The wheel turns.',
     'Rye & oats. Wheat.',
   ]);
+});
+
+test("a Word table's cells stand under their headings", async () => {
+  const row = (...cells: string[]) =>
+    `<w:tr>${cells.map((cell) => `<w:tc>${paragraph(run(cell))}</w:tc>`).join('')}</w:tr>`;
+  const table = `<w:tbl>${row('Grain', 'Price')}${row('Oats', '3')}${row('', '4')}</w:tbl>`;
+  expect(await textsOf(fileOf('a.docx', docxOf(table + paragraph(run('All is sold.')))))).toEqual([
+    'Grain: Oats, Price: 3. Price: 4.',
+    'All is sold.',
+  ]);
+});
+
+test.each([
+  ['a.md', 'It is 10<sup>8</sup> years old.'],
+  ['a.md', '<p>It is 10<sup>8</sup> years old.</p>'],
+  [
+    'a.docx',
+    docxOf(
+      paragraph(
+        run('It is 10') + run('8', '<w:vertAlign w:val="superscript"/>') + run(' years old.'),
+      ),
+    ),
+  ],
+  ['a.pdf', pdfOf([[700, 'It is 10) Tj /F 7 Tf 4 Ts (8) Tj /F 10 Tf 0 Ts ( years old.']])],
+])('a power is not read as more digits: %s %#', async (name, content) => {
+  expect(await textsOf(fileOf(name, content))).toEqual(['It is 10^8 years old.']);
 });
 
 test('a PDF gives paragraphs across pages, without its footers', async () => {
@@ -138,4 +174,20 @@ test('a folder of documents is prose, in the order of their names', async () => 
   expect(await isProse(folder)).toBe(true);
   expect(await textsOf(folder)).toEqual([expect.stringMatching(/^Question.*old\.$/), 'Ten.']);
   expect((await read(folder)).examples[1]).toMatchObject({ passage: 'Ten.', distractors: [] });
+});
+
+test('a damaged document, a dangling link and stray JSON keep no folder shut', async () => {
+  const folder = folderOf({
+    'a.md': CAFE,
+    'b.docx': 'PK\x03\x04cut',
+    'c.json': '{"theme": "dark"}',
+  });
+  symlinkSync(join(folder, 'gone'), join(folder, 'd.txt'), 'junction');
+  const warnings: string[] = [];
+  expect(await isProse(folder)).toBe(true);
+  const passages = await readProse(folder, { onWarning: (message) => warnings.push(message) });
+  expect(passages).toMatchObject([{ text: CAFE }]);
+  expect(warnings).toEqual(
+    ['b.docx', 'c.json', 'd.txt'].map((name) => expect.stringContaining(name)),
+  );
 });

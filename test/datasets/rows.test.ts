@@ -29,6 +29,21 @@ describe('formats and spans', () => {
     ],
     ['no span inside a word', { answer: 'cat' }, { format: 'abstractive' }],
     [
+      'no span inside a number',
+      { passage: 'It is 3.5 m, not 5.', answer: '5' },
+      { answerStart: 17 },
+    ],
+    [
+      'thousands among options',
+      { options: '900, 1,000, 12,500', answer: 'B' },
+      { answer: '1,000', distractors: ['900', '12,500'] },
+    ],
+    [
+      'a passage as a list, beside a list of questions',
+      { passage: ['One.', 'Two.', 'Three.'], questions: ['Which?'] },
+      { passage: expect.stringMatching(/One.*Three/s), question: 'Which?' },
+    ],
+    [
       'a claimed span that is not there',
       { answer: 'snow', answer_start: 3 },
       { format: 'abstractive' },
@@ -143,6 +158,12 @@ describe('answer keys', () => {
     expect(problems.map(({ line }) => line)).toEqual([3, 4, 5, 6]);
   });
 
+  test('a blank option cannot be the correct one', async () => {
+    const options = [{ text: '', correct: true }, { text: 'elm' }];
+    const { problems } = await rows([...keyed(['A']), { question: 'Which?', options }]);
+    expect(problems).toMatchObject([{ line: 2, message: expect.stringContaining('is blank') }]);
+  });
+
   test('a blank option keeps its letter', async () => {
     expect(await answers(keyed(['C'], ['ash', '', 'oak']))).toEqual(['oak']);
   });
@@ -176,6 +197,42 @@ describe('columns', () => {
       map: { passage: '3', question: '1', answer: '2' },
     });
     expect(examples).toMatchObject([{ passage: CAFE, question: 'When?', answer: '1974' }]);
+  });
+
+  test('a name may be repeated', async () => {
+    const { examples } = await read(
+      fileOf('a.csv', 'Question,Option,Option,Option,Key\nWhich?,ash,elm,oak,C\n'),
+    );
+    expect(examples).toMatchObject([{ answer: 'oak', distractors: ['ash', 'elm'] }]);
+  });
+
+  test('numbered pairs give a record each', async () => {
+    const header = 'Passage,Question 1,Answer 1,Question 2,Answer 2,Question 3,Answer 3';
+    const { examples } = await read(
+      fileOf('a.csv', `${header}\n${CAFE},When?,1974,Where?,Mill Lane,,\n`),
+    );
+    expect(examples).toMatchObject([
+      { passage: CAFE, question: 'When?', answer: '1974' },
+      { passage: CAFE, question: 'Where?', answer: 'Mill Lane' },
+    ]);
+  });
+
+  test('a later row with a name of its own is pointed out', async () => {
+    const row = { passage: CAFE, question: 'When?' };
+    const { warnings } = await rows([
+      { ...row, answer: '1974' },
+      { ...row, Antwort: '1974' },
+    ]);
+    expect(warnings).toEqual([expect.stringMatching(/line 2 has no answer column.*"Antwort"/)]);
+  });
+
+  test('a passage above a list of rows belongs to each, and one below is warned of', async () => {
+    const data = [{ question: 'Which?', options: ['ash', 'elm'], answer: 'A' }];
+    const open = (document: object) => read(fileOf('a.json', JSON.stringify(document, null, 1)));
+    expect((await open({ passage: CAFE, data })).examples).toMatchObject([{ passage: CAFE }]);
+    expect((await open({ data, passage: CAFE })).warnings).toEqual([
+      expect.stringContaining('Move it above'),
+    ]);
   });
 
   test('a column that may be the missing passage is pointed out', async () => {

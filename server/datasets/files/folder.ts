@@ -29,8 +29,9 @@ export async function* filesAt(path: string): AsyncGenerator<Found> {
     };
     const name = basename(resolve(place));
     const named = folders.length === 0;
-    const entry = await stat(place).catch(refuse);
-    if (entry.isFile()) {
+    // A dangling link in a folder is told of when it is opened.
+    const entry = await stat(place).catch((error: unknown) => (named ? refuse(error) : undefined));
+    if (!entry || entry.isFile()) {
       yield { file: place, split: splitOfPlace(folders, name), named };
     } else if (entry.isDirectory()) {
       // A link may lead back to a folder that was already read.

@@ -2,6 +2,7 @@ import { JSONParser, TokenType } from '@streamparser/json';
 import { InputError, messageOf } from '../../errors';
 import { LIMITS } from '../limits';
 import { type Fields, isFields, type Reading, type Row } from '../reading';
+import { namesAPassage } from '../rows/columns';
 import { splitNamed } from '../splits';
 import { linesOf, rowTooLong, textOf } from './text';
 
@@ -37,12 +38,20 @@ function gathersRows(key: unknown): boolean {
   return /^(data|paragraphs|rows|records|examples)$/i.test(key) || splitNamed(key) !== undefined;
 }
 
+function passageIn(fields: Fields): string | undefined {
+  const texts = Object.entries(fields).flatMap(([name, value]) =>
+    typeof value === 'string' && namesAPassage(name) ? value : [],
+  );
+  return texts[0];
+}
+
 /** The rows of a JSON document of any size: the members of its outer lists, or else itself. */
 export async function* jsonRows(reading: Reading): AsyncGenerator<Row> {
   const parser = new JSONParser({ separator: '' });
   const rows: Row[] = [];
   const opened: number[] = [];
-  const wrappers = new WeakSet<object>();
+  /** The objects around the rows, each with the passage that it gives them. */
+  const wrappers = new WeakMap<object, string | undefined>();
   let [line, held] = [1, 0];
 
   parser.onToken = ({ token }) => {
@@ -57,9 +66,16 @@ export async function* jsonRows(reading: Reading): AsyncGenerator<Row> {
     const listed = Array.isArray(parent) && stack.every(({ key }) => gathersRows(key));
     if (isFields(value) && (listed || stack.length === 0)) {
       const split = stack.map(({ key }) => splitNamed(String(key))).find(Boolean);
-      if (split) value.split ??= split;
-      if (!wrappers.has(value)) rows.push({ fields: value, line: start });
-      for (const outer of stack) if (isFields(outer.value)) wrappers.add(outer.value);
+      for (const { value: outer } of stack) {
+        if (isFields(outer) && !wrappers.has(outer)) wrappers.set(outer, passageIn(outer));
+      }
+      if (!wrappers.has(value)) {
+        const shared = stack.map((outer) => wrappers.get(outer.value!)).findLast(Boolean);
+        if (shared && !Object.keys(value).some(namesAPassage)) value.passage = shared;
+        rows.push({ fields: value, line: start, split });
+      } else if (passageIn(value) !== wrappers.get(value)) {
+        reading.warn('a passage stands after its list of rows, and is not read. Move it above.');
+      }
       if (listed) parent.pop();
       held = 0;
     } else if (listed && stack.length === 1) {

@@ -133,6 +133,7 @@ function* sheetRows(
 function* rowsOf(events: Iterable<XmlEvent>, shared: Shared, reading: Reading): Generator<Cells> {
   let row: Cells = { cells: [], line: 0 };
   let cell = { type: '', style: 0, value: '' };
+  let formula = false;
   for (const event of events) {
     if (event.kind === 'text') {
       if (event.name === 'v' || event.name === 't') cell.value += event.text;
@@ -140,7 +141,10 @@ function* rowsOf(events: Iterable<XmlEvent>, shared: Shared, reading: Reading): 
       if (event.kind === 'open')
         row = { cells: [], line: Number(event.attribute('r')) || row.line + 1 };
       else if (isFilled(row.cells)) yield row;
+    } else if (event.name === 'f') {
+      formula = true;
     } else if (event.name === 'c' && event.kind === 'open') {
+      formula = false;
       cell = {
         type: event.attribute('t') ?? 'n',
         style: Number(event.attribute('s') ?? 0),
@@ -153,6 +157,12 @@ function* rowsOf(events: Iterable<XmlEvent>, shared: Shared, reading: Reading): 
       if (cell.value && row.cells.length >= LIMITS.columns) throw tooManyColumns(reading, row.line);
       if (cell.type === 'e')
         reading.warn(`row ${row.line} has a formula that shows ${cell.value}.`);
+      // A formula whose result is empty text has the type "str".
+      if (formula && cell.value === '' && cell.type === 'n') {
+        reading.warn(
+          'a formula has no saved value, and reads as blank. Open the file in a spreadsheet, and save it.',
+        );
+      }
       row.cells.push(shown(cell, shared));
     }
   }

@@ -20,7 +20,7 @@ export function namesOf(cells: string[]): string[] {
   const names = new Set<string>();
   for (const [at, cell] of cells.entries()) {
     const name = cell.trim() || String(at + 1);
-    names.add(names.has(name) ? `${name} [column ${at + 1}]` : name);
+    names.add(names.has(name) ? `${name} (column ${at + 1})` : name);
   }
   return [...names];
 }

@@ -37,7 +37,7 @@ export async function* tableRows(reading: Reading): AsyncGenerator<Row> {
       const split = splitNamed(sheet.name ?? '');
       for (const part of [sample.slice(heading.rows), rows]) {
         for await (const { fields, line } of named(part, heading.names, reading)) {
-          yield { fields: split ? { split, ...fields } : fields, line };
+          yield { fields, line, split };
         }
       }
     } finally {

@@ -1,11 +1,11 @@
-import type { Nodes, Table } from 'mdast';
+import type { Nodes } from 'mdast';
 import { fromMarkdown } from 'mdast-util-from-markdown';
 import { frontmatterFromMarkdown } from 'mdast-util-frontmatter';
 import { gfmFromMarkdown } from 'mdast-util-gfm';
 import { frontmatter } from 'micromark-extension-frontmatter';
 import { gfm } from 'micromark-extension-gfm';
 import { withoutHtml } from './html';
-import { joinedItems, type Paragraph, unwrapped } from './paragraphs';
+import { caretBetween, joinedItems, type Paragraph, tableAsText, unwrapped } from './paragraphs';
 
 export function markdownParagraphs(text: string): Paragraph[] {
   const tree = fromMarkdown(text, {
@@ -45,16 +45,18 @@ function wordsOf(node: Nodes): string {
     case 'blockquote':
       return joinedItems(node.children.map(wordsOf));
     case 'table':
-      return tableAsText(node);
+      return tableAsText(node.children.map((row) => row.children.map(wordsOf)));
     default:
-      return 'children' in node ? node.children.map(wordsOf).join('') : '';
+      return 'children' in node ? runningText(node.children) : '';
   }
 }
 
-/** Each row as a sentence, with its cells under their headings: "Port: Leith, Depth: 9 m." */
-function tableAsText(table: Table): string {
-  const [headings = [], ...rows] = table.children.map((row) => row.children.map(wordsOf));
-  const labelled = (cell: string, at: number): string[] =>
-    cell ? [headings[at] ? `${headings[at]}: ${cell}` : cell] : [];
-  return joinedItems(rows.map((cells) => cells.flatMap(labelled).join(', ')));
+function runningText(nodes: Nodes[]): string {
+  const pieces = nodes.map(wordsOf);
+  const raises = (node: Nodes): boolean => node.type === 'html' && /^<sup>$/i.test(node.value);
+  return pieces
+    .map((piece, at) =>
+      raises(nodes[at]!) ? caretBetween(pieces[at - 1] ?? '', pieces[at + 1] ?? '') : piece,
+    )
+    .join('');
 }

@@ -28,6 +28,14 @@ export function joinedItems(items: string[]): string {
     .join(' ');
 }
 
+/** Each row as a sentence, with its cells under their headings: "Port: Leith, Depth: 9 m." */
+export function tableAsText([headings = [], ...rows]: string[][]): string {
+  if (rows.length === 0) return joinedItems(headings);
+  const labelled = (cell: string, at: number): string[] =>
+    cell ? [headings[at] ? `${headings[at]}: ${cell}` : cell] : [];
+  return joinedItems(rows.map((cells) => cells.flatMap(labelled).join(', ')));
+}
+
 /** The last two are the bullets of the Symbol font, which Word leaves in PDFs. */
 const BULLET = /^[ \t]*(?:[-*•◦▪\uf0a7\uf0b7]|\d{1,2}[.)])[ \t]+/m;
 
@@ -52,12 +60,28 @@ export function plainParagraphs(text: string): Paragraph[] {
     const items = original.split(BULLET);
     block.text = items.length > 2 || items[0] === '' ? joinedItems(items) : unwrapped(original);
   }
-  return withoutHeadings(blocks);
+  return withoutHeadings(blocks, ({ start, end }) => !/[\r\n]/.test(text.slice(start, end)));
 }
 
-/** Where nothing marks a heading, it is a few words with no full stop, just before a sentence. */
-export function withoutHeadings<Block extends { text: string }>(blocks: Block[]): Block[] {
+/**
+ * Where nothing marks a heading, it is a line of a few words with no full stop, just before a
+ * sentence. A formula is none, nor is anything that a colon has announced.
+ */
+export function withoutHeadings<Block extends { text: string }>(
+  blocks: Block[],
+  isOneLine: (block: Block) => boolean = () => true,
+): Block[] {
   const ends = (block?: Block): boolean => SENTENCE_END.test(block?.text.slice(-8) ?? '');
   const isShort = ({ text }: Block): boolean => text.length < 80 && text.split(' ').length <= 8;
-  return blocks.filter((block, at) => ends(block) || !isShort(block) || !ends(blocks[at + 1]));
+  let announced = false;
+  return blocks.filter((block, at) => {
+    if (ends(block)) announced = block.text.endsWith(':');
+    if (ends(block) || announced || block.text.includes('=')) return true;
+    return !(isShort(block) && isOneLine(block) && ends(blocks[at + 1]));
+  });
+}
+
+/** What goes between some text and a raised piece, so that 10 to the 8th does not read as 108. */
+export function caretBetween(before: string, raised: string): string {
+  return /\d/.test(before.slice(-1)) && /^[-−–+\d]/.test(raised) ? '^' : '';
 }

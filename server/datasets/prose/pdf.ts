@@ -2,7 +2,7 @@ import { extractTextItems, getDocumentProxy } from 'unpdf';
 import { wholeFile } from '../files/office';
 import { unreadable } from '../files/text';
 import type { Reading } from '../reading';
-import { plainParagraphs, SENTENCE_END } from './paragraphs';
+import { caretBetween, plainParagraphs, SENTENCE_END } from './paragraphs';
 
 interface PrintedLine {
   text: string;
@@ -52,10 +52,14 @@ async function pagesOf(reading: Reading): Promise<PrintedLine[][]> {
     const { items } = await extractTextItems(pdf).finally(() => pdf.loadingTask.destroy());
     return items.map((page) => {
       const lines: PrintedLine[] = [];
+      let wasRaised = false;
       for (const { str, x, y, fontSize } of page) {
         const last = lines.at(-1);
-        if (last && Math.abs(last.y - y) < last.size * 0.6) last.text += str;
-        else if (str.trim()) lines.push({ text: str, left: x, y, size: fontSize || 1 });
+        if (last && Math.abs(last.y - y) < last.size * 0.6) {
+          const raised = y - last.y > last.size * 0.15 && fontSize < last.size;
+          last.text += (raised && !wasRaised ? caretBetween(last.text, str) : '') + str;
+          wasRaised = raised;
+        } else if (str.trim()) lines.push({ text: str, left: x, y, size: fontSize || 1 });
       }
       return lines.map((line) => ({ ...line, text: line.text.trim() }));
     });

@@ -59,6 +59,7 @@ export class AnswerKeys {
     if (marked.length > 1 || (!format && draft.answers?.length)) {
       throw new UnusableRow('several options are marked correct. Mark one.');
     }
+    if (marked[0]?.text === '') throw new UnusableRow('the correct option is blank. Fill it in.');
     const texts = choices.map(({ text }) => text).filter(Boolean);
     const spelled = key !== undefined && texts.includes(key);
     let answer = marked[0]?.text;

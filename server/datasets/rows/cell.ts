@@ -3,7 +3,7 @@ import { isFields, quoted, UnusableRow } from '../reading';
 
 /** A value as text, or nothing where it is blank. */
 export function textIn(value: unknown, what: string): string | undefined {
-  if (value === undefined || value === null) return undefined;
+  if (value === undefined || value === null || Number.isNaN(value)) return undefined;
   if (typeof value === 'string') return value.trim() === '' ? undefined : value;
   if (['number', 'bigint', 'boolean'].includes(typeof value)) return (value as number).toString();
   const kind = Array.isArray(value) ? 'a list' : 'an object';

@@ -1,5 +1,5 @@
 import { type Fields, quoted, type Reading, type RowReader, UnknownColumnsError } from '../reading';
-import { columnsOf, mappedColumns } from './columns';
+import { type Columns, columnsOf, mappedColumns } from './columns';
 import { questionRows } from './nesting';
 import { inlineChoices } from './options';
 
@@ -41,10 +41,26 @@ export async function checkColumns(reading: Reading, rowsOf: RowReader): Promise
     reading.warn(`the column ${quoted(column)} was taken for the ${part}. --map overrides that.`);
   }
   for (const [part, columns] of Object.entries(suspects)) {
-    if (columns.length === 0) continue;
-    const others = columns.slice(0, 10).map(quoted).join(', ');
-    reading.warn(`it has no ${part} column. If that is among ${others}, add --map ${part}=COLUMN.`);
+    if (columns.length > 0) reading.warn(`it ${lacking(part, columns)}`);
   }
+}
+
+/** Tells of later rows, as on another sheet, that may have a part under a name of their own. */
+export function checkDrift(first: Columns, later: Columns, line: number, reading: Reading): void {
+  const strange = later.unused.filter((column) => !first.unused.includes(column));
+  const has = ({ parts }: Columns, part: 'question' | 'answer'): boolean =>
+    part in parts || (part === 'answer' && 'answers' in parts);
+  for (const part of ['question', 'answer'] as const) {
+    if (strange.length === 0 || !has(first, part) || has(later, part)) continue;
+    const place =
+      reading.sheet === undefined ? `line ${line}` : `the sheet ${quoted(reading.sheet)}`;
+    reading.warn(`${place} ${lacking(part, strange)}`);
+  }
+}
+
+function lacking(part: string, suspects: string[]): string {
+  const others = suspects.slice(0, 10).map(quoted).join(', ');
+  return `has no ${part} column. If that is among ${others}, add --map ${part}=COLUMN.`;
 }
 
 async function firstRows(reading: Reading, rowsOf: RowReader): Promise<Fields[]> {

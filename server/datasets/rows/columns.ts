@@ -31,7 +31,10 @@ export type Part = keyof typeof NAMES;
 
 /** Parts that may spread over columns: "Option A", "Option B" and so on. */
 const SERIES: [Part, RegExp][] = [
-  ['options', /^(?:option|opt|op|choice|alternative|ending|answer(?:option|choice))(\d\d?|[a-j])$/],
+  [
+    'options',
+    /^(?:option|opt|op|choice|alternative|ending|answer(?:option|choice))(\d\d?|[a-j]|)$/,
+  ],
   ['options', /^(?:answer|ans)?([a-j])$/],
   ['distractors', /^(?:distract[oe]r|(?:wrong|incorrect)(?:answer|option)?)(\d\d?|[a-j]|)$/],
   ['answers', /^answer(\d\d?)$/],
@@ -58,6 +61,12 @@ const USUAL = Object.entries(NAMES).map(
   ([part, names]) => [part as Part, names.split(' ')] as const,
 );
 const KNOWN = new Set(USUAL.flatMap(([, names]) => names));
+
+const PASSAGE_NAMES = new Set(NAMES.passage.split(' '));
+
+export function namesAPassage(name: string): boolean {
+  return PASSAGE_NAMES.has(plainName(name));
+}
 
 function same(name: string, usual: string): boolean {
   return name === usual;

@@ -1,7 +1,7 @@
 import type { Example, Format } from '../example';
 import { type Fields, quoted, type Reading, type RowReader, UnusableRow } from '../reading';
 import { AnswerKeys, type Keyed } from './answer-key';
-import { checkColumns } from './column-check';
+import { checkColumns, checkDrift } from './column-check';
 import { type Columns, columnsOf } from './columns';
 import { type Draft, draftOf } from './draft';
 import { settled } from './format';
@@ -72,17 +72,23 @@ async function* draftsOf(
 ): AsyncGenerator<{ draft: Draft; line: number }> {
   // Rows of JSON may differ in their fields, but seldom in many ways.
   const known = new Map<string, Columns>();
-  const columnsFor = (fields: Fields): Columns => {
+  const columnsFor = (fields: Fields, line: number): Columns => {
     const names = Object.keys(fields);
     const signature = names.join('\n');
     if (known.size > 1000) known.clear();
-    if (!known.has(signature)) known.set(signature, columnsOf(names, reading.options.map));
+    if (!known.has(signature)) {
+      const [first] = known.values();
+      known.set(signature, columnsOf(names, reading.options.map));
+      if (first) checkDrift(first, known.get(signature)!, line, reading);
+    }
     return known.get(signature)!;
   };
   for await (const row of rowsOf(reading)) {
     for (const { fields, line } of questionRows(row, reading)) {
       try {
-        yield { draft: draftOf(fields, columnsFor(fields)), line };
+        const draft = draftOf(fields, columnsFor(fields, line));
+        draft.split ??= row.split;
+        yield { draft, line };
       } catch (error) {
         if (!(error instanceof UnusableRow)) throw error;
         reading.skip(line, error.message);

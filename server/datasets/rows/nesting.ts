@@ -2,9 +2,14 @@ import { openingLineOf } from '../files/json';
 import { LIMITS } from '../limits';
 import { type Fields, isFields, type Reading, type Row } from '../reading';
 import { listIn, unpacked } from './cell';
+import { columnsOf, namesAPassage } from './columns';
 
 /** Lists of smaller rows, each of which shares the fields around the list. */
 const INNER_ROWS = /^(data|paragraphs|qas|questions|qa_?pairs|qa|items)$/i;
+
+/** A wide table has "Question 1", "Answer 1", "Question 2" and so on beside one passage. */
+const NUMBERED_QUESTION = /^(?:question|q)[ _-]?(\d+)$/i;
+const NUMBERED_PART = /^(question|q|answer|a)[ _-]?(\d+)$/i;
 
 /** As JSON, CSV and Parquet give them. */
 const SUPERGLUE_LABELS = new Set<unknown>([0, 1, -1, '0', '1', '-1', 0n, 1n, -1n]);
@@ -54,15 +59,33 @@ function innerRows(fields: Fields): { shared: Fields; members: unknown[] } | und
     }
   }
 
+  const numbers = entries.flatMap(([name]) => NUMBERED_QUESTION.exec(name)?.[1] ?? []);
+  if (numbers.length > 1) {
+    const pairs = entries.filter(([name]) => NUMBERED_PART.test(name));
+    const memberOf = (number: string): Fields =>
+      Object.fromEntries(
+        pairs.flatMap(([name, cell]) => {
+          const [, part, own] = NUMBERED_PART.exec(name)!;
+          return own === number && listIn(cell).length > 0
+            ? [[/^q/i.test(part!) ? 'question' : 'answer', cell]]
+            : [];
+        }),
+      );
+    const members = numbers.map(memberOf).filter((member) => Object.keys(member).length > 0);
+    return { shared: without(pairs.map(([name]) => name)), members };
+  }
+
   // RACE keeps lists that run in step, and pandas keeps a whole table so, by row number.
-  const lead = entries.find(
-    ([name, cell]) =>
-      isSeries(cell) &&
-      (/^questions?$/i.test(name) || entries.every(([, other]) => isSeries(other))),
-  )?.[1];
-  const places = isSeries(lead) ? Object.keys(lead) : [];
+  const lists = entries.filter((entry): entry is [string, Fields] => isSeries(entry[1]));
+  const lead =
+    lists.find(([name]) => /^questions?$/i.test(name)) ??
+    (lists.length === entries.length ? lists[0] : undefined);
+  const places = Object.keys(lead?.[1] ?? {});
   if (places.length === 0) return undefined;
-  const series = entries.filter((entry): entry is [string, Fields] => isSeries(entry[1]));
+  // A passage may be a list of its paragraphs.
+  const series = lists.filter(
+    ([name, cells]) => Object.keys(cells).length === places.length || !namesAPassage(name),
+  );
   return {
     shared: without(series.map(([name]) => name)),
     members: places.map((at) =>
@@ -88,7 +111,12 @@ function flattened(fields: Fields): Fields {
     const passage = document.summary.text;
     return { ...fields, passage, question: question.text, format: 'abstractive' };
   }
-  if ('idx' in fields && 'passage' in fields && SUPERGLUE_LABELS.has(fields.label)) {
+  if (
+    'idx' in fields &&
+    'passage' in fields &&
+    SUPERGLUE_LABELS.has(fields.label) &&
+    !columnsOf(Object.keys(fields)).parts.options
+  ) {
     // SuperGLUE's BoolQ on Hugging Face, where -1 is a hidden label.
     return { ...fields, format: 'boolean', label: Number(fields.label) < 0 ? null : fields.label };
   }

@@ -20,8 +20,11 @@ function choicesInOne(value: unknown): Choice[] {
   if (typeof value === 'string') {
     const inline = inlineChoices(value);
     if (inline?.before === '') return inline.choices;
-    const separator = ['\n', '|', ';', ','].find((mark) => value.trim().includes(mark));
-    return (separator ? value.trim().split(separator) : [value]).map(choiceIn);
+    const separator = ['\n', '|', ';'].find((mark) => value.trim().includes(mark));
+    return value
+      .trim()
+      .split(separator ?? commasOf(value))
+      .map(choiceIn);
   }
   if (!isFields(value)) return listIn(value).map(choiceIn);
   if (Array.isArray(value.text)) {
@@ -29,6 +32,11 @@ function choicesInOne(value: unknown): Choice[] {
     return value.text.map((text: unknown, at) => choiceIn({ text, label: labels[at] }));
   }
   return Object.entries(value).map(([label, text]) => choiceIn({ text, label }));
+}
+
+/** The commas that part a list: not those of "1,000", but those of "100,200,300". */
+function commasOf(text: string): RegExp {
+  return /^\s*([1-9]\d\d,){2,}[1-9]\d\d\s*$/.test(text) ? /,/ : /(?<!\d),|,(?!\d{3}(?!\d))/;
 }
 
 function choiceIn(value: unknown): Choice {

@@ -17,6 +17,9 @@ export function codePointOffset(text: string, utf16: number): number {
 const WORD = /^(?![\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}])[\p{L}\p{N}]/u;
 
 function splitsAWord(text: string, at: number): boolean {
+  // The 5 of 3.5 is part of a number, and so is its 3.
+  const around = [text.slice(Math.max(at - 2, 0), at + 1), text.slice(Math.max(at - 1, 0), at + 2)];
+  if (around.some((three) => /^\d[.,]\d$/.test(three))) return true;
   return WORD.test(text.charAt(at - 1)) && WORD.test(text.charAt(at));
 }
 
