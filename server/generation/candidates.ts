@@ -116,6 +116,8 @@ function letterOf(words: Word[], index: number): string {
   if (lower === 'of') return 'o';
   if (lower === 'to') return next?.text.endsWith('ing') ? 'x' : 't';
   if (lower === 'and' || lower === 'or') return '&';
+  // "Elizabeth I", "Vitamin A".
+  if (/^[IA]\.?$/.test(text) && index > 0 && isName(words, index - 1)) return 'P';
   if (['the', 'a', 'an'].includes(lower)) return 'd';
   if (isName(words, index)) return 'P';
   if (tag === 'NOUN' || tag === 'PROPN') return 'n';

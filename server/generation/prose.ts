@@ -14,6 +14,8 @@ import { Balance } from './yes-no';
 const DEFAULT_COUNT = { least: 5, perPassage: 2 };
 /** The first question is written alone, to be seen soon; the rest in batches, to be done soon. */
 const BATCH = { first: 1, later: 8 };
+/** Some topics give no new question. The search ends after this many, however long the text. */
+const TRIES = { least: 20, perQuestion: 4 };
 const MOST_LISTED_CHARACTERS = 30;
 
 export async function* askAboutProse(
@@ -50,13 +52,19 @@ export async function* askAboutProse(
   const waiting: Question[] = [];
   // Wordings of one answer are written one by one, so that each knows those before it.
   const later = answer ? BATCH.first : BATCH.later;
+  const most = Math.max(TRIES.least, TRIES.perQuestion * total);
+  let [tried, triedWhenNew] = [0, 0];
   for (let size = BATCH.first; worded.size < total; size = later) {
+    // The author's answer gives the same wordings each time, so one fruitless round is the last.
+    if (answer && tried - triedWhenNew >= Math.max(1, formats?.length ?? 0)) break;
     reporter.progress({ activity: 'Writing questions', done: worded.size, total, unit: 'rows' });
-    const taken = take(topics, Math.min(size, total - worded.size));
+    const taken = take(topics, Math.min(size, total - worded.size, most - tried));
     if (taken.length === 0) break;
+    tried += taken.length;
     const batch = answer ? taken : balance.levelled(taken);
     for (const draft of await draftsOn(batch, { writer, beams, sift, reporter })) {
       if (!offersAChoice(draft, answer !== undefined) || !isNew(draft)) continue;
+      triedWhenNew = tried;
       if (!answer && draft.check?.relabelled && draft.answer === 'yes' && balance.allYes)
         waiting.push(draft);
       else yield issue(draft);
@@ -76,9 +84,11 @@ export async function* askAboutProse(
     const remedy = answer
       ? 'Edit one that you have, or give uqg more --beams.'
       : 'Give more text for more.';
-    reporter.warn(
-      `Wrote ${worded.size} of ${total} questions: the text yields no more distinct ones. ${remedy}`,
-    );
+    const cause =
+      tried === most
+        ? `${most} answers gave no more distinct ones. Select the words that you want asked about.`
+        : `the text yields no more distinct ones. ${remedy}`;
+    reporter.warn(`Wrote ${worded.size} of ${total} questions: ${cause}`);
   }
 }
 

@@ -91,7 +91,8 @@ function mendEdges(sentences: Sentence[], nlp: WinkMethods): void {
 
 /**
  * The passage as the tagger reads best, unit for unit so that offsets carry over. It breaks words at
- * letters such as "ř", takes a line end for a word, and is slow on very long unbroken runs.
+ * letters such as "ř", takes a line end for a word and the "C." of "°C." for an initial, knows no
+ * minus but the hyphen, and is slow on very long unbroken runs.
  */
 function plainText(passage: string): string {
   return passage
@@ -102,5 +103,7 @@ function plainText(passage: string): string {
       const base = /^[a-z]/i.exec(letter.normalize('NFD'))?.[0];
       return (base ?? (/\p{Lu}/u.test(letter) ? 'X' : 'x')).repeat(letter.length);
     })
-    .replace(/’/g, "'");
+    .replace(/’/g, "'")
+    .replace(/−/g, '-')
+    .replace(/(?<=°[CF])\.(?=\s+\p{Lu})/gu, '!');
 }

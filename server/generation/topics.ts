@@ -17,8 +17,8 @@ export interface Topic {
 export const DISTRACTORS = 3;
 /** Distractors come from this many passages on either side. */
 const NEIGHBOURS = 5;
-/** Some topics give a question that was already asked, so there are this many for each one wanted. */
-const TRIES = 4;
+/** Scripts with no spaces, in which any run of letters may be a word. */
+const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/u;
 
 /**
  * Topics for some prose, best first. Formats take turns, and so do passages, in an order that lets
@@ -36,27 +36,29 @@ export function* topicsOf(
     return proposed.get(passage)!;
   };
   const used = new Set<Proposal>();
-  const unasked = (passage: Passage): Proposal[] =>
+  const unasked = (passage: Passage, format: Format): Proposal[] =>
     withoutKnown(
       proposalsOf(passage),
+      format,
       known.filter((one) => one.passage === passage.text),
     );
   const open = new Set(spreadOut([...passages.keys()], count));
   let turns = 0;
 
   while (open.size > 0) {
+    const began = turns;
     for (const at of open) {
       const passage = passages[at]!;
       const format = formats[turns % formats.length] ?? 'extractive';
       const proposal = bestFor(
         format,
-        unasked(passage).filter((each) => !used.has(each)),
+        unasked(passage, format).filter((each) => !used.has(each)),
       );
       if (!proposal) {
         open.delete(at);
         continue;
       }
-      if (turns++ === TRIES * count) return;
+      turns++;
       used.add(proposal);
 
       if (format === 'boolean') {
@@ -68,6 +70,8 @@ export function* topicsOf(
         yield topicOn(format, passage, proposal, pool);
       }
     }
+    // Each passage would get the same format again.
+    if ((turns - began) % formats.length === 0) turns++;
   }
 }
 
@@ -80,8 +84,10 @@ export function askingAbout(
 ): Topic[] {
   const text = answer.text.trim();
   if (text === '') throw new InputError('The answer is empty. Give some words, or no answer.');
-  const { passage, span } = locate(answer, passages);
   const isYesNo = /^(yes|no)$/i.test(text);
+  const pointsNowhere = isYesNo && formats.every((format) => format === 'boolean');
+  const found = pointsNowhere ? undefined : locate(answer, passages);
+  const { passage, span } = found ?? { passage: asOne(passages) };
   const natural = isYesNo ? 'boolean' : span ? 'extractive' : 'abstractive';
 
   const topics = (formats.length > 0 ? formats : ([natural] as const)).map((format): Topic => {
@@ -109,8 +115,11 @@ interface Answer {
   start?: number;
 }
 
-/** The first passage that holds the answer, with the passage's own spelling; else all as one. */
-function locate({ text, start }: Answer, passages: Passage[]): { passage: Passage; span?: Answer } {
+/** The first passage that holds the answer, with the passage's own spelling. */
+function locate(
+  { text, start }: Answer,
+  passages: Passage[],
+): { passage: Passage; span: Answer } | undefined {
   const first = passages[0]!;
   if (start !== undefined && first.text.startsWith(text, start)) {
     return { passage: first, span: { text, start } };
@@ -119,15 +128,20 @@ function locate({ text, start }: Answer, passages: Passage[]): { passage: Passag
   for (const search of [
     new RegExp(whole, 'u'),
     new RegExp(whole, 'iu'),
-    new RegExp(anywhere(text), 'u'),
+    ...(UNSPACED.test(text) ? [new RegExp(anywhere(text), 'u')] : []),
   ]) {
     for (const passage of passages) {
       const match = search.exec(passage.text);
       if (match) return { passage, span: { text: match[0], start: match.index } };
     }
   }
+  return undefined;
+}
+
+function asOne(passages: Passage[]): Passage {
+  const first = passages[0]!;
   const source = first.source && { ...first.source, end: passages.at(-1)!.source?.end };
-  return { passage: { text: passages.map((passage) => passage.text).join('\n\n'), source } };
+  return { text: passages.map((passage) => passage.text).join('\n\n'), source };
 }
 
 /** Why and how are answered by clauses. */
@@ -144,14 +158,14 @@ function neighbourhood(passages: Passage[], at: number): Passage[] {
 }
 
 /** A passage's proposals, less those that its known questions have used up. */
-function withoutKnown(proposals: Proposal[], known: Known[]): Proposal[] {
+function withoutKnown(proposals: Proposal[], format: Format, known: Known[]): Proposal[] {
   const spans = known.filter(({ format }) => format !== 'boolean');
   const answers = spans.map(({ answer = '' }) => keyWords(answer));
   return (
     proposals
       .filter(({ text }) => !answers.some((answer) => areVariants(answer, keyWords(text))))
       // A yes/no question does not say which proposal it came from, but each took the best one left.
-      .slice(known.length - spans.length)
+      .slice(format === 'boolean' ? known.length - spans.length : 0)
   );
 }
 

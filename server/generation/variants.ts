@@ -7,6 +7,8 @@ export const NUMBER_WORDS = `zero one two three four five six seven eight nine t
 /** The words that carry an answer's meaning, with no case, accents or plural endings. */
 export function keyWords(text: string): Set<string> {
   const plain = text
+    // The "I" of "World War I" is no stop word.
+    .replace(/(?<=\p{Lu}\p{Ll}+ )I\b/gu, '1')
     .normalize('NFKD')
     .toLowerCase()
     .replace(/\p{M}|['’]s\b|(?<=\d),(?=\d{3})|(?<=\b\p{L})\.(?=\p{L}\b)/gu, '');

@@ -22,6 +22,14 @@ it.each([
   expect(proposeAnswers(LIGHTHOUSE)).toContainEqual(expect.objectContaining({ kind, text }));
 });
 
+it.each([
+  ['−89 °C', 'The air at Vostok fell to −89 °C. Nobody went outside.'],
+  ['World War I', 'The harbour was closed during World War I by the navy.'],
+  ['Vitamin A', 'Carrots are rich in Vitamin A and in fibre.'],
+])('proposes the whole of "%s"', (text, passage) => {
+  expect(textsIn(passage)).toContain(text);
+});
+
 it('ends no sentence at a hard wrap, a title or an initial', () => {
   const { sentence } = proposeAnswers(LIGHTHOUSE).find(({ text }) => text === 'Feb. 1874')!;
   expect(sentence).toEqual({ start: 0, end: LIGHTHOUSE.indexOf(' Its') });

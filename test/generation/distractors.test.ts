@@ -49,11 +49,32 @@ it.each([
   ['98%', /^\d\d%$/],
   ['the 19th century', /^the (1\dth|20th|21st) century$/],
   ['27 February', /^(1\d|2[0-8]) February$/],
+  ['100%', /^\d\d%$/],
+  ['twenty-five', /^(thirty|forty|fifty|sixty|seventy|eighty|ninety)-five$/],
+  ['two hours', /^(?!one)[a-z]+ hours$/],
   ['nine', /^[a-z]+$/],
   ['Monday', /^[A-Z][a-z]+day$/],
 ])('writes values near "%s" in its form', (text, form) => {
   const options = proposeDistractors({ text }, [], 3);
   expect(options).toEqual(Array(3).fill(expect.stringMatching(form)));
+});
+
+it('tells World War I from World War II', () => {
+  const wars = proposals('name', 'World War II');
+  expect(proposeDistractors({ text: 'World War I', kind: 'name' }, wars, 1)).toEqual([
+    'World War II',
+  ]);
+});
+
+it('takes the end of 2020-03 for a month', () => {
+  const options = proposeDistractors({ text: '2020-03', kind: 'date' }, [], 3);
+  expect(options).toEqual(Array(3).fill(expect.stringMatching(/^20\d\d-03$/)));
+});
+
+it('moves no past year into the future', () => {
+  const now = new Date().getFullYear();
+  const years = proposeDistractors({ text: String(now) }, [], 3).map(Number);
+  expect(years.map((year) => year < now)).toEqual([true, true, true]);
 });
 
 it.each(['10–20', '1914–18'])('keeps the range %s in order', (text) => {

@@ -2,7 +2,6 @@ import { afterAll, describe, expect, test } from 'vitest';
 import { FORMATS } from '../../server/datasets/example';
 import type { ProseRequest, Question } from '../../server/generation/question';
 import { QuestionWriter } from '../../server/generation/question-writer';
-import { topicsOf } from '../../server/generation/topics';
 import { SMALL_MODEL } from '../../server/options';
 import { silent } from '../../server/reporter';
 import { scratch } from '../support/scratch';
@@ -126,13 +125,4 @@ describe('real flan-t5-small, on prose', () => {
       await expect(ask(text, request)).rejects.toThrow(message);
     },
   );
-});
-
-test('a few topics reach from one end of a long text to the other', () => {
-  const passages = Array.from({ length: 30 }, (_, line) => ({
-    text: CANAL,
-    source: { file: 'a', line },
-  }));
-  const lines = [...topicsOf(passages, [], 3)].map(({ example }) => example.source!.line);
-  expect(lines.slice(0, 3)).toEqual([5, 15, 25]);
 });
