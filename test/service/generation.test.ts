@@ -152,6 +152,16 @@ describe('a dataset', () => {
     expect(records[0]!.question).not.toBe(second.records[0]!.question);
   });
 
+  it('asks of a second row with the answer and passage of the first', async () => {
+    const { generate, path } = start({ 'rows.jsonl': jsonLines([rows[1]!, rows[1]!]) });
+    const dataset = { path: path('rows.jsonl') };
+    const lines = async () =>
+      (await generate({ kind: 'dataset', dataset, blank: true, count: 1 })).records.map(
+        ({ source }) => source!.line,
+      );
+    expect([await lines(), await lines()]).toEqual([[1], [2]]);
+  });
+
   it('has a line completed, and saves nothing', async () => {
     const { server, options, project, path } = start();
     const complete = (row: object) =>

@@ -136,6 +136,17 @@ export function topicKey({ format, passage, answer }: Known): string {
   return [format, passage, format === 'boolean' ? '' : answer].join('\0');
 }
 
+/** Rows may share a key, and each question accounts for one of them: true, until none is left. */
+export function accountant(keys: string[]): (key: string) => boolean {
+  const left = new Map<string, number>();
+  for (const key of keys) left.set(key, (left.get(key) ?? 0) + 1);
+  return (key) => {
+    const count = left.get(key) ?? 0;
+    left.set(key, count - 1);
+    return count > 0;
+  };
+}
+
 /** A question in each of its wordings that is not blank, best first. */
 function wordingsOf(best: Question): Question[] {
   const { question, score, check, alternatives = [] } = best;

@@ -1,4 +1,3 @@
-import { ranked } from '../../answering/round-trip';
 import type { Example } from '../../datasets/example';
 import { isFields, Reading } from '../../datasets/reading';
 import { examplesOf } from '../../datasets/rows/examples';
@@ -22,7 +21,7 @@ export async function completionOf(
   const writer = await openWriter();
   const askable = writer.askable([row], reporter);
   const rows = encodeRows(askable, writer.model, reporter, { label: 'dataset' });
-  const [wordings] = await ranked(await writer.write(rows, DEFAULTS.beams), undefined, reporter);
+  const [wordings] = await writer.write(rows, DEFAULTS.beams);
   return { question: wordings?.find(({ question }) => question.trim())?.question };
 }
 

@@ -5,7 +5,7 @@ import { InputError } from '../../errors';
 import { isReallyWithin } from '../../project/links';
 import type { Dataset, Held } from '../../protocol';
 import type { Reporter } from '../../reporter';
-import { type Asker, hasAnswer, passagesOfRows, topicKey } from './asker';
+import { accountant, type Asker, hasAnswer, passagesOfRows, topicKey } from './asker';
 import { isBlank, itemsAt, type Kind } from './files';
 
 export interface Material {
@@ -62,7 +62,9 @@ export async function fillGaps(
       left -= await asker.prose({ passages: bare, formats, count }, { again: true });
     }
     if (left === 0) continue;
-    left -= await asker.rows(openRows(rows, format, asker.held).slice(0, left), formats);
+    // The model may refuse a row, or have no new wording for it.
+    const open = openRows(rows, format, asker.held);
+    while (left > 0 && open.length > 0) left -= await asker.rows(open.splice(0, left), formats);
     if (passages.length > 0) await asker.prose({ passages, formats, count: left });
     else if (left > 0) {
       reporter.warn(
@@ -86,9 +88,9 @@ function uncovered(passages: Passage[], held: Held[]): Passage[] {
 /** Rows on which no question stands: those with none of their own first, and then the untried. */
 function openRows(rows: Example[], format: Format, held: readonly Held[]): Example[] {
   const tried = new Set(held.map(topicKey));
-  const standing = new Set(held.filter(({ rejected }) => !rejected).map(topicKey));
+  const isStanding = accountant(held.filter(({ rejected }) => !rejected).map(topicKey));
   return rows
-    .filter((row) => row.format === format && !standing.has(topicKey(row)))
+    .filter((row) => row.format === format && !isStanding(topicKey(row)))
     .map((row) => ({ row, rank: 2 * Number(!isBlank(row)) + Number(tried.has(topicKey(row))) }))
     .sort((a, b) => a.rank - b.rank)
     .map(({ row }) => row);

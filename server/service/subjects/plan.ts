@@ -4,7 +4,7 @@ import type { Example, Format, Passage } from '../../datasets/example';
 import { InputError } from '../../errors';
 import type { ChosenAnswer, Held, Subject } from '../../protocol';
 import type { Reporter } from '../../reporter';
-import { type Asker, hasAnswer, topicKey } from './asker';
+import { accountant, type Asker, hasAnswer, topicKey } from './asker';
 import { isBlank, itemsAt, wordCount } from './files';
 import { fillGaps, materialOf } from './gaps';
 import { selectedRows } from './rows';
@@ -84,14 +84,14 @@ async function unaskedRows(
   known: Held[],
   reporter: Reporter,
 ): Promise<Example[]> {
-  const topics = new Set(known.map(topicKey));
-  const passages = new Set(known.map(({ passage }) => passage));
+  const hasTopic = accountant(known.map(topicKey));
+  const hasPassage = accountant(known.map(({ passage }) => passage));
   const rows: Example[] = [];
   let asked = 0;
   for await (const item of itemsAt(dataset, ['datasets'], reporter)) {
     if (!('row' in item) || (blank && !isBlank(item.row))) continue;
     const { row } = item;
-    if (hasAnswer(row) ? topics.has(topicKey(row)) : passages.has(row.passage)) asked++;
+    if (hasAnswer(row) ? hasTopic(topicKey(row)) : hasPassage(row.passage)) asked++;
     else if (rows.push(row) === count) break;
   }
   if (rows.length === 0) {
