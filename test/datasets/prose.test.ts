@@ -41,6 +41,11 @@ test('Markdown gives its words, with ranges in the original', async () => {
   ]);
 });
 
+test('Markdown keeps what only looks like a tag', async () => {
+  const file = fileOf('a.md', 'A <EM>full</EM> List<Object> is saved as <name>.<b></b>');
+  expect(await textsOf(file)).toEqual(['A full List<Object> is saved as <name>.']);
+});
+
 test.each([
   [
     'a heading and hard wraps',

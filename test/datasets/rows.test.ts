@@ -256,6 +256,14 @@ test('a split is found among other words, and an unknown one is warned of once',
   expect(warnings).toEqual([expect.stringContaining('line 4 has the split "holdout"')]);
 });
 
+test('an unknown format is warned of once, and inferred', async () => {
+  const row = { passage: CAFE, question: 'When?', answer: '1974', format: 'cloze' };
+  expect(await rows([row, row])).toMatchObject({
+    examples: [{ format: 'extractive' }, { format: 'extractive' }],
+    warnings: [expect.stringContaining('line 1 has the format "cloze"')],
+  });
+});
+
 describe('carved splits', () => {
   test('the key is fixed for ever, and ignores case, spacing and punctuation', () => {
     // printf ryeisdark | sha256sum

@@ -70,7 +70,7 @@ export async function* jsonRows(reading: Reading): AsyncGenerator<Row> {
         if (isFields(outer) && !wrappers.has(outer)) wrappers.set(outer, passageIn(outer));
       }
       if (!wrappers.has(value)) {
-        const shared = stack.map((outer) => wrappers.get(outer.value!)).findLast(Boolean);
+        const shared = stack.map((outer) => wrappers.get(outer.value)).findLast(Boolean);
         if (shared && !Object.keys(value).some(namesAPassage)) value.passage = shared;
         rows.push({ fields: value, line: start, split });
       } else if (passageIn(value) !== wrappers.get(value)) {

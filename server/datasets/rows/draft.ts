@@ -12,8 +12,8 @@ export interface Draft extends Partial<Example> {
   distractors: string[];
   /** Where there are choices, `answer` is the key that picks one. */
   choices: Choice[];
-  /** What the split's column holds, where that names no split. */
-  unknownSplit?: string;
+  /** What these columns hold, where that is none of their keywords. */
+  unknown: { split?: string; format?: string };
 }
 
 const ORIGINS = ['model', 'edited', 'human'] as const;
@@ -110,7 +110,10 @@ export function draftOf(fields: Fields, columns: Columns): Draft {
     components: componentsIn(fields, columns.parts.components ?? []),
     source: sourceIn(unpacked(parts.cells('source')[0])),
     split,
-    unknownSplit: split ? undefined : parts.word('split'),
+    unknown: {
+      split: split ? undefined : parts.word('split'),
+      format: parts.format ? undefined : parts.word('format'),
+    },
     origin: ORIGINS.find((name) => name === parts.word('origin')),
     reviewer: parts
       .cells('reviewer')

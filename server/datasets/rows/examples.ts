@@ -1,4 +1,4 @@
-import type { Example, Format } from '../example';
+import { type Example, type Format, FORMATS } from '../example';
 import { type Fields, quoted, type Reading, type RowReader, UnusableRow } from '../reading';
 import { AnswerKeys, type Keyed } from './answer-key';
 import { checkColumns, checkDrift } from './column-check';
@@ -6,6 +6,11 @@ import { type Columns, columnsOf } from './columns';
 import { type Draft, draftOf } from './draft';
 import { settled } from './format';
 import { questionRows } from './nesting';
+
+const IF_UNKNOWN = {
+  split: 'such rows count as having none. To hold one out, write dev or test.',
+  format: `such rows get the one that suits them. The formats are ${FORMATS.join(', ')}.`,
+};
 
 /** A record whose id, if it has one, may still clash with another's. */
 export interface Unnumbered {
@@ -21,14 +26,13 @@ export async function* examplesOf(reading: Reading, rowsOf: RowReader): AsyncGen
       if (draft.answer !== undefined) yield { key: draft.answer, choices: draft.choices };
     }
   });
-  let warnedOfSplit = false;
+  const warned = new Set<string>();
   for await (const { draft, line } of draftsOf(reading, rowsOf)) {
-    if (draft.unknownSplit && !warnedOfSplit) {
-      warnedOfSplit = true;
-      reading.warn(
-        `line ${line} has the split ${quoted(draft.unknownSplit)}, and such rows count as having ` +
-          'none. To hold one out, write dev or test.',
-      );
+    for (const part of ['split', 'format'] as const) {
+      const word = draft.unknown[part];
+      if (!word || warned.has(part) || (part === 'format' && reading.options.format)) continue;
+      warned.add(part);
+      reading.warn(`line ${line} has the ${part} ${quoted(word)}, and ${IF_UNKNOWN[part]}`);
     }
     try {
       const picked = draft.choices.length > 0 ? await keys.applied(draft, line) : draft;
