@@ -31,6 +31,15 @@ export function requireMemory(
     reporter.warn(`${need}, and ${sizeText(free)} is free. Close other programs.`);
 }
 
+/** Refuses to run a model on the CPU if its weights alone cannot fit. */
+export function requireMemoryToRun(weightBytes: number): void {
+  if (weightBytes <= machineBytes()) return;
+  throw new ExpectedError(
+    `The model's weights alone need ${sizeText(weightBytes)} of memory, and this machine has ` +
+      `${sizeText(machineBytes())}. Use a smaller model, such as ${SMALL_MODEL}.`,
+  );
+}
+
 /** The room on the disk that holds `path`, or will. A disk that does not say has no limit. */
 export async function freeDiskBytes(path: string): Promise<number> {
   let folder = resolve(path);

@@ -9,6 +9,7 @@ import sinon from 'sinon';
 import { afterEach, describe, expect, test } from 'vitest';
 import { faultRun } from '../../bench/faults/run';
 import { bundle } from '../../scripts/bundles';
+import { QuestionWriter } from '../../server/generation/question-writer';
 import { importModel } from '../../server/learning/continuation';
 import { exportModel } from '../../server/models/export';
 import { openModel } from '../../server/project/current-model';
@@ -69,6 +70,12 @@ describe('before a job', () => {
     const { reporter, warnings } = listener();
     await learn(project, 'harbour', {}, undefined, reporter);
     expect(warnings.join()).toMatch(/and 100 MB is free/);
+  });
+
+  test('a model that cannot fit is not loaded to generate', async () => {
+    sinon.stub(process, 'constrainedMemory').returns(1000);
+    const opening = QuestionWriter.open({ project: first, device: 'cpu' }, silent);
+    await expect(opening).rejects.toThrow(/weights alone need .* smaller model/);
   });
 
   test('too little disk is refused', async () => {

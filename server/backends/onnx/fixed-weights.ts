@@ -1,6 +1,7 @@
+import { requireMemoryToRun } from '../../room';
 import type { Weights } from '../backend';
 import { collectGarbage } from '../garbage';
-import type { Network, Ops } from '../ops';
+import { type Network, type Ops, weightCount } from '../ops';
 import type { Graph } from './graph';
 import { type Attend, GraphOps, type Workspace } from './graph-ops';
 import { Int8Ops, Quantiser } from './int8';
@@ -13,11 +14,14 @@ export type FixedOps = (graph: Graph, attention: (workspace: Workspace) => Atten
 /** Lends `build` a model's weights, quantised if the runtime says so, until its sessions are open. */
 export async function withFixedWeights<T>(
   runtime: Runtime,
-  { shapes, vocabulary }: Network,
+  network: Network,
   weights: Weights,
   build: (opsOf: FixedOps) => Promise<T>,
 ): Promise<T> {
-  const quantiser = runtime.options.quantised ? await Quantiser.open(runtime, weights) : undefined;
+  const { shapes, vocabulary } = network;
+  const { provider, quantised } = runtime.options;
+  if (provider === 'cpu') requireMemoryToRun(weightCount(network) * (quantised ? 1 : 4));
+  const quantiser = quantised ? await Quantiser.open(runtime, weights) : undefined;
   try {
     return await build((graph, attention) => {
       const weight = (name: string): string =>
