@@ -182,9 +182,7 @@ describeInstalled(
       await workbench.type('Unified QG: Add Dataset to Queue');
       await workbench.pick('A dataset file');
       await expect.poll(() => workbench.input.inputValue()).toContain(project);
-      await workbench.input.fill(join(project, 'river.jsonl'));
-      await workbench.choice('river.jsonl').waitFor();
-      await workbench.input.press('Enter');
+      await workbench.choosePath(join(project, 'river.jsonl'), 'river.jsonl');
       await item('river.jsonl').waitFor();
 
       await workbench.type('Unified QG: Train Next Task');

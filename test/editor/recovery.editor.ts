@@ -1,6 +1,6 @@
 // What an author sees of a fresh clone, a stopped task and a dying server.
 import { execFileSync } from 'node:child_process';
-import { cpSync } from 'node:fs';
+import { cpSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, inject, test } from 'vitest';
 import { learnedTasks } from '../../server/project/learned';
@@ -61,14 +61,13 @@ describeInstalled(
     test('a model is exported, rolled back and imported', async () => {
       const { workbench, project } = editor;
       const folder = join(scratch(), 'carried');
+      mkdirSync(join(folder, '../neighbour'));
       await workbench.frameOf('training');
       await workbench.type('View: Close All Editors');
       await workbench.type('Unified QG: Export Model');
       await workbench.pick('To go on learning elsewhere');
       await expect.poll(() => workbench.input.inputValue()).toContain('exported-model');
-      await workbench.input.fill(folder);
-      await workbench.choice('..').waitFor();
-      await workbench.input.press('Enter');
+      await workbench.choosePath(folder, 'neighbour');
       await workbench.notification('Exported the model').waitFor();
 
       await workbench.type('Unified QG: Roll Back Task');
@@ -81,9 +80,7 @@ describeInstalled(
 
       await workbench.type('Unified QG: Import Model');
       await expect.poll(() => workbench.input.inputValue()).toContain(project);
-      await workbench.input.fill(`${folder}/`);
-      await workbench.choice('continuable').waitFor();
-      await workbench.input.press('Enter');
+      await workbench.choosePath(`${folder}/`, 'continuable');
       await workbench.notification('with 1 new task').waitFor();
     });
 

@@ -77,6 +77,24 @@ export class Workbench {
     await this.input.press('Enter', { timeout });
   }
 
+  /**
+   * Gives a path to the open file dialog, which then lists `nearby`. The dialog may spend an Enter
+   * on a listing that it has not finished, and stay open.
+   */
+  async choosePath(path: string, nearby: string): Promise<void> {
+    const ok = this.page.locator('.quick-input-widget').getByRole('button', { name: 'OK' });
+    for (let tries = 1; ; tries++) {
+      await this.input.fill(path);
+      await this.choice(nearby).waitFor();
+      await this.input.press('Enter');
+      try {
+        return await ok.waitFor({ state: 'hidden', timeout: 10_000 });
+      } catch (error) {
+        if (tries === 3) throw error;
+      }
+    }
+  }
+
   async setTheme(theme: Theme): Promise<void> {
     const [name, mark] = THEMES[theme];
     await this.type('Preferences: Color Theme');
