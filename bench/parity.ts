@@ -48,8 +48,8 @@ async function compareModel(name: string): Promise<void> {
   );
 
   const take = (count: number): EncodedExample[] => rows.splice(0, count);
-  // The curve is taken as the product trains: 16 rows of one task. With 4 rows of mixed tasks it
-  // is chaotic, and PyTorch's own curves in 32 and 64 bits part by several percent.
+  // The curve is taken as the product trains: 16 rows of one task. On t5-small, PyTorch's own curves
+  // in 32 and 64 bits part by about 1% on these, and by 7% on 4 rows of mixed tasks.
   const short = (await sample('squad/train.json', Infinity))
     .map((row) => encodeExample(row, tokenizer, encoding))
     .filter((row) => row.inputIds.length <= 140);
