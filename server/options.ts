@@ -32,6 +32,8 @@ export interface ModelOptions {
   seed?: number;
   /** False: no reader checks the questions. */
   check?: boolean;
+  /** True: drafts that failed the check are offered too, after those that passed. */
+  showFailed?: boolean;
   /** The reader of extractive rows. Absent: the project's masked LM, if it is nearly as good. */
   reader?: ReaderKind;
 }

@@ -1,4 +1,4 @@
-import type { Problem } from './datasets/example';
+import type { PassedOver, Problem } from './datasets/example';
 import type { ReadOptions } from './datasets/reading';
 
 export interface Progress {
@@ -18,6 +18,7 @@ export interface Reporter {
   note?(message: string): void;
   /** A dataset row that was mended or left out. */
   problem(problem: Problem): void;
+  passedOver?(passage: PassedOver): void;
 }
 
 export const silent: Reporter = {

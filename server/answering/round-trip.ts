@@ -12,7 +12,8 @@ export type Checked<Row> = Row & { check?: Check };
 
 export function checkOf(row: Answered): Check {
   const { reader, predicted } = row;
-  return { reader, predicted, agrees: agrees(row), ...(givesAway(row) && { givesAway: true }) };
+  const passed = agrees(row) && !givesAway(row);
+  return { passed, reader, predicted, agrees: agrees(row), ...(givesAway(row) && { givesAway: true }) };
 }
 
 /** Whether the reader came back to the row's answer, or to another of its gold ones. */

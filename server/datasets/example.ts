@@ -42,7 +42,15 @@ export interface Example {
 /** A stretch of prose to ask about. */
 export interface Passage {
   text: string;
+  /** The headings above it, as "Title: Nearest heading". It becomes a record's `Topic` component. */
+  topic?: string;
   source?: Source;
+}
+
+/** A passage that yields no question. */
+export interface PassedOver extends Passage {
+  /** Why, as a sentence. */
+  reason: string;
 }
 
 /** Something wrong with one row of a dataset. */
