@@ -6,6 +6,8 @@ export type { Pair };
 /** Named tensors, read one at a time so that no second copy of a model is ever held. */
 export interface Weights {
   read(name: string): Promise<Float32Array>;
+  /** Whether every read gives a new array, which the caller may change. */
+  readonly fresh?: boolean;
 }
 
 /** The numbers that a learner keeps for every weight. All but `weight` start at zero. */

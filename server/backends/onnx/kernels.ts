@@ -1,4 +1,5 @@
 import { BETA1, BETA2 } from '../adamw';
+import { assemble } from '../assembler';
 import { type Slot, SLOTS } from '../backend';
 
 /**
@@ -101,13 +102,7 @@ const SOURCE = `(module
 let compiled: Promise<WebAssembly.Module> | undefined;
 
 export async function kernelsFor(memory: WebAssembly.Memory, stride: number): Promise<Kernels> {
-  compiled ??= compile();
+  compiled ??= assemble('kernels.wat', SOURCE);
   const { exports } = new WebAssembly.Instance(await compiled, { bank: { memory, stride } });
   return exports as unknown as Kernels;
-}
-
-async function compile(): Promise<WebAssembly.Module> {
-  const { default: loadWabt } = await import('wabt');
-  const text = (await loadWabt()).parseWat('kernels.wat', SOURCE, { simd: true });
-  return new WebAssembly.Module(text.toBinary({}).buffer);
 }
