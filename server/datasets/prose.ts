@@ -4,6 +4,7 @@ import type { Passage } from './example';
 import { originalTextOf } from './files/text';
 import { LIMITS, megabytes } from './limits';
 import { markdownParagraphs } from './prose/markdown';
+import { underHeadings } from './prose/outline';
 import { type Paragraph, plainParagraphs } from './prose/paragraphs';
 import { isProseLayout, type ProseLayout, type Reading, type ReadOptions } from './reading';
 
@@ -15,19 +16,20 @@ export interface ProseOptions {
   offset?: number;
 }
 
-/** One passage a paragraph or list, without markup, headings or hard wraps. */
+/** One passage a paragraph or list, without markup or hard wraps. Headings become its topic. */
 export function passagesOf(
   text: string,
   { markdown, file = '-', offset = 0 }: ProseOptions,
 ): Passage[] {
   let [line, counted] = [1, 0];
-  return paragraphsOf(text, markdown, file)
+  return underHeadings(paragraphsOf(text, markdown, file))
     .filter((paragraph) => hasWords(paragraph.text))
-    .map(({ text: words, start, end }) => {
+    .map(({ text: words, topic, start, end }) => {
       line += text.slice(counted, start).match(/\r\n?|\n/g)?.length ?? 0;
       counted = start;
       const range = { start: start + offset, end: end + offset };
-      return { text: words, source: offset === 0 ? { file, line, ...range } : { file, ...range } };
+      const source = offset === 0 ? { file, line, ...range } : { file, ...range };
+      return { text: words, ...(topic && { topic }), source };
     });
 }
 
@@ -52,7 +54,9 @@ export async function passagesIn(reading: Reading, layout: ProseLayout): Promise
       layout === 'pdf'
         ? (await import('./prose/pdf')).pdfParagraphs
         : (await import('./prose/word')).wordParagraphs;
-    return (await read(reading)).filter(hasWords).map((text) => ({ text, source: { file } }));
+    return underHeadings(await read(reading))
+      .filter(({ text }) => hasWords(text))
+      .map(({ text, topic }) => ({ text, ...(topic && { topic }), source: { file } }));
   }
   let text = '';
   for await (const piece of originalTextOf(reading)) {

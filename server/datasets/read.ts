@@ -111,10 +111,12 @@ async function* examplesIn(found: Recognised, prose: boolean): AsyncGenerator<Un
     yield* examplesOf(reading, ROW_READERS[found.layout]);
   } else if (prose) {
     const format = reading.options.format ?? 'extractive';
-    for (const { text, source } of await (
+    for (const { text, topic, source } of await (
       await import('./prose')
     ).passagesFound(found, found.layout)) {
-      yield { example: { format, passage: text, distractors: [], source }, line: source?.line };
+      const components = topic ? { Topic: topic } : undefined;
+      const example = { format, passage: text, distractors: [], components, source };
+      yield { example, line: source?.line };
     }
   } else {
     reading.warn(`left out: it is prose (${layout}) in a folder of datasets.`);

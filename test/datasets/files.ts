@@ -92,7 +92,7 @@ export function docxOf(body: string) {
   return zipOf({
     'word/document.xml': `<w:document><w:body>${body}</w:body></w:document>`,
     'word/styles.xml':
-      '<w:styles><w:style w:styleId="Titre1"><w:name w:val="heading 1"/></w:style></w:styles>',
+      '<w:styles><w:style w:styleId="Titre1"><w:name w:val="heading 1"/></w:style><w:style w:styleId="Titre"><w:name w:val="Title"/></w:style></w:styles>',
   });
 }
 

@@ -118,8 +118,7 @@ test('Word gives paragraphs and lists, without headings or deleted text', async 
     paragraph(run('Wheat'), '<w:numPr/>'),
   ];
   expect(await textsOf(fileOf('a.docx', docxOf(body.join(''))))).toEqual([
-    'The wheel turns.',
-    'Rye & oats. Wheat.',
+    'The wheel turns. Rye & oats. Wheat.',
   ]);
 });
 

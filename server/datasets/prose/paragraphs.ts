@@ -1,6 +1,14 @@
-/** A passage's clean text, and the range of the original that it came from. */
-export interface Paragraph {
+/** A heading, paragraph, list or table, as clean text. */
+export interface Block {
   text: string;
+  /** A heading's depth: the smaller, the more it covers. Absent for prose. */
+  level?: number;
+  shape?: 'list' | 'table';
+  start?: number;
+}
+
+/** A block of a text file, with the range of the original that it came from. */
+export interface Paragraph extends Block {
   start: number;
   end: number;
 }
@@ -59,25 +67,35 @@ export function plainParagraphs(text: string): Paragraph[] {
     const original = text.slice(block.start, block.end);
     const items = original.split(BULLET);
     block.text = items.length > 2 || items[0] === '' ? joinedItems(items) : unwrapped(original);
+    if (items[0] === '') block.shape = 'list';
   }
-  return withoutHeadings(blocks, ({ start, end }) => !/[\r\n]/.test(text.slice(start, end)));
+  return withGuessedHeadings(blocks, ({ start, end }) => !/[\r\n]/.test(text.slice(start, end)));
 }
+
+/** These stand alone as headings do, but say nothing of the text below them. */
+const CAPTION = /^(?:figure|fig\.|table|page|plate|exhibit) ?\d|^source:/i;
 
 /**
  * Where nothing marks a heading, it is a line of a few words with no full stop, just before a
- * sentence. A formula is none, nor is anything that a colon has announced.
+ * sentence. A formula is none, nor is anything that a colon has announced. Such a line at the very
+ * top, just before a heading, is the title.
  */
-export function withoutHeadings<Block extends { text: string }>(
-  blocks: Block[],
-  isOneLine: (block: Block) => boolean = () => true,
-): Block[] {
-  const ends = (block?: Block): boolean => SENTENCE_END.test(block?.text.slice(-8) ?? '');
-  const isShort = ({ text }: Block): boolean => text.length < 80 && text.split(' ').length <= 8;
+export function withGuessedHeadings<Kind extends Block>(
+  blocks: Kind[],
+  isOneLine: (block: Kind) => boolean = () => true,
+): Kind[] {
+  const ends = (block?: Kind): boolean => SENTENCE_END.test(block?.text.slice(-8) ?? '');
+  const isShort = ({ text }: Kind): boolean => text.length < 80 && text.split(' ').length <= 8;
+  const standsAlone = (block?: Kind): boolean =>
+    !!block && !ends(block) && !block.text.includes('=') && isShort(block) && isOneLine(block);
   let announced = false;
-  return blocks.filter((block, at) => {
+  return blocks.flatMap((block, at) => {
     if (ends(block)) announced = block.text.endsWith(':');
-    if (ends(block) || announced || block.text.includes('=')) return true;
-    return !(isShort(block) && isOneLine(block) && ends(blocks[at + 1]));
+    if (announced || !standsAlone(block)) return block;
+    const names = /^[\d. ]*[\p{Lu}\p{Lo}]/u.test(block.text) && !CAPTION.test(block.text);
+    const isTitle = at === 0 && names && standsAlone(blocks[1]) && ends(blocks[2]);
+    if (!isTitle && !ends(blocks[at + 1])) return block;
+    return names ? { ...block, level: isTitle ? 1 : 2 } : [];
   });
 }
 

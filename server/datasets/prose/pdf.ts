@@ -2,7 +2,7 @@ import { extractTextItems, getDocumentProxy } from 'unpdf';
 import { wholeFile } from '../files/office';
 import { unreadable } from '../files/text';
 import type { Reading } from '../reading';
-import { caretBetween, plainParagraphs, SENTENCE_END } from './paragraphs';
+import { type Block, caretBetween, plainParagraphs, SENTENCE_END } from './paragraphs';
 
 interface PrintedLine {
   text: string;
@@ -13,7 +13,7 @@ interface PrintedLine {
 }
 
 /** The paragraphs of a PDF's text, found from the spacing of its lines. */
-export async function pdfParagraphs(reading: Reading): Promise<string[]> {
+export async function pdfParagraphs(reading: Reading): Promise<Block[]> {
   const pages = await pagesOf(reading);
   const blank = pages.filter((lines) => lines.length === 0).length;
   if (blank === pages.length) {
@@ -41,7 +41,7 @@ export async function pdfParagraphs(reading: Reading): Promise<string[]> {
     if (!/\p{L}-$/u.test(line.text)) return `${line.text}\n`;
     return /^\p{Ll}/u.test(next.text) ? line.text.slice(0, -1) : line.text;
   });
-  return plainParagraphs(pieces.join('')).map(({ text }) => text);
+  return plainParagraphs(pieces.join(''));
 }
 
 async function pagesOf(reading: Reading): Promise<PrintedLine[][]> {

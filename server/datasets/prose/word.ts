@@ -1,46 +1,60 @@
 import { OfficeFile } from '../files/office';
 import type { Reading } from '../reading';
-import { caretBetween, joinedItems, tableAsText, unwrapped, withoutHeadings } from './paragraphs';
+import {
+  type Block,
+  caretBetween,
+  joinedItems,
+  tableAsText,
+  unwrapped,
+  withGuessedHeadings,
+} from './paragraphs';
 
 interface WordParagraph {
   text: string;
   style: string;
-  heading: boolean;
-  /** Whether it is an item of a list. */
-  listed: boolean;
+  level?: number;
+  shape?: Block['shape'];
 }
 
 const BREAKS: Record<string, string> = { tab: ' ', br: ' ', cr: ' ', noBreakHyphen: '-' };
 
-/** The paragraphs of a .docx file's body, with tracked changes accepted. */
-export async function wordParagraphs(reading: Reading): Promise<string[]> {
+/** The blocks of a .docx file's body, with tracked changes accepted. */
+export async function wordParagraphs(reading: Reading): Promise<Block[]> {
   const file = await OfficeFile.open(reading);
-  const headings = headingStyles(file);
-  const blocks: { items: string[]; listed: boolean }[] = [];
-  for (const { text, style, heading, listed } of paragraphsOf(file)) {
+  const names = styleNames(file);
+  const groups: (Omit<Block, 'text'> & { items: string[] })[] = [];
+  for (const { text, style, shape, level: ownLevel } of paragraphsOf(file)) {
     if (text.trim() === '') continue;
-    if (heading || headings.has(style)) blocks.push({ items: [], listed: false });
-    else if (listed && blocks.at(-1)?.listed) blocks.at(-1)!.items.push(text);
-    else blocks.push({ items: [text], listed });
+    const name = names.get(style) ?? '';
+    if (/^(subtitle|toc)/i.test(name)) continue;
+    const level = ownLevel ?? levelOf(name);
+    if (level !== undefined) groups.push({ items: [text], level });
+    else if (shape === 'list' && groups.at(-1)?.shape === 'list') groups.at(-1)!.items.push(text);
+    else groups.push({ items: [text], shape });
   }
-  const texts = blocks.map(({ items, listed }) => ({
-    text: listed ? joinedItems(items) : unwrapped(items.join('')),
+  const blocks = groups.map(({ items, ...block }) => ({
+    ...block,
+    text: block.shape === 'list' ? joinedItems(items) : unwrapped(items.join('')),
   }));
-  const marksHeadings = blocks.some(({ items }) => items.length === 0);
-  return (marksHeadings ? texts : withoutHeadings(texts)).map(({ text }) => text);
+  return blocks.some(({ level }) => level !== undefined) ? blocks : withGuessedHeadings(blocks);
 }
 
 /** A style's id is in the author's language, but its name is always English. */
-function headingStyles(file: OfficeFile): Set<string> {
-  const styles = new Set<string>();
+function styleNames(file: OfficeFile): Map<string, string> {
+  const names = new Map<string, string>();
   let id = '';
   for (const event of file.events('word/styles.xml')) {
     if (event.kind !== 'open') continue;
     if (event.name === 'style') id = event.attribute('styleId') ?? '';
-    const name = event.name === 'name' ? event.attribute('val') : undefined;
-    if (/^(heading|title|subtitle|toc)/i.test(name ?? '')) styles.add(id);
+    if (event.name === 'name') names.set(id, event.attribute('val') ?? '');
   }
-  return styles;
+  return names;
+}
+
+/** The title stands above "heading 1". */
+function levelOf(styleName: string): number | undefined {
+  if (/^title/i.test(styleName)) return 0;
+  return /^heading/i.test(styleName) ? Number(/\d/.exec(styleName)?.[0] ?? 1) : undefined;
 }
 
 function* paragraphsOf(file: OfficeFile): Generator<WordParagraph> {
@@ -62,10 +76,9 @@ function* paragraphsOf(file: OfficeFile): Generator<WordParagraph> {
       const text = tableAsText(
         rows.splice(0).map((cells) => cells.map((cell) => unwrapped(cell.join(' ')))),
       );
-      yield { text, style: '', heading: false, listed: false };
+      yield { text, style: '', shape: 'table' };
     }
-    if (event.name === 'p' && step > 0)
-      open.push({ text: '', style: '', heading: false, listed: false });
+    if (event.name === 'p' && step > 0) open.push({ text: '', style: '' });
     const paragraph = open.at(-1);
     if (!paragraph) continue;
     if (event.kind === 'text' && event.name === 't') {
@@ -83,8 +96,10 @@ function* paragraphsOf(file: OfficeFile): Generator<WordParagraph> {
     if (event.name === 'r') raised = false;
     if (event.name === 'vertAlign') raised = event.attribute('val') === 'superscript';
     if (event.name === 'pStyle') paragraph.style = event.attribute('val') ?? '';
-    // Level 9 is body text.
-    paragraph.heading ||= event.name === 'outlineLvl' && event.attribute('val') !== '9';
-    paragraph.listed ||= event.name === 'numPr' || /^List(Bullet|Number)/.test(paragraph.style);
+    // Outline levels count from 0, and 9 is body text.
+    if (event.name === 'outlineLvl' && event.attribute('val') !== '9')
+      paragraph.level = Number(event.attribute('val') ?? 0) + 1;
+    if (event.name === 'numPr' || /^List(Bullet|Number)/.test(paragraph.style))
+      paragraph.shape = 'list';
   }
 }
