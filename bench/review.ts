@@ -32,7 +32,8 @@ async function fill(project: string): Promise<void> {
   const examples = await sample('squad/train.json', QUESTIONS);
   const entries = Array.from({ length: QUESTIONS }, (_, at): QuestionEntry => {
     const { passage, question = '', answer = '', answerStart } = examples[at % examples.length]!;
-    const check = { reader: 'seq2seq' as const, predicted: answer, agrees: at % 4 > 0 };
+    const agrees = at % 4 > 0;
+    const check = { passed: agrees, reader: 'seq2seq' as const, predicted: answer, agrees };
     return {
       ...stampBy('bench'),
       type: 'question',

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Format } from '../datasets/example';
+import { findSpan } from '../datasets/rows/span';
 import { InputError } from '../errors';
 import type { DecisionEntry, QuestionEntry, Wording } from './reviews-entry';
 
@@ -39,9 +40,7 @@ export function wordingOf(typed: Edit, format: Format, passage: string): Wording
     throw new InputError('Two options are the same. Change or remove one.');
   }
 
-  const spanned =
-    format === 'extractive' || (format !== 'boolean' && typed.answerStart !== undefined);
-  const answerStart = spanned ? nearest(answer, passage, typed.answerStart ?? 0) : undefined;
+  const answerStart = startOf(answer, passage, format, typed.answerStart);
   return {
     // An answer that is not in the passage is no longer extractive.
     format: format === 'extractive' && answerStart === undefined ? 'abstractive' : format,
@@ -66,6 +65,19 @@ export function editOf(
   return fields.every((field) => isDeepStrictEqual(wording[field], record[field]))
     ? undefined
     : wording;
+}
+
+/** Only an extractive answer must have a span, so only that may be a part of a word. */
+function startOf(
+  answer: string,
+  passage: string,
+  format: Format,
+  near?: number,
+): number | undefined {
+  if (format === 'extractive') return nearest(answer, passage, near ?? 0);
+  if (format === 'boolean' || near === undefined) return undefined;
+  const span = findSpan(passage, answer, { near });
+  return span?.text === answer ? span.start : undefined;
 }
 
 /** The occurrence of `answer` closest to `place`, so that mending a repeated answer keeps its span. */

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
-import { READERS } from '../answering/check';
+import { type Check, FAULTS, READERS } from '../answering/check';
 import { FORMATS } from '../datasets/example';
 
 // The lines of a review log, as docs/formats.md describes them. Logs live in people's repositories
@@ -24,12 +24,21 @@ const wording = z.object({
 
 const check = z
   .object({
+    passed: z.boolean().optional(),
     reader: z.enum(READERS),
     predicted: z.string(),
     agrees: z.boolean(),
+    // A fault that a later release names still leaves the question failed.
+    fault: z.enum(FAULTS).optional().catch(undefined),
     relabelled: z.literal(true).optional(),
     givesAway: z.literal(true).optional(),
+    misquotes: z.literal(true).optional(),
     duplicate: z.literal(true).optional(),
+  })
+  // A check with no verdict had no judge: it passed if the reader agreed, and it has no mark.
+  .transform(({ passed, ...found }): Check => {
+    const { agrees, relabelled, givesAway, duplicate } = found;
+    return { passed: passed ?? (agrees && !relabelled && !givesAway && !duplicate), ...found };
   })
   .optional()
   // A question that a later release's reader checked counts as unchecked.

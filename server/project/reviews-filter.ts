@@ -1,20 +1,28 @@
-import { passes } from '../answering/check';
+import { type Check, type Fault, passes } from '../answering/check';
 import type { Format } from '../datasets/example';
 import type { Review } from './reviews-state';
 
 /** `open`: pending or disputed. */
 export type ReviewState = 'open' | 'accepted' | 'rejected' | 'disputed' | 'all';
 
-/** What the reader made of a question. One that did not pass may have several of these. */
+/** What the check made of a question. One that `failed` has any number of the doubts after that. */
 export type Finding =
-  'passed' | 'disagrees' | 'relabelled' | 'givesAway' | 'duplicate' | 'unchecked';
+  | 'passed'
+  | 'failed'
+  | 'disagrees'
+  | Fault
+  | 'relabelled'
+  | 'givesAway'
+  | 'misquotes'
+  | 'duplicate'
+  | 'unchecked';
 
 export interface ReviewFilter {
   state: ReviewState;
   set?: string;
   format?: Format;
   finding?: Finding;
-  /** Each of these words is in the question, an option, the passage or the source's path. */
+  /** Each of these words is in the question, an option, the passage, its topic or the source's path. */
   search?: string;
   /** The whole texts of some passages: those of one paragraph, in part or as it was. */
   passages?: string[];
@@ -23,12 +31,23 @@ export interface ReviewFilter {
 /** How many questions a filter has in each state, and how many of its own `acceptable` takes. */
 export type Tally = Record<ReviewState | 'acceptable', number>;
 
-const FINDINGS: Record<Finding, (check: Review['check']) => boolean> = {
+/** Nothing is held against a question that passed, though the reader worded its answer otherwise. */
+const doubt =
+  (holds: (check: Check) => boolean | undefined) =>
+  (check: Check | undefined): boolean =>
+    check?.passed === false && holds(check) === true;
+
+const FINDINGS: Record<Finding, (check: Check | undefined) => boolean> = {
   passed: passes,
-  disagrees: (check) => check?.agrees === false && !check.relabelled,
-  relabelled: (check) => !!check?.relabelled,
-  givesAway: (check) => !!check?.givesAway,
-  duplicate: (check) => !!check?.duplicate,
+  failed: doubt(() => true),
+  disagrees: doubt(({ agrees, relabelled }) => !agrees && !relabelled),
+  wrong: doubt(({ fault }) => fault === 'wrong'),
+  broken: doubt(({ fault }) => fault === 'broken'),
+  options: doubt(({ fault }) => fault === 'options'),
+  relabelled: doubt(({ relabelled }) => relabelled),
+  givesAway: doubt(({ givesAway }) => givesAway),
+  misquotes: doubt(({ misquotes }) => misquotes),
+  duplicate: doubt(({ duplicate }) => duplicate),
   unchecked: (check) => !check,
 };
 
@@ -71,8 +90,9 @@ function isIn(state: ReviewState, { status }: Review): boolean {
 function searchTextOf(review: Review): string {
   let text = searchTexts.get(review);
   if (text === undefined) {
-    const { question, answer, distractors, passage, source } = review.record;
-    text = [question, answer, ...distractors, passage, source?.file].join('\n').toLowerCase();
+    const { question, answer, distractors, passage, components, source } = review.record;
+    const parts = [question, answer, ...distractors, passage, components?.Topic, source?.file];
+    text = parts.join('\n').toLowerCase();
     searchTexts.set(review, text);
   }
   return text;

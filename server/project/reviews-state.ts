@@ -1,6 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Check } from '../answering/check';
 import type { Example } from '../datasets/example';
+import { readersEditOf } from './reviews-answer';
+import type { Edit } from './reviews-edit';
 import type { DecisionEntry, QuestionEntry, Wording } from './reviews-entry';
 
 export type Verdict = DecisionEntry['status'];
@@ -21,6 +23,8 @@ export interface Review {
   truncated: boolean;
   /** Absent where no reader has seen the question as it now stands. */
   check?: Check;
+  /** The edit that takes the reader's answer. Absent where the reader has none to offer. */
+  readersEdit?: Edit;
   /** The model's wordings for this answer, its first choice first. Absent where it had just one. */
   wordings?: { question: string; check?: Check }[];
   /** The decisions that nothing has replaced, oldest first. */
@@ -39,22 +43,25 @@ export function reviewOf(entry: QuestionEntry, history: History | undefined): Re
   const wordings = wordingsOf(entry, edit);
   // An alternative is as much the model's work as its first choice.
   const unedited = wordings.find((wording) => wording.question === question);
+  const record: Review['record'] = {
+    id: entry.id,
+    ...(edit ?? suggestion),
+    passage: edit?.passage ?? passage,
+    ...(components && { components }),
+    ...(source && { source }),
+    origin: !unedited && entry.origin === 'model' ? 'edited' : entry.origin,
+  };
+  const readersEdit = readersEditOf(record, unedited?.check);
   return {
     set: entry.set,
     status: agreed ? (latest?.status ?? 'pending') : 'disputed',
-    record: {
-      id: entry.id,
-      ...(edit ?? suggestion),
-      passage: edit?.passage ?? passage,
-      ...(components && { components }),
-      ...(source && { source }),
-      origin: !unedited && entry.origin === 'model' ? 'edited' : entry.origin,
-    },
+    record,
     ...(edit && {
       suggestion: { ...suggestion, ...(edit.passage !== undefined && { passage }) },
     }),
     truncated: entry.truncated ?? false,
     ...(unedited?.check && { check: unedited.check }),
+    ...(readersEdit && { readersEdit }),
     ...(wordings.length > 1 && { wordings }),
     decisions: standing.map(({ id, at, by, status, edit }) => ({ id, at, by, status, edit })),
   };

@@ -20,7 +20,7 @@ export interface Decision {
 }
 
 /** A question of the author's own. */
-export interface Written extends Edit, Pick<Example, 'source'> {
+export interface Written extends Edit, Pick<Example, 'source' | 'components'> {
   format: Example['format'];
   passage: string;
   set: string;
@@ -95,10 +95,18 @@ export class Reviews {
   }
 
   /** Saves a question of the author's own, as accepted. */
-  write({ set, format, passage, source, ...typed }: Written, by: string): Promise<Review> {
+  write(
+    { set, format, passage, components, source, ...typed }: Written,
+    by: string,
+  ): Promise<Review> {
     return this.inTurn(async () => {
       const wording = wordingOf(typed, format, passage);
-      const record = { ...wording, passage, source: source && this.fromProject(source) };
+      const record = {
+        ...wording,
+        passage,
+        components,
+        source: source && this.fromProject(source),
+      };
       const entry: Entry = { ...stampBy(by), type: 'question', set, origin: 'human', record };
       return (await this.save([entry, this.decision(entry.id, 'accepted', by)]))[0]!;
     });
@@ -113,6 +121,13 @@ export class Reviews {
       }
       const decision = this.decision(id, status, by);
       if (edit) decision.edit = editOf(question, this.reviews.get(id)!.record, edit);
+      // A draft that failed the check may have come with no options.
+      const { format, distractors } = decision.edit ?? question.record;
+      if (status === 'accepted' && format === 'multichoice' && distractors.length === 0) {
+        throw new InputError(
+          'This multiple-choice question has no wrong option. Edit it, and add one or change its format.',
+        );
+      }
       return (await this.save([decision]))[0]!;
     });
   }

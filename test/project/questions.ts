@@ -1,3 +1,4 @@
+import type { Check } from '../../server/answering/check';
 import type { Question } from '../../server/generation/question';
 
 export const PASSAGE = 'Work began in 1931. The bridge opened late in 1931.';
@@ -11,6 +12,13 @@ export const suggestion = (more: Partial<Question> = {}): Question => ({
   question: 'When did it open?',
   score: -0.5,
   truncated: false,
+  ...more,
+});
+export const checked = (more: Partial<Check> = {}): Check => ({
+  passed: true,
+  reader: 'mlm',
+  predicted: '1931',
+  agrees: true,
   ...more,
 });
 export const typed = (more = {}) => ({

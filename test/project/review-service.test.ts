@@ -7,16 +7,12 @@ import { readProse } from '../../server/datasets/prose';
 import type { Question } from '../../server/generation/question';
 import { Reviews } from '../../server/project/reviews';
 import * as protocol from '../../server/protocol';
+import { findingsOf } from '../../webview/review/names';
 import { forkServer } from '../service/forked';
 import { scratch } from '../support/scratch';
-import { suggestion, typed } from './questions';
+import { checked, suggestion, typed } from './questions';
 
-const check = (more: Partial<Check> = {}): Check => ({
-  reader: 'mlm',
-  predicted: '1931',
-  agrees: true,
-  ...more,
-});
+const failed = (more: Partial<Check> = {}) => checked({ passed: false, ...more });
 
 async function serverWith(project: string, questions: (Partial<Question> & { set?: string })[]) {
   const reviews = new Reviews(project);
@@ -31,14 +27,19 @@ async function serverWith(project: string, questions: (Partial<Question> & { set
 test('filters choose the questions to list, and to accept in bulk', async () => {
   const project = scratch();
   const { ids, server } = await serverWith(project, [
-    { check: check() },
-    { check: check({ agrees: false }) },
-    { check: check({ relabelled: true }), format: 'boolean', answer: 'no', answerStart: undefined },
-    { check: check({ givesAway: true, duplicate: true }) },
+    { check: checked() },
+    { check: failed({ agrees: false }) },
+    {
+      check: failed({ relabelled: true }),
+      format: 'boolean',
+      answer: 'no',
+      answerStart: undefined,
+    },
+    { check: failed({ givesAway: true, duplicate: true }) },
     {},
-    { check: check(), set: 'exam', question: 'When did Dvořák cross?' },
-    { check: check() },
-    { check: check() },
+    { check: checked(), set: 'exam', question: 'When did Dvořák cross?' },
+    { check: checked() },
+    { check: checked() },
   ]);
   await server.ask(protocol.Decide, { project, id: ids[6]!, status: 'rejected' });
   // The reader never saw this wording.
@@ -73,10 +74,55 @@ test('filters choose the questions to list, and to accept in bulk', async () => 
   expect(await find({ state: 'accepted' })).toEqual([0]);
 });
 
+test('a doubt has its filter, the page names the same ones, and a pass has none', async () => {
+  const project = scratch();
+  const cases: [Check, protocol.Finding[]][] = [
+    [checked({ agrees: false }), ['passed']],
+    [failed({ agrees: false, fault: 'wrong' }), ['disagrees', 'wrong']],
+    [failed({ fault: 'broken', misquotes: true }), ['broken', 'misquotes']],
+    [failed({ fault: 'options' }), ['options']],
+    [failed(), ['failed']],
+  ];
+  const { ids, server } = await serverWith(
+    project,
+    cases.map(([check]) => ({ check })),
+  );
+  const find = async (finding: protocol.Finding) =>
+    (await server.ask(protocol.FindReviews, { project, filter: { state: 'all', finding } })).ids;
+
+  expect(await find('failed')).toEqual(ids.slice(1));
+  for (const finding of [
+    'passed',
+    'disagrees',
+    'wrong',
+    'broken',
+    'options',
+    'misquotes',
+  ] as const) {
+    expect(await find(finding)).toEqual(ids.filter((_, at) => cases[at]![1].includes(finding)));
+  }
+  const reviews = await server.ask(protocol.ReadReviews, { project, ids });
+  expect(reviews.map(({ check }) => [check, findingsOf(check)])).toEqual(cases);
+  const step = await server.ask(protocol.AcceptPassed, { project, filter: { state: 'all' } });
+  expect([step.count, step.first?.record.id]).toEqual([1, ids[0]]);
+});
+
+test('a question by hand keeps its topic, and is found by it', async () => {
+  const project = scratch();
+  const { server } = await serverWith(project, [{}]);
+  const { format, passage } = suggestion();
+  const components = { Topic: 'Rivers: Crossings' };
+  const written = { ...typed(), format, passage, components, set: 'default' };
+  const { record } = await server.ask(protocol.WriteByHand, { project, ...written });
+  expect(record.components).toEqual(components);
+  const filter = { state: 'all' as const, search: 'crossings' };
+  expect((await server.ask(protocol.FindReviews, { project, filter })).ids).toEqual([record.id]);
+});
+
 test("an alternative stays the model's and brings its check, until the answer changes", async () => {
   const project = scratch();
-  const alternatives = [{ question: 'What year?', score: -2, check: check({ agrees: false }) }];
-  const { ids, server } = await serverWith(project, [{ check: check(), alternatives }]);
+  const alternatives = [{ question: 'What year?', score: -2, check: failed({ agrees: false }) }];
+  const { ids, server } = await serverWith(project, [{ check: checked(), alternatives }]);
   const edit = (more: object) =>
     server.ask(protocol.Decide, { project, id: ids[0]!, status: 'pending', edit: typed(more) });
 

@@ -89,6 +89,16 @@ describe('decisions', () => {
     expect(await reopened(project)).toMatchObject([{ status: 'pending' }]);
   });
 
+  it('accept a multi-choice draft with no options only once it is mended', async () => {
+    const { reviews, id } = await projectWith({ format: 'multichoice' });
+    await expect(reviews.decide({ id, status: 'accepted' }, 'one')).rejects.toThrow(
+      /no wrong option/,
+    );
+    expect((await reviews.decide({ id, status: 'rejected' }, 'one')).status).toBe('rejected');
+    const edit = typed({ distractors: ['1902'] });
+    expect((await reviews.decide({ id, status: 'accepted', edit }, 'one')).status).toBe('accepted');
+  });
+
   it('follow their order when made at once, or with a clock that runs backwards', async () => {
     const { project, reviews, id } = await projectWith();
     await Promise.all(
@@ -215,6 +225,25 @@ describe('a log', () => {
     const reviews = new Reviews(project);
     await expect(reviews.suggest(suggestion(), 'one')).rejects.toThrow(/Nothing was saved/);
     expect((await reviews.list()).reviews).toEqual([]);
+  });
+
+  it.each([
+    [{}, true],
+    [{ agrees: false }, false],
+    [{ relabelled: true }, false],
+    [{ givesAway: true }, false],
+    [{ duplicate: true }, false],
+    [{ passed: true, agrees: false }, true],
+    [{ passed: false, fault: 'of a later release' }, false],
+  ])('with the check %j has the verdict %s', async (more, passed) => {
+    const { project } = await projectWith();
+    const log = logsOf(project)[0]!;
+    const check = { reader: 'seq2seq', predicted: '1931', agrees: true, ...more };
+    const entry = { ...JSON.parse(readFileSync(log, 'utf8')), check };
+    writeFileSync(log, JSON.stringify({ ...entry, alternatives: [{ question: 'When?', check }] }));
+    const [review] = await reopened(project);
+    expect(review!.check).toEqual({ ...check, passed, fault: undefined });
+    expect(review!.wordings![1]!.check).toEqual(review!.check);
   });
 
   // These lines are the released format. A change that breaks this test breaks people's projects.

@@ -1,12 +1,12 @@
 import type { VNode } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
-import type { Check, Finding, Piece, PassagePlace, Review } from '../../server/protocol';
+import type { Finding, Piece, PassagePlace, Review } from '../../server/protocol';
 import { FORMAT_NAMES } from '../formats';
 import { figure } from '../parts';
 import { CommandButton } from './buttons';
 import type { Commands } from './commands';
 import type { Details } from './messages';
-import { doubtsOf, FINDING_NAMES, findingOf, STATUS_NAMES } from './names';
+import { FINDING_NAMES, findingOf, findingsOf, STATUS_NAMES } from './names';
 import { Passage, PassageActions } from './passage';
 
 interface Props {
@@ -22,6 +22,7 @@ interface Props {
 export function Card({ review, details, input, commands, onWording }: Props): VNode {
   const { record, status, suggestion, decisions } = review;
   const { source, origin } = record;
+  const topic = record.components?.Topic;
   const decided = status === 'accepted' || status === 'rejected';
   const line = details?.place?.line ?? source?.line;
   return (
@@ -50,7 +51,7 @@ export function Card({ review, details, input, commands, onWording }: Props): VN
         {record.distractors.map((option, at) => (
           <dd key={at}>{option}</dd>
         ))}
-        {origin !== 'human' && <Verdict check={review.check} edited={origin === 'edited'} />}
+        {origin !== 'human' && <Verdict review={review} commands={commands} />}
         {origin === 'edited' && suggestion && (
           <>
             <dt>Model</dt>
@@ -62,6 +63,11 @@ export function Card({ review, details, input, commands, onWording }: Props): VN
       </dl>
       {status === 'disputed' && <Dispute decisions={decisions} />}
       <Changed place={details?.place} commands={commands} />
+      {topic && (
+        <p class="topic quiet">
+          Topic: <bdi>{topic}</bdi>
+        </p>
+      )}
       {record.passage && <Passage record={record} />}
       <PassageActions commands={commands} input={input} />
       {input && <Encoded encoded={details?.encoded} />}
@@ -70,24 +76,32 @@ export function Card({ review, details, input, commands, onWording }: Props): VN
   );
 }
 
-function Verdict({ check, edited }: { check: Check | undefined; edited: boolean }): VNode {
+function Verdict({ review, commands }: Pick<Props, 'review' | 'commands'>): VNode {
+  const { check, record, readersEdit } = review;
   const sentences: Record<Finding, string> = {
-    passed: `Agrees: it answers “${check?.predicted ?? ''}”.`,
+    passed: check?.agrees ? `Passed. The reader answers “${check.predicted}”.` : 'Passed.',
+    failed: 'Did not pass.',
     disagrees: check?.predicted
-      ? `Disagrees: it answers “${check.predicted}”.`
-      : 'Disagrees: it finds no answer.',
+      ? `The reader disagrees: it answers “${check.predicted}”.`
+      : 'The reader finds no answer.',
+    wrong: 'The judge doubts that the passage gives this answer.',
+    broken: 'The judge finds the wording faulty.',
+    options: 'Too few plausible wrong options were found.',
     relabelled: `Relabelled: the answer was changed to the reader's. Check it.`,
     givesAway: 'The question gives its answer away.',
+    misquotes: 'A quantity is not written as the passage has it.',
     duplicate: 'Nearly the same as an earlier question.',
-    unchecked: edited ? 'Not checked since the edit.' : 'Not checked.',
+    unchecked: record.origin === 'edited' ? 'Not checked since the edit.' : 'Not checked.',
   };
-  const doubts = check ? doubtsOf(check) : [];
   return (
     <>
-      <dt>Reader</dt>
-      {(doubts.length > 0 ? doubts : [findingOf(check)]).map((finding) => (
+      <dt>Check</dt>
+      {findingsOf(check).map((finding) => (
         <dd key={finding} class={`finding ${finding}`}>
-          {sentences[finding]}
+          {sentences[finding]}{' '}
+          {finding === 'disagrees' && readersEdit && (
+            <CommandButton command={commands.takeAnswer} class="link" />
+          )}
         </dd>
       ))}
     </>

@@ -29,6 +29,7 @@ type Name =
   | 'reject'
   | 'skip'
   | 'edit'
+  | 'takeAnswer'
   | 'undo'
   | 'reopen'
   | 'acceptPassed'
@@ -103,6 +104,16 @@ export function commandsFor(state: State, dispatch: Dispatch<Action>): Commands 
       help: 'Edit any field',
       run: onCurrent(({ record }) => openForm('edit', record)),
     },
+    takeAnswer: {
+      key: 't',
+      label: 'Take Its Answer',
+      help: "Take the reader's answer, where it disagrees",
+      // Until it is saved, a second press would be a step whose undoing shows nothing.
+      run: onCurrent(
+        (current) => amend(current, current.readersEdit!, dispatch),
+        !!review?.readersEdit && !state.saving.has(review.record.id),
+      ),
+    },
     undo: {
       key: 'u',
       label: 'Undo',
@@ -151,8 +162,15 @@ export function commandsFor(state: State, dispatch: Dispatch<Action>): Commands 
       label: 'Write Your Own',
       help: 'Write a question on this passage by hand',
       run: () => {
-        const { passage = '', source } = review?.record ?? {};
-        openForm('write', { ...BLANK, passage, source });
+        const { passage = '', source, components } = review?.record ?? {};
+        // The topic belongs to the passage, and any other component to the question.
+        const topic = components?.Topic;
+        openForm('write', {
+          ...BLANK,
+          passage,
+          source,
+          ...(topic && { components: { Topic: topic } }),
+        });
       },
     },
     reveal: {
@@ -192,12 +210,16 @@ export function commandsFor(state: State, dispatch: Dispatch<Action>): Commands 
   };
 }
 
-/** Saves another of the model's wordings, and leaves the verdict as it is. */
 export function takeWording(review: Review, at: number, dispatch: Dispatch<Action>): void {
-  const { id, format, answer = '', distractors, question: standing } = review.record;
+  const { format, answer = '', distractors, question: standing } = review.record;
   const question = review.wordings?.[at]?.question;
   if (question === undefined || question === standing) return;
-  const edit: Edit = { question, format, answer, distractors };
+  amend(review, { question, format, answer, distractors }, dispatch);
+}
+
+/** Saves an edit, and leaves the verdict as it is. */
+function amend(review: Review, edit: Edit, dispatch: Dispatch<Action>): void {
+  const { id } = review.record;
   const status = review.status === 'disputed' ? 'pending' : review.status;
   dispatch({ type: 'deciding', id, advance: false });
   post({ type: 'decide', decision: { id, status, edit } });

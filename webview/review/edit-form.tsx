@@ -33,12 +33,12 @@ export function EditForm({ form, dispatch }: { form: Form; dispatch: Dispatch<Ac
   const answer = format === 'boolean' ? typed.truth : typed.answer;
   const save = (status: Verdict): void => {
     if (form.saving) return;
-    const { id, answerStart } = record;
+    const { id, answerStart, source, components } = record;
     const distractors = typed.wrong.split('\n');
     const edit = { question, answer, answerStart, distractors, format, passage };
     dispatch({ type: 'form', form: { ...form, saving: true } });
-    const source = passage === record.passage ? record.source : undefined;
-    if (kind === 'write') post({ type: 'write', written: { ...edit, source }, set: form.set });
+    const written = { ...edit, ...(passage === record.passage && { source, components }) };
+    if (kind === 'write') post({ type: 'write', written, set: form.set });
     else post({ type: 'decide', decision: { id, status, edit } });
   };
   const cancel = (): void => dispatch({ type: 'form', form: undefined });

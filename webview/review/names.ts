@@ -11,19 +11,35 @@ export const SIGNS = { pending: '○', accepted: '✓', rejected: '✗', dispute
 
 export const FINDING_NAMES: Record<Finding, string> = {
   passed: 'Passed',
+  failed: 'Did not pass',
   disagrees: 'Reader disagrees',
+  wrong: 'Doubtful answer',
+  broken: 'Faulty wording',
+  options: 'Too few options',
   relabelled: 'Relabelled',
   givesAway: 'Gives its answer away',
+  misquotes: 'Misquotes a quantity',
   duplicate: 'Duplicate',
   unchecked: 'Not checked',
 };
 
-/** What speaks against a question, the gravest first. */
-export function doubtsOf({ agrees, relabelled, givesAway, duplicate }: Check): Finding[] {
-  const doubts = { disagrees: !agrees && !relabelled, relabelled, givesAway, duplicate };
-  return (Object.keys(doubts) as (keyof typeof doubts)[]).filter((name) => doubts[name]);
+/** What speaks against a question, the gravest first. Where nothing does, its verdict. */
+export function findingsOf(check: Check | undefined): Finding[] {
+  if (!check) return ['unchecked'];
+  const { passed, agrees, fault, relabelled, givesAway, misquotes, duplicate } = check;
+  if (passed) return ['passed'];
+  const found: (Finding | false | undefined)[] = [
+    !agrees && !relabelled && 'disagrees',
+    relabelled && 'relabelled',
+    fault,
+    misquotes && 'misquotes',
+    givesAway && 'givesAway',
+    duplicate && 'duplicate',
+  ];
+  const doubts = found.filter((finding) => typeof finding === 'string');
+  return doubts.length > 0 ? doubts : ['failed'];
 }
 
 export function findingOf(check: Check | undefined): Finding {
-  return check ? (doubtsOf(check)[0] ?? 'passed') : 'unchecked';
+  return findingsOf(check)[0]!;
 }
