@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { PassedOverPassages } from './generation/passed-over';
 import { showFailure } from './notify';
 import { Problems } from './problems';
 import type { ReviewPage } from './review/review-page';
@@ -11,6 +12,7 @@ type Command = (context: Context, resource?: vscode.Uri) => Promise<void>;
 export class Context implements vscode.Disposable {
   readonly log = vscode.window.createOutputChannel('Unified QG', { log: true });
   readonly problems = new Problems();
+  readonly passedOver = new PassedOverPassages(this.log);
   /** Fired with a project whose questions, sets or tasks this window has changed. */
   readonly projectChanged = new vscode.EventEmitter<string>();
   /** By project. */
@@ -43,7 +45,7 @@ export class Context implements vscode.Disposable {
   }
 
   dispose(): void {
-    const { server, projectChanged, problems, log } = this;
-    for (const part of [server, projectChanged, problems, log]) part.dispose();
+    const { server, projectChanged, problems, passedOver, log } = this;
+    for (const part of [server, projectChanged, problems, passedOver, log]) part.dispose();
   }
 }

@@ -14,6 +14,7 @@ interface Settings {
   codeLens: 'used' | 'always' | 'never';
   inlineCompletions: boolean;
   check: boolean;
+  showFailed: boolean;
   reader: ReaderKind | 'auto';
   reviewer: string;
   markPassages: boolean;
@@ -52,6 +53,7 @@ export function modelOptions(project: string): ModelOptions {
     threads: setting('threads', project),
     precision: setting('precision', project),
     check: setting('check', project),
+    showFailed: setting('showFailed', project),
     reader: reader === 'auto' ? undefined : reader,
   };
 }

@@ -1,4 +1,10 @@
-import { Generate, type Notice, type Review, type Subject } from '../../server/protocol';
+import {
+  Generate,
+  type Notice,
+  type PassedOver,
+  type Review,
+  type Subject,
+} from '../../server/protocol';
 import type { Context } from '../context';
 import { agreeToModel } from '../downloads';
 import { withProgress } from '../jobs';
@@ -39,7 +45,11 @@ export async function stream(
   };
   const reviews: Review[] = [];
   const times: number[] = [];
+  const passedOver: PassedOver[] = [];
+  // A request of the review page is no new run over the text.
+  const showPassedOver = subject.kind === 'answer' ? undefined : context.passedOver.begin();
   const onNotice = (notice: Notice): boolean => {
+    if (notice.kind === 'passedOver') passedOver.push(notice.passage);
     if (notice.kind === 'review') {
       reviews.push(notice.review);
       times.push(performance.now());
@@ -66,6 +76,12 @@ export async function stream(
     return reviews;
   } finally {
     count(-1);
+    // A passage with nothing to ask in one format may have yielded a question in another.
+    const asked = new Set(reviews.map(({ record }) => record.passage));
+    showPassedOver?.(
+      passedOver.filter(({ text }) => !asked.has(text)),
+      reviews.length,
+    );
     await rememberPace(context, project, times);
   }
 }

@@ -1,4 +1,4 @@
-import type { Example, Format, Passage } from '../datasets/example';
+import type { Example, Format, Passage, PassedOver } from '../datasets/example';
 import type { Known, Question } from '../generation/question';
 import type { ModelOptions } from '../options';
 import type { Review } from '../project/reviews-state';
@@ -8,13 +8,15 @@ import { type Project, request, type Reviewer } from './requests';
 
 export { FORMATS } from '../datasets/example';
 export { DEFAULT_SET } from '../project/sets-state';
-export type { SetSummary, Targets };
+export type { PassedOver, SetSummary, Targets };
 
 export type GenerationNotice =
   /** From a worker: a question that is not saved yet. The extension never sees one. */
   | { kind: 'question'; question: Question }
   /** A question that is now on the disk. */
-  | { kind: 'review'; review: Review };
+  | { kind: 'review'; review: Review }
+  /** A passage that yields no question. A job that goes over it again may tell of it again. */
+  | { kind: 'passedOver'; passage: PassedOver };
 
 /** Part of a document. The rest comes too, because a few words need their paragraph. */
 export interface Selection {

@@ -6,6 +6,7 @@ import {
   IPCMessageWriter,
   ResponseError,
 } from 'vscode-jsonrpc/node';
+import type { PassedOver } from '../datasets/example';
 import { AmbiguousKeyError, UnknownColumnsError } from '../datasets/reading';
 import { ExpectedError, messageOf } from '../errors';
 import { Failure, type Notice, Notices, type OpenChoice, type Request } from '../protocol';
@@ -37,6 +38,8 @@ export class Job implements Reporter {
   };
 
   warn: Reporter['warn'] = (message) => this.onNotice({ kind: 'warning', message });
+
+  passedOver = (passage: PassedOver): void => this.onNotice({ kind: 'passedOver', passage });
 
   problem: Reporter['problem'] = (problem) => {
     if (++this.problems <= MOST_PROBLEMS) this.onNotice({ kind: 'problem', problem });

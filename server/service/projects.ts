@@ -18,5 +18,7 @@ export async function settled(options: ModelOptions): Promise<ModelOptions> {
 }
 
 export async function stampOf(options: ModelOptions): Promise<string> {
-  return JSON.stringify([options, await modelStamp(options), await readersStamp(options)]);
+  // A worker reads `showFailed` from each request, so a change of it leaves the model loaded.
+  const loaded = { ...options, showFailed: undefined };
+  return JSON.stringify([loaded, await modelStamp(options), await readersStamp(options)]);
 }
