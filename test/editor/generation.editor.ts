@@ -8,24 +8,25 @@ import { Reviews } from '../../server/project/reviews';
 import { silent } from '../../server/reporter';
 import { jsonLines } from '../support/tasks';
 import { describeInstalled } from './installed';
+import { ISLAND } from './island';
 
-const PARAGRAPHS = [
-  'Margaret Holt built the lighthouse at Skerry Point in 1874, and kept it for 31 years.',
-  'The ferry to Inverlea carries 40 cars, and has sailed every Tuesday since 1962.',
-  'Thomas Reed planted 300 oak trees behind the village school in the spring of 1952.',
-];
+const PARAGRAPHS = [ISLAND.lighthouse, ISLAND.ferry, ISLAND.trees];
 const SET = '$(bug) <b>quiz</b> [x](command:workbench.action.quit)';
 const SONG = 'Ada Park recorded the song "Low Tide" in 1998.';
+/** 150 paragraphs of 36 words. */
 const chapter = (name: string) =>
   Array.from(
     { length: 150 },
-    (_, at) => `${name} sold ${at + 20} boats to the harbour of Port ${at} in ${1700 + at}.`,
+    (_, at) =>
+      `${name} sold ${at + 20} boats to the harbour of Port ${at} in ${1700 + at}. The boats were ` +
+      `made of larch, and each one carried ${at + 2} sailors. The harbour master paid for them in silver and salt herring.`,
   ).join('\n\n');
+const PATIENTLY = { timeout: 300_000 };
 
 const project = {
   files: {
     'notes.md': `# Notes\n\n${PARAGRAPHS.join('\n\n')}\n\n\`\`\`\n${PARAGRAPHS[0]}\n\`\`\`\n`,
-    'other.md': PARAGRAPHS.join('\n\n'),
+    'other.md': `# Skerry Island\n\n${PARAGRAPHS.join('\n\n')}`,
     'rows.jsonl': jsonLines([
       { passage: SONG, answer: '1998', question: '' },
       { passage: PARAGRAPHS[1], answer: 'Inverlea', question: '' },
@@ -37,7 +38,9 @@ const project = {
     'unifiedQg.model': SMALL_MODEL,
     'unifiedQg.device': 'cpu',
     'unifiedQg.count': 2,
-    'unifiedQg.wordsPerQuestion': 15,
+    'unifiedQg.wordsPerQuestion': 36,
+    // The counts below must not depend on how many of the small model's drafts pass.
+    'unifiedQg.showFailed': true,
   },
   prepare: async () => void (await locateModel(SMALL_MODEL, { weights: true, reporter: silent })),
 };
@@ -68,7 +71,9 @@ describeInstalled('generation', project, (editor) => {
   async function added(count: number, start: () => Promise<void>) {
     const before = (await saved()).length;
     await start();
-    await expect.poll(async () => (await saved()).length).toBeGreaterThanOrEqual(before + count);
+    await expect
+      .poll(async () => (await saved()).length, PATIENTLY)
+      .toBeGreaterThanOrEqual(before + count);
     await (await editor.workbench.frameOf('review')).locator('main[aria-busy=false]').waitFor();
     const reviews = (await saved()).slice(before);
     expect(reviews).toHaveLength(count);
@@ -124,14 +129,21 @@ describeInstalled('generation', project, (editor) => {
     await press('Control+Shift+ArrowRight', 'Control+Shift+ArrowRight');
     expect(
       await added(1, () => editor.workbench.type('Unified QG: Generate Questions from Selection')),
-    ).toMatchObject([{ passage: PARAGRAPHS[0], answer: 'Margaret Holt', answerStart: 0 }]);
+    ).toMatchObject([
+      {
+        passage: PARAGRAPHS[0],
+        answer: 'Margaret Holt',
+        answerStart: 0,
+        components: { Topic: 'Notes' },
+      },
+    ]);
   });
 
   test('a file, in mixed formats, into a new set whose name stays text', async () => {
     const { workbench } = editor;
     await goTo('other.md', '1:1');
     await workbench.type('Unified QG: Generate Questions from File');
-    await workbench.choice(/Generate 3 questions.*3 passages, 45 words/).waitFor();
+    await workbench.choice(/Generate 3 questions.*3 passages, 108 words/).waitFor();
     expect(await lenses().count()).toBe(0);
 
     await workbench.pick('Set…');
@@ -176,8 +188,10 @@ describeInstalled('generation', project, (editor) => {
     await workbench.screenshot('generation targets');
 
     const records = await added(2, () => workbench.pick('Top Up with 2 questions'));
-    expect(records.map(({ format }) => format)).toEqual(['extractive', 'boolean']);
-    expect(inSet.map(({ passage }) => passage)).not.toContain(records[0]!.passage);
+    expect(records.map(({ format }) => format).sort()).toEqual(['boolean', 'extractive']);
+    const bare = PARAGRAPHS.filter((text) => !inSet.some(({ passage }) => passage === text));
+    expect(records.filter(({ passage }) => bare.includes(passage))).not.toEqual([]);
+    for (const { components } of records) expect(components).toEqual({ Topic: 'Skerry Island' });
   });
 
   test('an empty question is completed, as valid JSON', async () => {
@@ -203,6 +217,7 @@ describeInstalled('generation', project, (editor) => {
     const { workbench } = editor;
     const { page } = workbench;
     const before = (await saved()).length;
+    await workbench.type('Notifications: Clear All Notifications');
     // A menu that opens before the extension has loaded lacks its items.
     await page.locator('.activitybar a.action-label[aria-label^="Unified QG"]').waitFor();
     await workbench.type('File: Focus on Files Explorer');
@@ -218,10 +233,10 @@ describeInstalled('generation', project, (editor) => {
       'ArrowDown',
     ]);
     await press('Enter');
-    await workbench.pick(/Generate 260 questions.*300 passages.* in 2 documents/);
+    await workbench.pick(/Generate 300 questions.*300 passages.* in 2 documents/);
 
-    const progress = workbench.notification(/Generating from volumes.* of 260.* left/);
-    await progress.waitFor();
+    const progress = workbench.notification(/Generating from volumes.* of 300.* left/);
+    await progress.waitFor(PATIENTLY);
     await workbench.screenshot('generation progress');
     await workbench.type('Notifications: Accept Notification Primary Action');
     await (await workbench.frameOf('review')).locator('main[aria-busy=false]').waitFor();

@@ -1,11 +1,14 @@
 // Runs host-suite.ts in desktop VS Code where that can be downloaded, and in code-server elsewhere.
-import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
 import { downloadAndUnzipVSCode, runTests } from '@vscode/test-electron';
 import { build } from 'esbuild';
 import { expect, onTestFinished, test } from 'vitest';
 import { ROOT } from '../../scripts/bundles';
 import { messageOf } from '../../server/errors';
+import { locateModel } from '../../server/models/hub/locate';
+import { SMALL_MODEL } from '../../server/options';
+import { silent } from '../../server/reporter';
 import { MODEL, startHub } from '../models/hub-stand-in';
 import { scratch } from '../support/scratch';
 import { writeTinyModel } from '../support/tiny-model';
@@ -43,6 +46,11 @@ test('the extension-host suite passes', async ({ skip }) => {
     HF_HUB_OFFLINE: '0',
     UQG_HOST_REPORT: join(scratch(), 'report.json'),
   };
+
+  // The tiny model borrows the small one's starter, and the hub on loopback has only the tiny one.
+  const { folder } = await locateModel(SMALL_MODEL, { weights: true, reporter: silent });
+  const small = join(folder, '../..');
+  symlinkSync(small, join(env.HF_HUB_CACHE, basename(small)), 'junction');
 
   if (typeof editor === 'string') await inDesktop(editor, project, env);
   else await inBrowser(editor, project, env);

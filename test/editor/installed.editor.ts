@@ -52,7 +52,9 @@ const PROJECT = {
   settings: {
     'unifiedQg.model': SMALL_MODEL,
     'unifiedQg.count': 4,
-    'unifiedQg.formats': ['extractive', 'multichoice'],
+    'unifiedQg.formats': ['extractive', 'abstractive'],
+    // Three questions are needed, however few of the small model's drafts pass.
+    'unifiedQg.showFailed': true,
   },
   prepare: async () => void (await locateModel(SMALL_MODEL, { weights: true, reporter: silent })),
 };

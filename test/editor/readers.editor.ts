@@ -52,7 +52,7 @@ describeInstalled('the readers and experiments', project, (editor) => {
     });
     await expect
       .poll(() => problem.allTextContents())
-      .toEqual([expect.stringMatching(/reader answers "1931"\. The row answers "1874".*Ln 2/)]);
+      .toEqual([expect.stringMatching(/reader answers "1931"\..* The row answers "1874".*Ln 2/)]);
     expect(await problem.locator('a[href^="command:"], a[data-href^="command:"]').count()).toBe(0);
     await workbench.screenshot('check dataset');
   });

@@ -6,8 +6,11 @@ import { expect, test } from 'vitest';
 import type { Check } from '../../server/answering/check';
 import { readProse } from '../../server/datasets/prose';
 import type { Question } from '../../server/generation/question';
+import { locateModel } from '../../server/models/hub/locate';
+import { SMALL_MODEL } from '../../server/options';
 import { Reviews } from '../../server/project/reviews';
 import { changeSet } from '../../server/project/sets';
+import { silent } from '../../server/reporter';
 import { scratch } from '../support/scratch';
 import { writeTinyModel } from '../support/tiny-model';
 import { describeInstalled } from './installed';
@@ -23,7 +26,10 @@ Three keepers lived in the cottage below the tower, and a boat brought their
 supplies from Port Ellen.
 `;
 
+const TOPIC = { Topic: 'The lighthouse' };
+
 const checked = (predicted: string, more: Partial<Check> = {}): Check => ({
+  passed: true,
   reader: 'seq2seq',
   predicted,
   agrees: true,
@@ -34,7 +40,7 @@ async function seed(project: string) {
   const [tower, keepers] = await readProse(join(project, 'notes.md'));
   const reviews = new Reviews(project);
   const add = async (
-    { text, source }: NonNullable<typeof tower>,
+    { text, topic, source }: NonNullable<typeof tower>,
     question: string,
     answer: string,
     more: Partial<Question> = {},
@@ -42,31 +48,38 @@ async function seed(project: string) {
   ) => {
     const span = text.includes(answer) && { answerStart: text.lastIndexOf(answer) };
     const row = { id: '', format: 'extractive' as const, passage: text, distractors: [], source };
+    const components = topic === undefined ? undefined : { Topic: topic };
     const scored = { score: -1, truncated: false, check: checked(answer) };
-    const suggestion = { ...row, question, answer, ...span, ...scored, ...more };
+    const suggestion = { ...row, components, question, answer, ...span, ...scored, ...more };
     return (await reviews.suggest(suggestion, 'one', set))!.record.id;
   };
   await add(tower!, 'When did a storm break the lens?', '1931');
   await add(tower!, 'What did the lamp do?', 'paraffin', {
-    check: checked('burned paraffin until 1931', { agrees: false }),
+    check: checked('burned paraffin until 1931', { passed: false, agrees: false, fault: 'wrong' }),
   });
   await add(tower!, 'Who made it?', 'Margaret Holt', {
     format: 'multichoice',
     distractors: ['Skerry Point', 'Port Ellen'],
     alternatives: [
       { question: 'Who built the lighthouse?', score: -2, check: checked('Margaret Holt') },
-      { question: 'Who was Holt?', score: -3, check: checked('', { givesAway: true }) },
+      {
+        question: 'Who was Holt?',
+        score: -3,
+        check: checked('', { passed: false, givesAway: true }),
+      },
     ],
   });
   await add(keepers!, 'How many keepers?', 'Three');
   await add(keepers!, 'Did a train bring supplies?', 'no', {
     format: 'boolean',
-    check: checked('no', { relabelled: true }),
+    check: checked('no', { passed: false, relabelled: true }),
   });
-  await add(keepers!, 'Where did the supplies come from?', 'Port Ellen');
+  await add(keepers!, 'Where did the supplies come from?', 'Port Ellen', {
+    check: checked('the mainland port', { agrees: false }),
+  });
   await add(keepers!, 'Where did the keepers live?', 'the cottage');
   const id = await add(keepers!, 'What brought the supplies?', 'a boat');
-  const hostile = { text: `See ${HOSTILE} now.` };
+  const hostile = { text: `See ${HOSTILE} now.`, topic: HOSTILE };
   const options = { check: checked(HOSTILE), alternatives: [{ question: HOSTILE, score: -2 }] };
   await add(hostile, `${HOSTILE}?`, HOSTILE, options, HOSTILE);
   await add(keepers!, HOSTILE, 'tower', {}, HOSTILE);
@@ -89,6 +102,8 @@ const project = {
   settings: { 'unifiedQg.model': model, 'unifiedQg.check': false, 'unifiedQg.threads': 1 },
   async prepare(folder: string) {
     await writeTinyModel(model);
+    // The tiny model borrows the small one's starter.
+    await locateModel(SMALL_MODEL, { weights: true, reporter: silent });
     await seed(folder);
   },
 };
@@ -143,6 +158,36 @@ describeInstalled('the review page', project, (editor) => {
     await statuses('pppppppdpp');
   });
 
+  test("gives the reasons for a doubt, and takes the reader's answer with one key", async () => {
+    const lamp = async () => (await saved())[1]!;
+    await open();
+    await press('Home', 'j');
+    await at('What did the lamp do?');
+    await shows('.topic', TOPIC.Topic);
+    await shows('.finding', 'The judge doubts that the passage gives this answer.');
+    await editor.workbench.screenshot('review doubt');
+    expect(await editor.workbench.violations(frame)).toEqual([]);
+
+    const button = frame.getByRole('button', { name: 'Take Its Answer' });
+    for (const take of [() => press('t'), () => button.click()]) {
+      await take();
+      await shows('article mark', /^burned paraffin until 1931$/);
+      await shows('.finding', 'Not checked since the edit.');
+      expect(await button.count()).toBe(0);
+      expect(await lamp()).toMatchObject({
+        status: 'pending',
+        record: { answer: 'burned paraffin until 1931', origin: 'edited', components: TOPIC },
+      });
+      await frame.getByRole('listbox').focus();
+      await press('u');
+      await shows('article mark', /^paraffin$/);
+      expect((await lamp()).record).toMatchObject({ answer: 'paraffin', origin: 'model' });
+    }
+    await press('?');
+    await shows('.help', "Take the reader's answer");
+    await press('Escape');
+  });
+
   test('accepts, rejects, skips, rewords and edits with single keys', async () => {
     await open();
     await press('Home');
@@ -153,7 +198,7 @@ describeInstalled('the review page', project, (editor) => {
     expect(before).toMatch(/A storm in $/);
 
     await press('a');
-    await shows('.finding', 'Disagrees: it answers “burned paraffin until 1931”');
+    await shows('.finding', 'disagrees: it answers “burned paraffin until 1931”');
     await press('r', '2');
     await at('Who built the lighthouse?');
     await press('a', 'e', 'ControlOrMeta+A', 'Backspace', 'Enter');
@@ -166,6 +211,10 @@ describeInstalled('the review page', project, (editor) => {
     await shows('.finding', 'Relabelled');
     await press('s');
     await at('Where did the supplies come from?');
+    // The reader worded this one otherwise, and it passed: there is no doubt to show.
+    expect(await frame.locator('dd.finding').allInnerTexts()).toEqual([
+      expect.stringMatching(/^Passed\.\s*$/),
+    ]);
 
     await statuses('araapppdpp');
     const [, , reworded, edited] = await saved();
@@ -219,6 +268,7 @@ describeInstalled('the review page', project, (editor) => {
     await statuses('arappppapprp$');
     const [first, second] = (await saved()).slice(-2).map(({ record }) => record);
     expect(second).toMatchObject({ answer: 'the cottage', answerStart: 23, source: first!.source });
+    for (const record of [first, second]) expect(record!.components).toEqual(TOPIC);
     expect(second!.question).not.toBe(first!.question);
 
     await shows('.said', '3 of 6');
@@ -228,7 +278,12 @@ describeInstalled('the review page', project, (editor) => {
     await shows('article .facts', 'Written by hand');
     expect((await saved()).at(-1)).toMatchObject({
       status: 'accepted',
-      record: { question: 'What did they do there?', answer: 'lived', origin: 'human' },
+      record: {
+        question: 'What did they do there?',
+        answer: 'lived',
+        origin: 'human',
+        components: TOPIC,
+      },
     });
   });
 
@@ -267,7 +322,7 @@ describeInstalled('the review page', project, (editor) => {
     await frame.getByRole('button', { name: 'One passage' }).click();
     await frame.getByLabel('Set', { exact: true }).selectOption(HOSTILE);
     await expect.poll(() => frame.locator('article h2').innerText()).toBe(`${HOSTILE}?`);
-    for (const part of ['mark', 'dd.answer', 'dd.finding', '.wordings', '.rows']) {
+    for (const part of ['mark', 'dd.answer', 'dd.finding', '.topic', '.wordings', '.rows']) {
       expect(await frame.locator(part).innerText()).toContain(HOSTILE);
     }
     expect(await frame.locator('main img, main a').count()).toBe(0);
