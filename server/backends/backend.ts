@@ -10,7 +10,7 @@ export interface Weights {
   readonly fresh?: boolean;
 }
 
-/** The numbers that a learner keeps for every weight. All but `weight` start at zero. */
+/** The numbers that a learner keeps for every trainable weight. All but `weight` start at zero. */
 export const SLOTS = ['weight', 'gradient', 'moment', 'variance', 'fisher', 'anchor'] as const;
 export type Slot = (typeof SLOTS)[number];
 
@@ -41,8 +41,12 @@ export interface Learner {
   update(update: Update): Promise<UpdateResult>;
   /** fisher += factor · gradient²; clears the gradient. */
   addToFisher(factor: number): Promise<void>;
-  /** A slot's tensors. They may be views, good until the learner next changes. */
+  /**
+   * A slot's tensors. They may be views, good until the learner next changes. A frozen weight has
+   * no slot but `weight`.
+   */
   read(slot: Slot): Weights;
+  /** Takes the trainable weights' tensors alone. */
   write(slot: Slot, weights: Weights): Promise<void>;
   dispose(): Promise<void>;
 }
@@ -97,6 +101,7 @@ export interface Predictor {
 
 export interface Backend {
   readonly device: string;
+  /** `weights` holds the frozen ones too. */
   learner(network: Network, weights: Weights, options: LearnerOptions): Promise<Learner>;
   decoder(network: EncoderDecoder, weights: Weights): Promise<Decoder>;
   predictor(network: Network, weights: Weights): Promise<Predictor>;

@@ -77,8 +77,10 @@ export interface Memory<T> {
 
 /** A model, as a backend sees it. */
 export interface Network {
-  /** Every weight, by name. */
+  /** Every weight that training changes, by name. */
   readonly shapes: Shapes;
+  /** The weights that it only reads. Absent: there are none. */
+  readonly frozen?: Shapes;
   readonly vocabulary: number;
   readonly heads: number;
   lookups(pair: Pair): Lookups;
@@ -104,11 +106,21 @@ export function sizeOf(shape: readonly number[]): number {
   return shape.reduce((size, length) => size * length, 1);
 }
 
-export function weightCount(network: Network): number {
-  return [...network.shapes.values()].reduce((count, shape) => count + sizeOf(shape), 0);
+/** The frozen weights and the trainable ones. */
+export function allShapes({ shapes, frozen }: Network): Shapes {
+  return frozen ? new Map([...frozen, ...shapes]) : shapes;
 }
 
-/** In 32 bits. */
+export function numbersIn(shapes: Shapes): number {
+  return [...shapes.values()].reduce((count, shape) => count + sizeOf(shape), 0);
+}
+
+/** Of the trainable weights. */
+export function weightCount(network: Network): number {
+  return numbersIn(network.shapes);
+}
+
+/** Of the trainable weights, in 32 bits. */
 export function weightBytes(network: Network): number {
   return 4 * weightCount(network);
 }

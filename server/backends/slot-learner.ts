@@ -22,6 +22,8 @@ export interface Slots {
   addToFisher(factor: number): Promise<void>;
   read(slot: Slot, name: string): Promise<Float32Array>;
   write(slot: Slot, name: string, data: Float32Array): Promise<void>;
+  /** Holds a frozen weight. It is read as `weight`, and no arithmetic above reaches it. */
+  freeze(name: string, data: Float32Array): Promise<void>;
   dispose(): Promise<void>;
 }
 
@@ -44,6 +46,20 @@ export class SlotLearner implements Learner {
     private readonly options: LearnerOptions,
   ) {
     this.updates = options.updates ?? 0;
+  }
+
+  /** Gives the learner its weights. If they do not fit its device, nothing stays behind there. */
+  async filled(weights: Weights): Promise<Learner> {
+    try {
+      for (const name of this.network.frozen?.keys() ?? []) {
+        await this.slots.freeze(name, await weights.read(name));
+      }
+      await this.write('weight', weights);
+      return this;
+    } catch (error) {
+      await this.dispose();
+      throw error;
+    }
   }
 
   async losses(pairs: readonly Pair[]): Promise<Float32Array[]> {
@@ -81,7 +97,12 @@ export class SlotLearner implements Learner {
   }
 
   read(slot: Slot): Weights {
-    return { read: (name) => this.slots.read(slot, name) };
+    return {
+      read: (name) =>
+        slot !== 'weight' && this.network.frozen?.has(name)
+          ? Promise.reject(new Error(`${name} is frozen, so it has no ${slot}.`))
+          : this.slots.read(slot, name),
+    };
   }
 
   async write(slot: Slot, weights: Weights): Promise<void> {
@@ -99,16 +120,5 @@ export class SlotLearner implements Learner {
 
   private microBatches(pairs: readonly Pair[]): number[][] {
     return microBatches(this.network, pairs, this.options.microBatchBytes ?? MICRO_BATCH_BYTES);
-  }
-}
-
-/** A learner with these weights. If they do not fit its device, nothing stays behind there. */
-export async function filled(learner: Learner, weights: Weights): Promise<Learner> {
-  try {
-    await learner.write('weight', weights);
-    return learner;
-  } catch (error) {
-    await learner.dispose();
-    throw error;
   }
 }

@@ -80,8 +80,8 @@ export async function readAdapterConfig(path: string): Promise<AdapterConfig> {
   return readJson(path, Settings, REMEDY);
 }
 
-/** The settings of a new adapter. What is left out is as in PEFT. */
-export function adapterConfig(settings: z.input<typeof Settings>): AdapterConfig {
+/** What is left out is as in PEFT. */
+export function adapterConfig(settings: Partial<AdapterConfig>): AdapterConfig {
   return Settings.parse(settings);
 }
 

@@ -1,6 +1,6 @@
 import type { Backend, Decoder, Learner, LearnerOptions, Predictor, Weights } from '../backend';
 import type { EncoderDecoder, Network } from '../ops';
-import { filled, SlotLearner } from '../slot-learner';
+import { SlotLearner } from '../slot-learner';
 import { PROBE, probeSpeed } from '../speed';
 import { requireAdapter } from './adapter';
 import { OnnxDecoder } from './decoder';
@@ -25,9 +25,9 @@ export class OnnxBackend implements Backend {
 
   async learner(network: Network, weights: Weights, options: LearnerOptions): Promise<Learner> {
     const State = this.device === 'cpu' ? HostState : DeviceState;
-    const state = await State.create(this.runtime, network.shapes);
+    const state = await State.create(this.runtime, network);
     const passes = new OnnxPasses(this.runtime, network, state, options.longest);
-    return filled(new SlotLearner(network, state, passes, options), weights);
+    return new SlotLearner(network, state, passes, options).filled(weights);
   }
 
   decoder(network: EncoderDecoder, weights: Weights): Promise<Decoder> {

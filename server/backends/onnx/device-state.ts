@@ -1,6 +1,6 @@
 import { type AdamStep, BETA1, BETA2 } from '../adamw';
 import type { Slot } from '../backend';
-import { type Shapes, sizeOf } from '../ops';
+import { allShapes, type Network, type Shapes, sizeOf } from '../ops';
 import type { Sums } from '../slot-learner';
 import type { Graph } from './graph';
 import { type Feeds, run, type Runtime, type Session, type Tensor } from './runtime';
@@ -73,18 +73,20 @@ export class DeviceState implements TrainingState {
   private constructor(
     private readonly runtime: Runtime,
     private readonly shapes: Shapes,
+    private readonly trainable: Shapes,
     // The binding's own getData() aborts the process, so tensors cross through these graphs.
     private readonly upload: Session,
     private readonly download: Session,
   ) {}
 
-  static async create(runtime: Runtime, shapes: Shapes): Promise<DeviceState> {
+  static async create(runtime: Runtime, network: Network): Promise<DeviceState> {
     const graph = runtime.graph();
     const copy = [graph.op('Identity', [graph.input('tensor')])];
     const upload = await runtime.session(graph, { resident: copy });
     return new DeviceState(
       runtime,
-      shapes,
+      allShapes(network),
+      network.shapes,
       upload,
       await runtime.session(graph, { outputs: copy }),
     );
@@ -136,6 +138,10 @@ export class DeviceState implements TrainingState {
     this.replace(slot, name, Object.values(await run(this.upload, { tensor }))[0]!);
   }
 
+  freeze(name: string, data: Float32Array): Promise<void> {
+    return this.write('weight', name, data);
+  }
+
   async dispose(): Promise<void> {
     for (const tensor of this.tensors.values()) tensor.dispose();
     this.tensors.clear();
@@ -160,7 +166,7 @@ export class DeviceState implements TrainingState {
 
   private async sweep(rule: Rule, scalars: Record<string, number>): Promise<Sums> {
     if (!this.sweeps.has(rule)) {
-      const banks = banksOf(this.shapes, BANK_NUMBERS);
+      const banks = banksOf(this.trainable, BANK_NUMBERS);
       this.sweeps.set(rule, await Promise.all(banks.map((names) => this.compile(rule, names))));
     }
     const totals: Sums = { squares: 0, drift: 0 };

@@ -1,7 +1,7 @@
 import { requireMemoryToRun } from '../../room';
 import type { Weights } from '../backend';
 import { collectGarbage } from '../garbage';
-import { type Network, type Ops, weightCount } from '../ops';
+import { allShapes, type Network, numbersIn, type Ops } from '../ops';
 import type { Graph } from './graph';
 import { type Attend, GraphOps, type Workspace } from './graph-ops';
 import { Int8Ops, Quantiser } from './int8';
@@ -18,9 +18,9 @@ export async function withFixedWeights<T>(
   weights: Weights,
   build: (opsOf: FixedOps) => Promise<T>,
 ): Promise<T> {
-  const { shapes, vocabulary } = network;
+  const shapes = allShapes(network);
   const { provider, quantised } = runtime.options;
-  if (provider === 'cpu') requireMemoryToRun(weightCount(network) * (quantised ? 1 : 4));
+  if (provider === 'cpu') requireMemoryToRun(numbersIn(shapes) * (quantised ? 1 : 4));
   const quantiser = quantised ? await Quantiser.open(runtime, weights) : undefined;
   try {
     return await build((graph, attention) => {
@@ -28,7 +28,7 @@ export async function withFixedWeights<T>(
         graph.external(name, 'float32', shapes.get(name)!, () => weights.read(name));
       const workspace = { graph, tape: new Tape(graph), shapes, weight };
       return quantiser
-        ? new Int8Ops(workspace, attention(workspace), quantiser, vocabulary)
+        ? new Int8Ops(workspace, attention(workspace), quantiser, network.vocabulary)
         : new GraphOps(workspace, attention(workspace));
     });
   } finally {

@@ -1,6 +1,6 @@
 import type { AdamStep } from '../adamw';
 import { type Slot, SLOTS } from '../backend';
-import { type Shapes, sizeOf } from '../ops';
+import { type Network, sizeOf } from '../ops';
 import type { Sums } from '../slot-learner';
 import { inPlaceSession, runInPlace } from './in-place';
 import { type Kernels, kernelsFor } from './kernels';
@@ -27,11 +27,17 @@ interface Bank {
 export class HostState implements TrainingState {
   private banks: Bank[] = [];
   private readonly tensors = new Map<string, Record<Slot, Tensor>>();
+  /** Frozen weights lie outside the banks, in plain arrays. */
+  private readonly frozen = new Map<string, Tensor>();
 
-  private constructor(private readonly runtime: Runtime) {}
+  private constructor(
+    private readonly runtime: Runtime,
+    private readonly network: Network,
+  ) {}
 
-  static async create(runtime: Runtime, shapes: Shapes): Promise<HostState> {
-    const state = new HostState(runtime);
+  static async create(runtime: Runtime, network: Network): Promise<HostState> {
+    const { shapes } = network;
+    const state = new HostState(runtime, network);
     for (const names of banksOf(shapes, BANK_NUMBERS)) {
       const sizes = names.map((name) => 64 * Math.ceil(sizeOf(shapes.get(name)!) / 16));
       const stride = sizes.reduce((sum, size) => sum + size);
@@ -54,7 +60,8 @@ export class HostState implements TrainingState {
   }
 
   weights(): Feeds {
-    return Object.fromEntries([...this.tensors].map(([name, { weight }]) => [name, weight]));
+    const trainable = [...this.tensors].map(([name, { weight }]) => [name, weight] as const);
+    return Object.fromEntries([...this.frozen, ...trainable]);
   }
 
   async gradientPass({ graph, losses, gradients }: GradientGraph): Promise<GradientPass> {
@@ -99,16 +106,24 @@ export class HostState implements TrainingState {
   }
 
   read(slot: Slot, name: string): Promise<Float32Array> {
-    return Promise.resolve(this.tensors.get(name)![slot].data as Float32Array);
+    const tensor = this.frozen.get(name) ?? this.tensors.get(name)![slot];
+    return Promise.resolve(tensor.data as Float32Array);
   }
 
   async write(slot: Slot, name: string, data: Float32Array): Promise<void> {
     (await this.read(slot, name)).set(data);
   }
 
+  freeze(name: string, data: Float32Array): Promise<void> {
+    // What was read may be a view of another learner's weights.
+    this.frozen.set(name, this.runtime.floats(data.slice(), this.network.frozen!.get(name)));
+    return Promise.resolve();
+  }
+
   dispose(): Promise<void> {
     this.banks = [];
     this.tensors.clear();
+    this.frozen.clear();
     return Promise.resolve();
   }
 

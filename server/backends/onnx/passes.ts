@@ -1,5 +1,5 @@
 import type { Random } from '../../random';
-import { type Network, type Pair, targetLosses } from '../ops';
+import { allShapes, type Network, type Pair, targetLosses } from '../ops';
 import type { Passes } from '../slot-learner';
 import { DropoutMasks } from './dropout';
 import type { Graph } from './graph';
@@ -54,8 +54,8 @@ export class OnnxPasses implements Passes {
     const graph = this.runtime.graph();
     const workspace: Workspace = {
       graph,
-      tape: new Tape(graph),
-      shapes: this.network.shapes,
+      tape: new Tape(graph, this.network.frozen),
+      shapes: allShapes(this.network),
       weight: (name) => graph.input(name),
       masks: dropout ? new DropoutMasks(graph, this.longest) : undefined,
     };

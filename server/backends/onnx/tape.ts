@@ -1,4 +1,4 @@
-import type { Stream } from '../ops';
+import type { Shapes, Stream } from '../ops';
 import type { Graph } from './graph';
 
 /** The onnx backend's `T`: a graph tensor of [the stream's tokens, width]. */
@@ -20,7 +20,10 @@ export class Tape {
   private readonly gradients = new Map<string, string>();
   private readonly weightGradients = new Map<string, string>();
 
-  constructor(private readonly graph: Graph) {}
+  constructor(
+    private readonly graph: Graph,
+    private readonly frozen?: Shapes,
+  ) {}
 
   /** `rule` gets the gradient of `output`, once everything that read it has had its turn. */
   record(output: string, rule: (gradient: string) => void): void {
@@ -42,8 +45,12 @@ export class Tape {
     else this.gradients.set(to, sum === undefined ? term : this.graph.add(sum, term));
   }
 
-  /** Adds to a weight's gradient, which starts from what earlier micro-batches left. */
+  /**
+   * Adds to a weight's gradient, which starts from what earlier micro-batches left. A frozen weight
+   * has none, so the graph drops every node that led only to it.
+   */
   passToWeight(weight: string, term: Term<string>): void {
+    if (this.frozen?.has(weight)) return;
     const sum = this.weightGradients.get(weight) ?? this.graph.input(gradientInput(weight));
     this.weightGradients.set(weight, term(sum));
   }

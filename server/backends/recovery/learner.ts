@@ -21,7 +21,8 @@ type Change<Result> = (learner: Learner) => Promise<Result>;
 
 /**
  * A learner that outlives its device. The host holds a snapshot of the slots and a journal of every
- * change since, and the two rebuild the learner anywhere.
+ * change since, and the two rebuild the learner anywhere. Frozen weights are in neither: they are
+ * read again from where they first came.
  */
 export class RecoveringLearner implements Learner {
   private readonly learner: Supervised<Learner>;
@@ -43,13 +44,20 @@ export class RecoveringLearner implements Learner {
       updates: this.updates,
       at: Date.now(),
     };
+    const origin = network.frozen && weights;
+    const read = (name: string): Promise<Float32Array> =>
+      (network.frozen?.has(name) ? origin! : this.snapshot.slots.get('weight')!).read(name);
     this.learner = new Supervised(supervisor, {
       open: (backend) =>
-        backend.learner(network, this.snapshot.slots.get('weight')!, {
-          ...options,
-          updates: this.snapshot.updates,
-          microBatchBytes: (options.microBatchBytes ?? MICRO_BATCH_BYTES) / 2 ** this.halvings,
-        }),
+        backend.learner(
+          network,
+          { read },
+          {
+            ...options,
+            updates: this.snapshot.updates,
+            microBatchBytes: (options.microBatchBytes ?? MICRO_BATCH_BYTES) / 2 ** this.halvings,
+          },
+        ),
       restore: async (learner) => {
         for (const [slot, tensors] of this.snapshot.slots) {
           if (slot !== 'weight') await learner.write(slot, tensors);

@@ -3,7 +3,7 @@ import type { Random } from '../../random';
 import type { Backend, Decoder, Learner, LearnerOptions, Predictor, Weights } from '../backend';
 import { MICRO_BATCH_BYTES } from '../batching';
 import { type EncoderDecoder, type Network, type Pair, targetLosses } from '../ops';
-import { filled, type Passes, SlotLearner } from '../slot-learner';
+import { type Passes, SlotLearner } from '../slot-learner';
 import { PROBE, probeSpeed } from '../speed';
 import type { TensorFlow } from './library';
 import { Masks } from './masks';
@@ -23,13 +23,10 @@ export class TensorFlowBackend implements Backend {
   ) {}
 
   learner(network: Network, weights: Weights, options: LearnerOptions): Promise<Learner> {
-    const slots = new TensorSlots(this.tf, network.shapes);
+    const slots = new TensorSlots(this.tf, network);
     const passes = new AutodiffPasses(this.tf, network, slots);
     const microBatchBytes = (options.microBatchBytes ?? MICRO_BATCH_BYTES) / TAPE_FACTOR;
-    return filled(
-      new SlotLearner(network, slots, passes, { ...options, microBatchBytes }),
-      weights,
-    );
+    return new SlotLearner(network, slots, passes, { ...options, microBatchBytes }).filled(weights);
   }
 
   decoder(network: EncoderDecoder, weights: Weights): Promise<Decoder> {
@@ -90,6 +87,7 @@ class AutodiffPasses implements Passes {
 
   private losses(weights: Map<string, Tensor>, batch: readonly Pair[], dropout?: Dropout): Tensor {
     const { tf, network } = this;
-    return targetLosses(network, new TensorOps(tf, network, weights, batch, dropout)).tensor;
+    const all = new Map([...this.slots.frozen, ...weights]);
+    return targetLosses(network, new TensorOps(tf, network, all, batch, dropout)).tensor;
   }
 }

@@ -1,7 +1,7 @@
 import type { Tensor } from '@tensorflow/tfjs-core';
 import { type AdamStep, BETA1, BETA2 } from '../adamw';
 import type { Slot } from '../backend';
-import type { Shapes } from '../ops';
+import type { Network } from '../ops';
 import type { Slots, Sums } from '../slot-learner';
 import type { TensorFlow } from './library';
 
@@ -10,14 +10,16 @@ type Changes = Partial<Record<Slot, Tensor>>;
 /** Training state as TensorFlow's tensors. A slot takes memory from when it is first written. */
 export class TensorSlots implements Slots {
   private readonly tensors = new Map<string, Changes>();
+  readonly frozen = new Map<string, Tensor>();
 
   constructor(
     private readonly tf: TensorFlow,
-    private readonly shapes: Shapes,
+    private readonly network: Network,
   ) {
-    for (const name of shapes.keys()) this.tensors.set(name, {});
+    for (const name of network.shapes.keys()) this.tensors.set(name, {});
   }
 
+  /** The trainable ones. */
   weights(): Map<string, Tensor> {
     return new Map([...this.tensors].map(([name, { weight }]) => [name, weight!]));
   }
@@ -74,8 +76,9 @@ export class TensorSlots implements Slots {
   read(slot: Slot, name: string): Promise<Float32Array> {
     const { tf } = this;
     // The addon keeps the numbers of a tensor that was read, so a copy is read and dropped.
-    const zeros = (): Tensor => tf.zeros([...this.shapes.get(name)!]);
-    const copy = tf.tidy(() => tf.mul(this.tensors.get(name)![slot] ?? zeros(), 1));
+    const zeros = (): Tensor => tf.zeros([...this.network.shapes.get(name)!]);
+    const tensor = this.frozen.get(name) ?? this.tensors.get(name)![slot];
+    const copy = tf.tidy(() => tf.mul(tensor ?? zeros(), 1));
     // Not inside `tidy`, which would search every number of its result for tensors.
     const numbers = copy.dataSync<'float32'>();
     copy.dispose();
@@ -83,17 +86,27 @@ export class TensorSlots implements Slots {
   }
 
   write(slot: Slot, name: string, data: Float32Array): Promise<void> {
-    const { tf } = this;
-    // A product lives on the device, and holds no reference to the caller's numbers.
-    const tensor = tf.tidy(() => tf.mul(tf.tensor(data, [...this.shapes.get(name)!]), 1));
-    this.change(name, { [slot]: tensor });
+    this.change(name, { [slot]: this.uploaded(data, this.network.shapes.get(name)!) });
+    return Promise.resolve();
+  }
+
+  freeze(name: string, data: Float32Array): Promise<void> {
+    this.frozen.set(name, this.uploaded(data, this.network.frozen!.get(name)!));
     return Promise.resolve();
   }
 
   dispose(): Promise<void> {
     for (const slots of this.tensors.values()) this.tf.dispose(Object.values(slots));
+    this.tf.dispose([...this.frozen.values()]);
     this.tensors.clear();
+    this.frozen.clear();
     return Promise.resolve();
+  }
+
+  /** A product lives on the device, and holds no reference to the caller's numbers. */
+  private uploaded(data: Float32Array, shape: readonly number[]): Tensor {
+    const { tf } = this;
+    return tf.tidy(() => tf.mul(tf.tensor(data, [...shape]), 1));
   }
 
   /** Changes one weight's slots at a time. A slot that is not there reads as a scalar zero. */
