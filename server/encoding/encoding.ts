@@ -15,6 +15,8 @@ export const Encoding = z.object({
   instructions: z.record(z.enum(FORMATS), Instruction),
   /** Whether a row whose question has a blank carries `Style: cloze`. */
   markCloze: z.boolean(),
+  /** Whether a row with an `answerStart` carries that sentence as `Focus`. */
+  markFocus: z.boolean().default(false),
   /** The most tokens in an input, with its end token. Only the passage is cut to fit. */
   maxInputTokens: z.int().positive(),
   /** The most tokens in a target, with its end token. */

@@ -6,6 +6,7 @@ const NONE: Instruction = { before: '', after: '' };
 export const PAPER_ENCODING: Encoding = {
   instructions: { extractive: NONE, abstractive: NONE, multichoice: NONE, boolean: NONE },
   markCloze: false,
+  markFocus: false,
   maxInputTokens: 512,
   maxTargetTokens: 128,
 };
@@ -30,4 +31,5 @@ export const DEFAULT_ENCODING: Encoding = {
     boolean: { ...GENERATE, openings: YES_NO_OPENINGS },
   },
   markCloze: true,
+  markFocus: true,
 };

@@ -5,6 +5,9 @@ import type { Range } from './tokenizer';
 
 /** A blank line, or the line end before a list item. Any other line end is a hard wrap. */
 const BLOCK_END = /\n(?=[ \t\r]*(?:\n|[-*•] |\d{1,2}[.)] ))/g;
+/** A stop between a whole word and a capital. Most prose has no other, and needs no splitter. */
+const SURE_END = /(?<= \p{Ll}{4,}[.!?])\s(?=\s*\p{Lu})/gu;
+const INNER_STOP = /[.!?]\s*\S/;
 /** What the splitter takes for a sentence's end and is none: `"Why?" she asked`, "Fig. 3". */
 const FALSE_END = /(?<=[!?]["”)]+ +)\p{Ll}|(?<=\b(?:[Ff]igs?|[Ee]qs?|Ch|Sec|pp?)\. +)\d/uy;
 
@@ -19,10 +22,11 @@ export function sentencesOf(text: string): Range[] {
 }
 
 function split(text: string): Range[] {
-  const blocks = [0, ...[...text.matchAll(BLOCK_END)].map(({ index }) => index)];
+  const ends = [...text.matchAll(BLOCK_END), ...text.matchAll(SURE_END)];
+  const blocks = [0, ...ends.map(({ index }) => index).sort((a, b) => a - b)];
   const starts = blocks.flatMap((from, index) => [
     from,
-    ...laterStarts(plainText(text.slice(from, blocks[index + 1]))).map((start) => from + start),
+    ...laterStarts(text.slice(from, blocks[index + 1])).map((start) => from + start),
   ]);
   return starts.flatMap((from, index) => {
     const stretch = text.slice(from, starts[index + 1]);
@@ -33,7 +37,9 @@ function split(text: string): Range[] {
 }
 
 /** Where a block's sentences begin, after its first. */
-function laterStarts(block: string): number[] {
+function laterStarts(text: string): number[] {
+  if (!INNER_STOP.test(text)) return [];
+  const block = plainText(text);
   splitter ??= winkNLP(model, ['sbd']);
   const document = splitter.readDoc(block);
   const spans = document.sentences().out(splitter.its.span) as unknown as [number, number][];

@@ -1,6 +1,7 @@
 import type { Example, Format } from '../datasets/example';
 import { InputError } from '../errors';
 import type { Encoding } from './encoding';
+import { focusOf } from './focus';
 import type { Range, Tokenizer } from './tokenizer';
 import { windowAround } from './window';
 
@@ -49,15 +50,19 @@ interface Section {
   text: string;
 }
 
+/** Of the room that a row leaves for its passage, the most that the Focus takes. */
+const FOCUS_SHARE = 0.25;
+
 /** Underscores that stand for a missing word, and not those of `snake_case`. */
 const BLANK = /_{3,}|(?<![\p{L}\p{N}_])_+(?![\p{L}\p{N}_])/u;
 
 /** The paper's unified encoding: every format becomes one text of named components. */
 export function encodeExample(
-  example: Example,
+  row: Example,
   tokenizer: Tokenizer,
   encoding: Encoding,
 ): EncodedExample {
+  const example = withFocus(row, tokenizer, encoding);
   const { id, format, passage, question: target = '' } = example;
   const { maxInputTokens, maxTargetTokens } = encoding;
 
@@ -91,6 +96,17 @@ export function encodeExample(
     parts,
     cut: { before: passage.slice(0, window.start), after: passage.slice(window.end) },
   };
+}
+
+function withFocus(example: Example, tokenizer: Tokenizer, encoding: Encoding): Example {
+  const { answerStart, components } = example;
+  if (!encoding.markFocus || answerStart === undefined || components?.Focus !== undefined) {
+    return example;
+  }
+  const { input } = layOut(sectionsOf(example, '', encoding));
+  const room = encoding.maxInputTokens - tokenizer.encode(`${input} Passage: Focus:`).length - 1;
+  const Focus = focusOf(example, tokenizer, Math.floor(FOCUS_SHARE * room));
+  return Focus === undefined ? example : { ...example, components: { ...components, Focus } };
 }
 
 /** The input's sections in order. One with nothing to say is left out, label and all. */

@@ -136,3 +136,57 @@ describe('the window', () => {
     expect(input).toMatch(/Passage: .*1931/);
   });
 });
+
+describe('the focus', () => {
+  const marked = { markFocus: true };
+  /** The row whose answer is in brackets. */
+  function spanned(text: string) {
+    const [head = '', answer = '', tail = ''] = text.split(/[[\]]/);
+    return { passage: head + answer + tail, answer, answerStart: head.length };
+  }
+
+  it.each([
+    ['The pier opened in [1902]. A storm hit in 1902.', 'The pier opened in 1902.'],
+    ['The pier opened in 1902. A storm hit in [1902].', 'A storm hit in 1902.'],
+    ['It rained. We [left. They] stayed. It cleared.', 'We left. They stayed.'],
+    ['It rose in [1902] and fell in 1902 too.', 'It rose in 1902 and fell in'],
+    ['It rose in 1902 and fell in [1902] too.', 'and fell in 1902 too.'],
+    ['We met. The [art] of the start is artful.', 'The art of the start is artful.'],
+    ['The pier opened in [1902]. ', undefined],
+  ])('of "%s" is "%s"', (text, focus) => {
+    expect(encode(spanned(text), marked).input.split(' Focus: ')[1]).toBe(focus);
+  });
+
+  it("is the last component, and gives way to the row's own", () => {
+    const row = { ...spanned('We met. It was [May].'), distractors: ['June'] };
+    const { input, parts } = encode({ ...row, components: { Topic: 'T' } }, marked);
+    expect(input).toMatch(/May\. Distractor: June Topic: T Focus: It was May\.$/);
+    expect(parts.at(-1)).toMatchObject({ kind: 'component', start: input.indexOf('Focus') });
+    expect(encode({ ...row, components: { Focus: 'F' } }, marked).input).toMatch(/June Focus: F$/);
+    expect(encode({ ...row, answerStart: undefined }, marked).input).not.toContain('Focus');
+    expect(encode(row).input).not.toContain('Focus');
+  });
+
+  it('of a long sentence is cut around the answer, and leaves the passage most of the room', () => {
+    const filler = 'the river '.repeat(400);
+    const { input, inputIds } = encode(spanned(`We met. In ${filler}[city] ${filler}`), marked);
+    const [passage, focus] = input.split(' Focus: ') as [string, string];
+    expect(inputIds.length).toBeLessThanOrEqual(512);
+    expect(focus).toContain('river city the');
+    expect(passage).toContain(focus);
+    expect(passage.length).toBeGreaterThan(2.9 * focus.length);
+  });
+
+  it('never makes a row too long, or lacks its answer', () => {
+    const units = ['the ', 'It rained. ', ' ', '\n\n', 'city', '北京', '😀', 'x,'.repeat(25)];
+    const text = fc.string({ unit: fc.constantFrom(...units), maxLength: 40, size: 'max' });
+    const limits = fc.integer({ min: 12, max: 160 });
+    const property = fc.property(text, text, limits, (head, tail, maxInputTokens) => {
+      const row = spanned(`${head}[city]${tail}`);
+      const { input, inputIds } = encode(row, { ...marked, maxInputTokens });
+      expect(inputIds.length).toBeLessThanOrEqual(maxInputTokens);
+      expect(input.split(' Focus: ')[1] ?? 'city').toContain('city');
+    });
+    fc.assert(property, { seed: 5, numRuns: 300 });
+  });
+});
