@@ -1,5 +1,5 @@
-import { writeFile } from 'node:fs/promises';
-import { join, resolve } from 'node:path';
+import { mkdir, realpath, writeFile } from 'node:fs/promises';
+import { join, relative, resolve } from 'node:path';
 import { build, type BuildOptions } from 'esbuild';
 import { LIBRARIES, placeLibraries } from './libraries';
 import { noticesFor } from './notices';
@@ -35,6 +35,8 @@ export async function buildProduct(): Promise<void> {
  * went into them. To run, `folder` must be one from which the libraries can be found.
  */
 export async function bundle(names: Bundle[], folder: string): Promise<string[]> {
+  await mkdir(folder, { recursive: true });
+  const toStarter = relative(await realpath(folder), join(ROOT, 'starter')).replaceAll('\\', '/');
   const results = await Promise.all(
     names.map((name) =>
       build({
@@ -45,6 +47,7 @@ export async function bundle(names: Bundle[], folder: string): Promise<string[]>
         target: 'node20',
         // The editor supplies the first; the second loads native libraries from its own folder.
         external: ['vscode', 'onnxruntime-node'],
+        define: { PATH_TO_STARTER: JSON.stringify(toStarter) },
         sourcemap: true,
         metafile: true,
         logLevel: 'warning',

@@ -14,6 +14,11 @@ const RUNTIME =
   'The notices of the libraries inside ONNX Runtime are at ' +
   'https://github.com/microsoft/onnxruntime/blob/main/ThirdPartyNotices.txt';
 
+const STARTER =
+  'The adapters in starter/ were trained on the works that their card, starter/README.md, credits ' +
+  'with their terms. Among them are SQuAD (Rajpurkar et al., CC BY-SA 4.0) and FairytaleQA (Xu et ' +
+  'al., Apache-2.0).';
+
 /** The licences of the packages that these files, given from `root`, belong to. */
 export function noticesFor(root: string, files: readonly string[]): string {
   const folders = files.flatMap(
@@ -21,7 +26,7 @@ export function noticesFor(root: string, files: readonly string[]): string {
   );
   const notices = [...new Set(folders)].sort().map((folder) => noticeOf(join(root, folder)));
   const heading = `Unified QG includes the software and data below.\n\n${RUNTIME}`;
-  return `${[heading, ...new Set(notices)].join(`\n\n${'-'.repeat(80)}\n\n`)}\n`;
+  return `${[heading, STARTER, ...new Set(notices)].join(`\n\n${'-'.repeat(80)}\n\n`)}\n`;
 }
 
 function noticeOf(folder: string): string {

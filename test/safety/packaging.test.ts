@@ -1,14 +1,23 @@
+import { execSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { unzipSync } from 'fflate';
 import sinon from 'sinon';
 import { expect, onTestFinished, test } from 'vitest';
 import manifest from '../../package.json';
-import { buildProduct } from '../../scripts/bundles';
+import { buildProduct, ROOT } from '../../scripts/bundles';
 import { packVsix } from '../../scripts/vsix';
 import { openBackend } from '../../server/backends/devices';
 import { scratch } from '../support/scratch';
 
-test('a VSIX has the notices, and the runtime of its platform alone', async () => {
+const STARTER = [
+  'starter/README.md',
+  ...['base', 'small'].flatMap((size) => [
+    `starter/flan-t5-${size}/adapter_config.json`,
+    `starter/flan-t5-${size}/adapter_model.safetensors`,
+  ]),
+];
+
+test('a VSIX has the starter, the notices, and the runtime of its platform alone', async () => {
   await buildProduct();
   const names: string[] = [];
   const files = unzipSync(readFileSync(await packVsix(scratch(), 'linux-arm64')), {
@@ -19,10 +28,29 @@ test('a VSIX has the notices, and the runtime of its platform alone', async () =
   expect(names.filter((name) => name.endsWith('.node'))).toEqual([
     'extension/dist/node_modules/onnxruntime-node/bin/napi-v6/linux/arm64/onnxruntime_binding.node',
   ]);
+  expect(names.filter((name) => name.startsWith('extension/starter/')).sort()).toEqual(
+    STARTER.map((file) => `extension/${file}`),
+  );
   const notices = text('extension/dist/THIRD-PARTY-NOTICES.txt');
-  for (const part of ['\nonnxruntime-node ', '\npreact ', '\nzod ', 'Princeton University']) {
+  for (const part of [
+    '\nonnxruntime-node ',
+    '\npreact ',
+    '\nzod ',
+    'Princeton University',
+    'starter/README.md',
+  ]) {
     expect(notices).toContain(part);
   }
+});
+
+test('the npm package has the starter, and not its recipe', () => {
+  const listing = execSync('npm pack --dry-run --json --ignore-scripts', {
+    cwd: ROOT,
+    encoding: 'utf8',
+  });
+  const [{ files }] = JSON.parse(listing) as [{ files: { path: string }[] }];
+  const paths = files.map(({ path }) => path);
+  expect(paths.filter((path) => path.startsWith('starter/')).sort()).toEqual(STARTER);
 });
 
 test("the npm package has no dependency, so it runs nobody's install script", () => {
