@@ -51,7 +51,10 @@ const CANDIDATES: Record<Format, Record<string, Instruction>> = {
 
 async function main([mode, only, ...names]: string[]): Promise<void> {
   const search = mode === 'beams' ? { beams: 4, maxTokens: 128 } : { beams: 1, maxTokens: 40 };
-  const model = await openModel({ project: tmpdir(), model: DEFAULT_MODEL }, silent);
+  const model = await openModel(
+    { project: tmpdir(), model: DEFAULT_MODEL, beginning: { starter: false } },
+    silent,
+  );
   const decoder = await (
     await openBackend({ device: 'cpu', precision: 'fp32' })
   ).decoder(model.network, model.weights);

@@ -2,43 +2,46 @@
 import { basename, join } from 'node:path';
 import { InputError } from '../errors';
 import { readBertConfig } from '../models/bert-config';
-import { CONFIG_FILE } from '../models/checkpoint';
+import { CONFIG_FILE, openCheckpoint } from '../models/checkpoint';
 import { locateModel, pendingDownloadBytes } from '../models/hub/locate';
-import { type Lineage, readManifest } from '../models/manifest';
+import { starterHash, withStarter } from '../models/starter';
 import { readT5Config } from '../models/t5-config';
 import { DEFAULT_MASKED_LM, type ModelOptions } from '../options';
-import { startingModel } from '../project/current-model';
-import { toStoredBase } from '../project/history';
+import { starterModelFor } from '../project/current-model';
 import { readTunedReader } from '../project/readers';
 import type { Reporter } from '../reporter';
 import type { ReaderKind } from './check';
 import { openMlmModel } from './mlm-reader';
 import type { ReaderModel } from './reader';
-import { openSeq2seqModel } from './seq2seq-reader';
+import { seq2seqModel } from './seq2seq-reader';
 
 /** How much dev F1 the masked LM may give up for its speed. */
 export const MLM_MARGIN = 5;
 
-const KINDS = {
-  seq2seq: { open: openSeq2seqModel, readConfig: readT5Config },
-  mlm: { open: openMlmModel, readConfig: readBertConfig },
-};
+const CONFIG_READERS = { seq2seq: readT5Config, mlm: readBertConfig };
 
-type Source = Lineage['base'];
+interface Source {
+  /** A hub name or a folder. */
+  name: string;
+  /** The hash of the starter to merge into it. Absent: the model is used as it is. */
+  starter?: string;
+}
 
 export async function openReaderModel(
   kind: ReaderKind,
-  { name, revision }: Source,
+  { name, starter }: Source,
   reporter: Reporter,
 ): Promise<ReaderModel> {
   // A model that we cannot run is refused before its weights are fetched.
-  const described = await locateModel(name, { revision, weights: false, reporter });
-  await KINDS[kind].readConfig(join(described.folder, CONFIG_FILE));
-  const { folder } = await locateModel(name, { revision, weights: true, reporter });
-  return KINDS[kind].open(folder);
+  const described = await locateModel(name, { weights: false, reporter });
+  await CONFIG_READERS[kind](join(described.folder, CONFIG_FILE));
+  const { folder } = await locateModel(name, { weights: true, reporter });
+  if (kind === 'mlm') return openMlmModel(folder);
+  const plain = await openCheckpoint(folder);
+  return seq2seqModel(folder, starter === undefined ? plain : await withStarter(plain, name));
 }
 
-/** The project's reader of a kind: the one that it trained, or else an untuned T5. */
+/** The project's reader of a kind: the one that it trained, or else the starter. */
 export async function currentReader(options: ModelOptions, kind: ReaderKind): Promise<Source> {
   const tuned = await readTunedReader(options.project, kind);
   if (tuned) return { name: tuned.path };
@@ -52,15 +55,8 @@ export async function currentReader(options: ModelOptions, kind: ReaderKind): Pr
 /** What a reader starts from. A generator's tuned weights would agree with their own mistakes. */
 export async function untunedReader(options: ModelOptions, kind: ReaderKind): Promise<Source> {
   if (kind === 'mlm') return { name: DEFAULT_MASKED_LM };
-  const seen = new Set<string>();
-  let source = await startingModel(options);
-  for (let exported; (exported = await readManifest(source.name)); source = exported.base) {
-    if (seen.has(source.name)) {
-      throw new InputError(`${source.name} names itself as its base model. Export it again.`);
-    }
-    seen.add(source.name);
-  }
-  return source;
+  const name = await starterModelFor(options);
+  return { name, starter: await starterHash(name) };
 }
 
 /** The reader of extractive rows: the author's choice, or the masked LM if it is nearly as good. */
@@ -75,21 +71,25 @@ export async function extractiveReader(options: ModelOptions): Promise<ReaderKin
 export async function seq2seqName(options: ModelOptions): Promise<string> {
   const tuned = await readTunedReader(options.project, 'seq2seq');
   if (tuned) return basename(tuned.path);
-  return toStoredBase(await untunedReader(options, 'seq2seq'), options.project).name;
+  const { name, starter } = await untunedReader(options, 'seq2seq');
+  return `${name} with starter ${starter!}`;
 }
 
-/** What answering would download, or else `training` that reader: a masked LM meets its rival. */
+/**
+ * What drafting, checking and answering would download: the starter's model, which judges whoever
+ * reads. Or else what `training` that reader would: a masked LM meets its rival.
+ */
 export async function downloadsFor(
   options: ModelOptions,
   training?: ReaderKind,
 ): Promise<{ model: string; bytes: number }[]> {
   const sources = [
-    ...(training ? [await untunedReader(options, training)] : []),
-    ...(training === 'seq2seq' ? [] : [await currentReader(options, 'seq2seq')]),
+    await untunedReader(options, training ?? 'seq2seq'),
+    ...(training === 'mlm' ? [await currentReader(options, 'seq2seq')] : []),
   ];
-  const downloads = sources.map(async ({ name, revision }) => ({
+  const downloads = sources.map(async ({ name }) => ({
     model: name,
-    bytes: await pendingDownloadBytes(name, { revision, weights: true }),
+    bytes: await pendingDownloadBytes(name, { weights: true }),
   }));
   return (await Promise.all(downloads)).filter(({ bytes }) => bytes > 0);
 }

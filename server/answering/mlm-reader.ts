@@ -16,6 +16,7 @@ export async function openMlmModel(folder: string): Promise<ReaderModel> {
   return {
     kind: 'mlm',
     folder,
+    identity: folder,
     network,
     weights,
     refusal: (row) => encoding.refusal(row),

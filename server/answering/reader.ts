@@ -22,8 +22,6 @@ export interface Answered extends Query {
 /** A model on a device, ready to answer. */
 export interface Reader {
   answer(rows: readonly Query[], onProgress?: (done: number) => void): Promise<string[]>;
-  /** Answers that a question might have, made up without its passage. Only a T5 can. */
-  guess?(questions: readonly string[]): Promise<string[][]>;
   close(): Promise<void>;
 }
 
@@ -31,6 +29,8 @@ export interface Reader {
 export interface ReaderModel {
   kind: ReaderKind;
   folder: string;
+  /** The same as that of any other model that reads the same weights. */
+  identity: string;
   network: Network;
   weights: Weights;
   /** Why the row cannot be answered, and the remedy. Nothing, if it can. */

@@ -3,21 +3,23 @@ import { Tokenizer } from '../encoding/tokenizer';
 import { beamSearch } from '../generation/beam-search';
 import { restoreSpelling } from '../generation/spelling';
 import { nearestOption } from '../metrics/answers';
-import { openCheckpoint, requireRoomFor } from '../models/checkpoint';
+import { type OpenCheckpoint, requireRoomFor } from '../models/checkpoint';
 import { MAX_ANSWER_TOKENS, optionsOf, QaEncoding } from './qa-encoding';
 import type { Query, ReaderModel } from './reader';
 
-const GUESSES = { beams: 8, maxTokens: 12 };
 const YES_NO = ['yes', 'no', 'Yes', 'No'];
 
 /** T5 as a reader: it writes the answer a token at a time. */
-export async function openSeq2seqModel(folder: string): Promise<ReaderModel> {
-  const { network, weights } = await openCheckpoint(folder);
+export async function seq2seqModel(
+  folder: string,
+  { network, weights, identity }: OpenCheckpoint,
+): Promise<ReaderModel> {
   const encoding = new QaEncoding(await Tokenizer.load(folder));
   requireRoomFor(encoding.tokenizer.size, network.vocabulary, folder);
   return {
     kind: 'seq2seq',
     folder,
+    identity,
     network,
     weights,
     refusal: (row) => encoding.refusal(row),
@@ -27,7 +29,6 @@ export async function openSeq2seqModel(folder: string): Promise<ReaderModel> {
       const decoder = borrowed ?? (await backend.decoder(network, weights));
       return {
         answer: (rows, onProgress) => answerWith(decoder, encoding, rows, onProgress),
-        guess: (questions) => guessWith(decoder, encoding, questions),
         close: () => (borrowed ? Promise.resolve() : decoder.dispose()),
       };
     },
@@ -58,19 +59,4 @@ async function answerWith(
     const text = restoreSpelling(tokenizer.decode(tokens), row.passage, tokenizer);
     return (row.format === 'multichoice' && nearestOption(text, optionsOf(row))) || text;
   });
-}
-
-async function guessWith(
-  decoder: Decoder,
-  { tokenizer }: QaEncoding,
-  questions: readonly string[],
-): Promise<string[][]> {
-  const prompts = questions.map((text) => ({
-    inputIds: [...tokenizer.encode(text), tokenizer.endId],
-  }));
-  return (await beamSearch(decoder, prompts, GUESSES)).map((outputs) =>
-    outputs
-      .filter(({ tokens }) => tokens.at(-1) === tokenizer.endId)
-      .map(({ tokens }) => tokenizer.decode(tokens)),
-  );
 }

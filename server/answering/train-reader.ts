@@ -34,7 +34,7 @@ const MOST_DEV_ROWS = 200;
 export interface ReaderTask
   extends ModelOptions, Tuning, Pick<TrainRequest, 'data' | 'dev' | 'test' | 'read' | 'limit'> {
   reader: ReaderKind;
-  /** The model to start from. Absent: DistilBERT, or the T5 that the generator began as. */
+  /** The model to start from. Absent: DistilBERT, or the starter. */
   from?: string;
 }
 

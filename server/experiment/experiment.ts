@@ -4,6 +4,7 @@ import { dirname, join, resolve } from 'node:path';
 import type { Split } from '../datasets/example';
 import { InputError } from '../errors';
 import type { StrategyName } from '../learning/strategies';
+import type { TrainRequest } from '../learning/task';
 import type { ModelOptions } from '../options';
 import { downloadNeeded, findModel } from '../project/current-model';
 import type { Reporter } from '../reporter';
@@ -42,7 +43,7 @@ export async function runExperiment(
     weights: false,
   });
   const tasks = await sampleTasks(path, plan, model, reporter);
-  const results = new Results(folder, fingerprintOf(plan, tasks));
+  const results = new Results(folder, fingerprintOf(plan, tasks, model.starter));
 
   const finished = async (): Promise<Run[]> => {
     const found = await Promise.all(ids.map((id) => results.read(results.fileOf(id))));
@@ -57,7 +58,7 @@ export async function runExperiment(
 
   const runs = await finished();
   const report: Report = {
-    model: plan.model ?? model.base.name,
+    model: `${plan.model ?? model.base.name}${model.starter ? ` with starter ${model.starter}` : ''}`,
     devices: [...new Set(runs.map((run) => run.device))],
     tasks: tasks.map(sizeOf),
     strategies: strategyReports(runs),
@@ -82,13 +83,15 @@ function chosen(ids: RunId[], { plan, strategy, seed }: ExperimentRequest): RunI
   throw new InputError(`${plan} has no run with that strategy and seed. Add them to it.`);
 }
 
-function trainingOf(plan: Plan, path: string): Omit<Plan, 'tasks' | 'strategies' | 'seeds'> {
+function trainingOf(plan: Plan, path: string): Omit<TrainRequest, 'project' | 'name' | 'data'> {
   const { preset, maxInputTokens, epochs, replaySize, lambda, learningRate, batchSize, beams } =
     plan;
   const model = plan.model?.startsWith('.') ? resolve(dirname(path), plan.model) : plan.model;
   return {
     model,
     preset,
+    // The starter has seen public datasets, and changes between releases.
+    beginning: { starter: plan.starter ?? false },
     maxInputTokens,
     epochs,
     replaySize,

@@ -27,6 +27,10 @@ export const Plan = z.strictObject({
   $schema: z.string().optional(),
   model: z.string().optional().describe("A hub name or a folder. Default: the preset's."),
   preset: z.enum(PRESETS).optional(),
+  starter: z
+    .boolean()
+    .optional()
+    .describe('Whether runs begin as a new project does, with the starter and Focus. Default: no.'),
   tasks: z
     .array(Task)
     .min(2)

@@ -49,10 +49,10 @@ export async function sampleTasks(
 }
 
 /** The same on every machine for the same settings and rows, whichever strategies and seeds run. */
-export function fingerprintOf(plan: Plan, tasks: readonly SampledTask[]): string {
+export function fingerprintOf(plan: Plan, tasks: readonly SampledTask[], starter = ''): string {
   const aside = { $schema: null, tasks: null, strategies: null, seeds: null };
   const settings = Object.entries({ ...plan, ...aside }).sort(([a], [b]) => (a < b ? -1 : 1));
-  const hash = createHash('sha256').update(JSON.stringify(settings));
+  const hash = createHash('sha256').update(JSON.stringify(settings)).update(starter);
   for (const { name, rows } of tasks) {
     for (const { split, format, passage, answer, distractors, question } of rows) {
       hash.update(JSON.stringify([name, split, format, passage, answer, distractors, question]));

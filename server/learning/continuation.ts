@@ -91,8 +91,8 @@ export async function importModel(
 
     if (isAbsolute(base.name) && !existsSync(base.name)) {
       reporter.warn(
-        `The model began as the folder ${base.name}, which is not on this machine. That model checks ` +
-          'the questions, so copy it there too, or turn the check off.',
+        `The model began as the folder ${base.name}, which is not on this machine. The multitask ` +
+          'and dedicated strategies start from that model, so copy it there before you use them.',
       );
     }
     return { base: base.name, tasks: added.map(({ summary }) => summary.name) };

@@ -4,8 +4,7 @@ import { resolve } from 'node:path';
 import { type Example, type Split, SPLITS } from '../datasets/example';
 import { InputError } from '../errors';
 import { fingerprintOf } from '../fingerprint';
-import type { ModelOptions } from '../options';
-import { downloadNeeded, findModel } from '../project/current-model';
+import { downloadNeeded, findModel, type ModelChoice, ownHistory } from '../project/current-model';
 import { type History, readHistory } from '../project/history';
 import { type LearnedTask, learnedTasks, openTasks } from '../project/learned';
 import { whileTraining } from '../project/next-task';
@@ -128,10 +127,13 @@ async function stagingOptions(
     }
   }
   const staging = stagingProject(tasks.at(-1)!.folder, await fingerprintOf(parts()));
-  return { ...request, project: staging, preset };
+  // On its own model, a project begins as it did the first time. On another, as a new one does.
+  const own = await ownHistory({ project, model, preset });
+  const beginning = own && { starter: own.starter !== undefined, encoding: own.encoding };
+  return { ...request, project: staging, preset, beginning };
 }
 
-function requestOf({ summary }: LearnedTask, options: ModelOptions, data: Example[]): TrainRequest {
+function requestOf({ summary }: LearnedTask, options: ModelChoice, data: Example[]): TrainRequest {
   const { name, strategy, recipe } = summary;
   const seed = options.seed ?? recipe?.seed;
   return { ...recipe, ...options, seed, name, strategy, data };

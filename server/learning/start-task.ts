@@ -4,10 +4,8 @@ import { openBackend } from '../backends/devices';
 import { weightBytes } from '../backends/ops';
 import type { Example } from '../datasets/example';
 import { InputError } from '../errors';
-import { openCheckpoint } from '../models/checkpoint';
-import { locateModel } from '../models/hub/locate';
 import type { ModelOptions } from '../options';
-import { type OpenModel, openModel } from '../project/current-model';
+import { type ModelChoice, type OpenModel, openModel, openOrigin } from '../project/current-model';
 import { openTasks } from '../project/learned';
 import { TaskFolder } from '../project/task-folder';
 import { readUnfinished, type Unfinished, writeUnfinished } from '../project/unfinished';
@@ -73,13 +71,11 @@ export async function reopenTask(
   const { strategy, recipe, similarity, lambda } = facts;
   const dev = await folder.readRows('dev');
   const settings = settingsOf({ strategy, ...recipe }, lineage.preset, dev.length);
-  const { base, preset } = lineage;
-  const { revision } = base;
   // A first task goes on from the very files that it began with.
-  const first =
-    earlier.length === 0 && (await locateModel(base.name, { weights: true, revision, reporter }));
-  const from = { project: options.project, model: first ? first.folder : undefined, preset };
-  const model = { ...(await startingModel(from, { settings }, reporter)), ...lineage };
+  const model =
+    earlier.length === 0
+      ? await openOrigin(lineage, reporter)
+      : await startingModel({ project: options.project }, { settings }, reporter);
 
   const encode = (examples: Example[]): Row[] => encodeQuietly(examples, model);
   const rows = {
@@ -133,13 +129,11 @@ async function store(folder: TaskFolder, plan: Plan, { data }: TrainRequest): Pr
 }
 
 async function startingModel(
-  options: ModelOptions,
+  options: ModelChoice,
   { settings }: Pick<Plan, 'settings'>,
   reporter: Reporter,
 ): Promise<OpenModel> {
   const model = await openModel(options, reporter);
   if (settings.strategy.start === 'previous' || model.learned === undefined) return model;
-  const { name, revision } = model.base;
-  const { folder } = await locateModel(name, { weights: true, revision, reporter });
-  return { ...model, folder, ...(await openCheckpoint(folder)) };
+  return openOrigin(model, reporter);
 }

@@ -1,11 +1,11 @@
 import type { Example } from '../datasets/example';
 import type { ReadOptions } from '../datasets/read';
 import type { TextScores } from '../metrics/measures';
-import type { ModelOptions } from '../options';
+import type { ModelChoice } from '../project/current-model';
 import type { Curve } from './curve';
 import type { StrategyName } from './strategies';
 
-export interface ResumeRequest extends ModelOptions {
+export interface ResumeRequest extends ModelChoice {
   /** The time between checkpoints. Absent: two minutes, or more on a slow disk. */
   checkpointSeconds?: number;
 }

@@ -9,13 +9,20 @@ const CONTINUING =
   '`uqg import-model` lets this model go on learning. For that, `continuable/` holds the rows of ' +
   'every task: mind their licences before you share it.';
 
+const FOCUS =
+  'Where the answer is a span of a passage of several sentences, end the input with ' +
+  '`Focus: SENTENCE`, the sentence that holds the answer.';
+
+const startedFrom = (starter: string): string =>
+  `The weights include Unified QG's starter ${starter}, whose card credits its sources.`;
+
 /** The README of an exported model: what it learned, how well, and the input that it expects. */
 export function modelCard(
   model: CurrentModel,
   tasks: readonly TaskSummary[],
   { continuable }: { continuable: boolean },
 ): string {
-  const { base, encoding } = model;
+  const { base, starter, encoding } = model;
   const isFolder = isAbsolute(base.name);
   const origin = isFolder ? `the folder "${basename(base.name)}"` : base.name;
   const latest = tasks.at(-1)?.scores ?? [];
@@ -36,6 +43,7 @@ export function modelCard(
     '# A question generator',
     '',
     `Trained with Unified QG from ${plain(origin)}${base.revision ? `, revision ${base.revision}` : ''}.`,
+    ...(starter === undefined ? [] : ['', startedFrom(starter)]),
     '',
     '## Tasks',
     '',
@@ -50,6 +58,7 @@ export function modelCard(
     '',
     `At most ${encoding.maxInputTokens} tokens: cut only the passage, around the answer. ` +
       `\`${MANIFEST_FILE}\` holds the same format, and \`uqg generate --model\` reads it.`,
+    ...(encoding.markFocus ? ['', FOCUS] : []),
     ...FORMATS.flatMap((format) => inputFormat(model, format)),
     '',
   ].join('\n');

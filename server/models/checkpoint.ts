@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { realpath } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { z } from 'zod';
 import type { Weights } from '../backends/backend';
@@ -29,8 +30,13 @@ export interface Checkpoint {
   weights: Weights;
 }
 
+export interface OpenCheckpoint extends Checkpoint {
+  /** The same for two models that read the same weights, so that one decoder can serve both. */
+  identity: string;
+}
+
 /** Opens a model folder in the Hugging Face layout, checking every weight's name and shape. */
-export async function openCheckpoint(folder: string, remedy?: string): Promise<Checkpoint> {
+export async function openCheckpoint(folder: string, remedy?: string): Promise<OpenCheckpoint> {
   const tensors = await tensorsIn(folder, remedy);
   for (const alias of EMBEDDING_ALIASES) {
     const table = tensors.get('shared.weight') ?? tensors.get(alias);
@@ -38,7 +44,8 @@ export async function openCheckpoint(folder: string, remedy?: string): Promise<C
   }
   const config = await readT5Config(join(folder, CONFIG_FILE), tensors.has('lm_head.weight'));
   const network = new T5(config);
-  return { network, weights: checkedWeights(tensors, network.shapes, folder, remedy) };
+  const weights = checkedWeights(tensors, network.shapes, folder, remedy);
+  return { network, weights, identity: await realpath(folder) };
 }
 
 export function checkedWeights(

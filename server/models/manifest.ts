@@ -12,10 +12,16 @@ const VERSION = 1;
 export const Lineage = z.object({
   /** A hub name with its commit, or a folder. */
   base: z.object({ name: z.string(), revision: z.string().optional() }),
+  /** The hash of the starter that was merged into the base. Absent: none was. */
+  starter: z.string().optional(),
   preset: z.enum(PRESETS),
   encoding: Encoding,
 });
 export type Lineage = z.infer<typeof Lineage>;
+
+export function lineageOf({ base, starter, preset, encoding }: Lineage): Lineage {
+  return { base, starter, preset, encoding };
+}
 
 export interface ExportedModel {
   folder: string;
@@ -29,8 +35,8 @@ export interface ImportedModel {
   tasks: string[];
 }
 
-export function manifestText({ base, preset, encoding }: Lineage): string {
-  return `${JSON.stringify({ version: VERSION, base, preset, encoding }, null, 2)}\n`;
+export function manifestText(model: Lineage): string {
+  return `${JSON.stringify({ version: VERSION, ...lineageOf(model) }, null, 2)}\n`;
 }
 
 /** The lineage of an exported model. Other models have none. */

@@ -2,15 +2,30 @@ import { resolve } from 'node:path';
 import type { Encoding } from '../encoding/encoding';
 import { Tokenizer } from '../encoding/tokenizer';
 import { InputError } from '../errors';
-import { type Checkpoint, CONFIG_FILE, openCheckpoint, requireRoomFor } from '../models/checkpoint';
+import {
+  CONFIG_FILE,
+  type OpenCheckpoint,
+  openCheckpoint,
+  requireRoomFor,
+} from '../models/checkpoint';
 import { findOnThisMachine, locateModel, pendingDownloadBytes } from '../models/hub/locate';
-import { type Lineage, readManifest } from '../models/manifest';
+import { type Lineage, lineageOf, readManifest } from '../models/manifest';
+import { STARTER_MODELS, starterHash, starterModelLike, withStarter } from '../models/starter';
 import { readT5Config } from '../models/t5-config';
 import type { ModelOptions } from '../options';
 import { PRESET_SETTINGS } from '../presets';
 import type { Reporter } from '../reporter';
 import { type History, readHistory } from './history';
 import { TaskFolder } from './task-folder';
+
+export interface ModelChoice extends ModelOptions {
+  /** How a project with no task begins, where that is not as a new one does. */
+  beginning?: {
+    /** False: the model as it is, and the preset's encoding without the starter's `Focus`. */
+    starter: boolean;
+    encoding?: Encoding;
+  };
+}
 
 /** The model that some options lead to. */
 export interface CurrentModel extends Lineage {
@@ -20,27 +35,31 @@ export interface CurrentModel extends Lineage {
   learned?: string;
 }
 
-export type OpenModel = CurrentModel & Checkpoint;
+export type OpenModel = CurrentModel & OpenCheckpoint;
 
 /** Finds the model and its tokenizer. Without `weights`, it downloads a few megabytes at most. */
 export async function findModel(
-  options: ModelOptions,
+  options: ModelChoice,
   reporter: Reporter,
   { weights }: { weights: boolean },
 ): Promise<CurrentModel> {
   const history = await ownHistory(options);
-  if (history) {
-    const { base, preset, encoding, tasks } = history;
-    const { folder: name, summary } = tasks.at(-1)!;
-    const task = new TaskFolder(options.project, name);
-    const folder = task.model;
-    if (!task.hasWeights()) {
-      throw new InputError(`${folder} has lost its weights. ${mending(summary.name)}`);
-    }
-    const tokenizer = await Tokenizer.load(folder);
-    return { base, preset, encoding, folder, tokenizer, learned: summary.name };
+  if (!history) return findFresh(options, reporter, { weights });
+  const { folder: name, summary } = history.tasks.at(-1)!;
+  const task = new TaskFolder(options.project, name);
+  const folder = task.model;
+  if (!task.hasWeights()) {
+    throw new InputError(`${folder} has lost its weights. ${mending(summary.name)}`);
   }
+  const tokenizer = await Tokenizer.load(folder);
+  return { ...lineageOf(history), folder, tokenizer, learned: summary.name };
+}
 
+async function findFresh(
+  options: ModelChoice,
+  reporter: Reporter,
+  { weights }: { weights: boolean },
+): Promise<CurrentModel> {
   // A model that we cannot run is refused before its weights are fetched.
   const found = await locateModel(nameOf(options), { weights: false, reporter });
   await readT5Config(resolve(found.folder, CONFIG_FILE));
@@ -49,17 +68,61 @@ export async function findModel(
     : found;
   const exported = await readManifest(folder);
   const preset = options.preset ?? exported?.preset ?? 'default';
-  const usual = (exported?.preset === preset ? exported : PRESET_SETTINGS[preset]).encoding;
+  const { beginning = { starter: true } } = options;
+  const presets = PRESET_SETTINGS[preset].encoding;
+  const usual =
+    beginning.encoding ??
+    (exported?.preset === preset
+      ? exported.encoding
+      : { ...presets, markFocus: presets.markFocus && beginning.starter });
   const encoding = { ...usual, maxInputTokens: options.maxInputTokens ?? usual.maxInputTokens };
+  const hasStarter = beginning.starter && preset === 'default' && STARTER_MODELS.includes(name);
+  const starter = hasStarter ? await starterHash(name) : undefined;
   const tokenizer = await Tokenizer.load(folder);
-  return { base: { name, revision }, preset, encoding, folder, tokenizer };
+  return { base: { name, revision }, starter, preset, encoding, folder, tokenizer };
 }
 
-export async function openModel(options: ModelOptions, reporter: Reporter): Promise<OpenModel> {
-  const model = await findModel(options, reporter, { weights: true });
-  const checkpoint = await openCheckpoint(model.folder, model.learned && mending(model.learned));
-  requireRoomFor(model.tokenizer.size, checkpoint.network.vocabulary, model.folder);
-  return { ...model, ...checkpoint };
+export async function openModel(options: ModelChoice, reporter: Reporter): Promise<OpenModel> {
+  return withWeights(await findModel(options, reporter, { weights: true }));
+}
+
+/** The untouched starter that drafts, judges and reads, whatever the project has learned. */
+export async function openStarter(options: ModelOptions, reporter: Reporter): Promise<OpenModel> {
+  const model = await starterModelFor(options);
+  const found = await findFresh({ project: options.project, model }, reporter, { weights: true });
+  // A folder of the model's name may stand in for the hub's copy.
+  return withWeights({ ...found, starter: await starterHash(model) });
+}
+
+/** The hub model under that starter. Nothing is downloaded to find it. */
+export async function starterModelFor(options: ModelOptions): Promise<string> {
+  const history = await ownHistory(options);
+  if (!history) return starterModelLike(nameOf(options));
+  const task = new TaskFolder(options.project, history.tasks.at(-1)!.folder);
+  return starterModelLike(task.hasWeights() ? task.model : history.base.name);
+}
+
+/** What a model was before its first task. A release has only its own starter to begin from. */
+export async function openOrigin(lineage: Lineage, reporter: Reporter): Promise<OpenModel> {
+  const { base, starter } = lineage;
+  const { revision } = base;
+  const { folder } = await locateModel(base.name, { weights: true, revision, reporter });
+  if (starter !== undefined && starter !== (await starterHash(base.name))) {
+    reporter.warn(
+      "The project began from another release's starter. Whatever starts from the untrained model " +
+        "takes this release's instead. What was learned already is not changed.",
+    );
+  }
+  return withWeights({ ...lineageOf(lineage), folder, tokenizer: await Tokenizer.load(folder) });
+}
+
+async function withWeights(model: CurrentModel): Promise<OpenModel> {
+  const { base, starter, folder, learned } = model;
+  const plain = await openCheckpoint(folder, learned && mending(learned));
+  requireRoomFor(model.tokenizer.size, plain.network.vocabulary, folder);
+  // A task's weights have the starter in them.
+  const merges = starter !== undefined && learned === undefined;
+  return { ...model, ...(merges ? await withStarter(plain, base.name) : plain) };
 }
 
 export function openEncoder(
@@ -86,10 +149,13 @@ export async function modelIsHere(options: ModelOptions): Promise<boolean> {
   );
 }
 
-/** Changes whenever the model that these options lead to does. */
+/** Changes whenever the model that these options lead to does, or the starter that it borrows. */
 export async function modelStamp(options: ModelOptions): Promise<string> {
-  const history = await ownHistory(options);
-  return history?.tasks.at(-1)!.folder ?? JSON.stringify([nameOf(options), options.preset]);
+  const model = (await ownHistory(options))?.tasks.at(-1)!.folder ?? [
+    nameOf(options),
+    options.preset,
+  ];
+  return JSON.stringify([model, await Promise.all(STARTER_MODELS.map(starterHash))]);
 }
 
 /** The model that the project's first task fixed. */
@@ -97,13 +163,12 @@ export async function baseModelOf(project: string): Promise<string | undefined> 
   return (await readHistory(project))?.base.name;
 }
 
-/** What the model that these options lead to was, before the project's first task. */
-export async function startingModel(options: ModelOptions): Promise<Lineage['base']> {
-  return (await ownHistory(options))?.base ?? { name: nameOf(options) };
-}
-
 /** The project's history, unless the options ask for a model or a preset that is not its own. */
-async function ownHistory({ project, model, preset }: ModelOptions): Promise<History | undefined> {
+export async function ownHistory({
+  project,
+  model,
+  preset,
+}: ModelOptions): Promise<History | undefined> {
   const history = await readHistory(project);
   if (!history) return undefined;
   const sameModel = model === undefined || [model, resolve(model)].includes(history.base.name);

@@ -6,7 +6,7 @@ import type { Shapes } from '../backends/ops';
 import { InputError } from '../errors';
 import type { TaskSummary } from '../learning/task';
 import { checkedWeights } from '../models/checkpoint';
-import type { Lineage } from '../models/manifest';
+import { type Lineage, lineageOf } from '../models/manifest';
 import { readHeader, safetensorsBytes } from '../models/safetensors';
 import { removeFrom, replaceFile } from './atomic';
 import { readHistory, TASK_FOLDER, writeHistory } from './history';
@@ -41,13 +41,13 @@ export function whileTraining<T>(project: string, task: string, job: () => Promi
 
 export async function commitTask(
   project: string,
-  { base, preset, encoding }: Lineage,
+  model: Lineage,
   folder: TaskFolder,
   summary: TaskSummary,
 ): Promise<void> {
   const { tasks = [] } = (await readHistory(project)) ?? {};
   const task = { folder: folder.name, summary };
-  await writeHistory(project, { base, preset, encoding, tasks: [...tasks, task] });
+  await writeHistory(project, { ...lineageOf(model), tasks: [...tasks, task] });
   await forgetFisher(project);
 }
 

@@ -28,7 +28,7 @@ const Contest = z.object({
   rows: z.array(Question),
   mlmF1: z.number(),
   seq2seqF1: z.number(),
-  /** Which seq2seq reader that was: its folder's name, or the untuned model's. */
+  /** Which seq2seq reader that was: its folder's name, or the starter's. */
   seq2seq: z.string(),
 });
 export type Contest = Omit<z.infer<typeof Contest>, 'rows'> & { rows: Query[] };

@@ -6,7 +6,7 @@ import { z } from 'zod';
 import { InputError } from '../errors';
 import { readVersioned } from '../json-file';
 import { STRATEGY_NAMES } from '../learning/strategies';
-import { Lineage } from '../models/manifest';
+import { Lineage, lineageOf } from '../models/manifest';
 import { replaceFile } from './atomic';
 import { hasCheckpoint } from './checkpoints';
 import { fromStoredBase, readHistory, TASK_FOLDER, toStoredBase } from './history';
@@ -57,9 +57,9 @@ export async function readUnfinished(project: string): Promise<Unfinished | unde
 
 export async function writeUnfinished(
   project: string,
-  { base, preset, encoding, folder, facts }: Unfinished,
+  { folder, facts, ...model }: Unfinished,
 ): Promise<void> {
-  const lineage = { base: toStoredBase(base, project), preset, encoding };
+  const lineage = { ...lineageOf(model), base: toStoredBase(model.base, project) };
   const stored = { ...lineage, folder: folder.name, after: await lastFolder(project), facts };
   const text = JSON.stringify({ version: VERSION, ...stored }, null, 2);
   await replaceFile(pathOf(project), `${text}\n`);

@@ -1,9 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { locateModel } from '../../server/models/hub/locate';
 import { SMALL_MODEL } from '../../server/options';
-import { silent } from '../../server/reporter';
 import { commandLine } from '../support/command-line';
 import { scratch } from '../support/scratch';
 import { jsonLines, rowsAbout, taskAbout } from '../support/tasks';
@@ -121,13 +119,12 @@ describe('augment', () => {
     expect(stderr).toMatch(/Only 0 new questions passed the filter, for 8 rows/);
   });
 
-  test('by the round trip, keeps only what the reader answers rightly', async () => {
-    const real = await locateModel(SMALL_MODEL, { weights: true, reporter: silent });
+  test('by the round trip, keeps only what the reader answers rightly', () => {
     const facts = join(__dirname, '../../examples/facts.jsonl');
     writeFileSync(join(here, 'facts.jsonl'), readFileSync(facts));
     const kept = (model: string) =>
       uqg(`augment facts.jsonl --model ${model} --limit 6 --filter round-trip ${CPU} --json`).rows;
-    const added = kept(real.folder);
+    const added = kept(SMALL_MODEL);
     expect(added.length).toBeGreaterThan(1);
     for (const { check } of added) expect(check).toMatchObject({ agrees: true });
     expect(kept('tiny')).toEqual([]);

@@ -10,6 +10,7 @@ import type { Split } from '../../server/datasets/example';
 import { Tokenizer } from '../../server/encoding/tokenizer';
 import { learnTask } from '../../server/learning/learn-task';
 import { exportModel } from '../../server/models/export';
+import { DEFAULT_MODEL, SMALL_MODEL } from '../../server/options';
 import { readersStamp, readTunedReader, saveTunedReader } from '../../server/project/readers';
 import { silent } from '../../server/reporter';
 import { scratch } from '../support/scratch';
@@ -17,7 +18,10 @@ import { stopAt } from '../support/learning';
 import { listener, rowsAbout } from '../support/tasks';
 import { writeTinyBert } from '../support/tiny-bert';
 import { writeTinyModel } from '../support/tiny-model';
+import { cacheTinyModels, shipTinyStarters } from '../support/tiny-starter';
 
+await cacheTinyModels();
+await shipTinyStarters();
 const [t5, bert] = [await writeTinyModel(scratch()), await writeTinyBert(scratch())];
 const CITIES = ['Rome', 'Oslo', 'Lima', 'Cairo'];
 
@@ -119,10 +123,8 @@ describe('a trained masked LM', async () => {
       'mlm',
     ]);
     await saveTunedReader(options.project, 'mlm', mlm);
-    // Against another T5, the old result says nothing.
-    expect(await extractiveReader({ ...options, model: await writeTinyModel(scratch()) })).toBe(
-      'seq2seq',
-    );
+    // Against another starter, the old result says nothing.
+    expect(await extractiveReader({ ...options, model: DEFAULT_MODEL })).toBe('seq2seq');
   });
 
   test('meets each newly trained seq2seq reader on the same dev rows', async () => {
@@ -155,9 +157,10 @@ test("the reader never has the generator's tuned weights, in the project or afte
     silent,
     () => undefined,
   );
-  expect((await currentReader({ project: options.project }, 'seq2seq')).name).toBe(t5);
+  const starter = { name: SMALL_MODEL, starter: expect.any(String) };
+  expect(await currentReader({ project: options.project }, 'seq2seq')).toEqual(starter);
   const { folder } = await exportModel(options, join(scratch(), 'tuned'), silent);
-  expect((await untunedReader({ project: scratch(), model: folder }, 'seq2seq')).name).toBe(t5);
+  expect(await untunedReader({ project: scratch(), model: folder }, 'seq2seq')).toEqual(starter);
 });
 
 test('choosing a masked LM that was never trained names the remedy', async () => {

@@ -6,7 +6,7 @@ import type { TrainEvent } from '../../server/learning/task';
 import { openCheckpoint } from '../../server/models/checkpoint';
 import { safetensorsBytes } from '../../server/models/safetensors';
 import { replaceFile } from '../../server/project/atomic';
-import { baseModelOf } from '../../server/project/current-model';
+import { baseModelOf, findModel } from '../../server/project/current-model';
 import {
   learnedTasks,
   openTasks,
@@ -15,6 +15,7 @@ import {
 } from '../../server/project/learned';
 import { Reviews } from '../../server/project/reviews';
 import { readSets } from '../../server/project/sets';
+import { silent } from '../../server/reporter';
 import { learn, resume } from '../support/learning';
 import { scratch } from '../support/scratch';
 import { writeTinyModel } from '../support/tiny-model';
@@ -83,4 +84,8 @@ test('its unfinished task is resumed, and another is learned', async () => {
   expect(events[0]).toMatchObject({ task: 'river', resumed: { step: 1 } });
   const { scores } = await learn(project, 'city');
   expect(scores.map(({ task }) => task)).toEqual(['exam', 'harbour', 'river', 'city']);
+  expect(await findModel({ project }, silent, { weights: false })).toMatchObject({
+    starter: undefined,
+    encoding: { markCloze: true, markFocus: false },
+  });
 });

@@ -14,6 +14,7 @@ import { forkServer, recorder } from '../service/forked';
 import { commandLine } from '../support/command-line';
 import { contentsOf, learn } from '../support/learning';
 import { scratch } from '../support/scratch';
+import { lendSmallModel } from '../support/small-model';
 import { jsonLines, taskAbout } from '../support/tasks';
 import { writeTinyModel } from '../support/tiny-model';
 
@@ -102,7 +103,8 @@ describe.runIf(process.platform === 'linux' && process.env.CI)('under strace', (
 
   test('a cached model generates and trains with no network, and writes in the project alone', async () => {
     const [cwd, home] = [scratch(), scratch()];
-    const cached = join(home, '.cache/huggingface/hub/models--maker--tiny');
+    const cache = await lendSmallModel(join(home, '.cache/huggingface/hub'));
+    const cached = join(cache, 'models--maker--tiny');
     fs.cpSync(model, join(cached, 'snapshots', 'a'.repeat(40)), { recursive: true });
     fs.mkdirSync(join(cached, 'refs'));
     fs.writeFileSync(join(cached, 'refs/main'), 'a'.repeat(40));

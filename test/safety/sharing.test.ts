@@ -61,7 +61,8 @@ test('two clones review and train, merge with no conflict, and a third is offere
   git(three, 'clone', one, '.');
   writeFileSync(join(here, 'row.jsonl'), jsonLines(rowsAbout('city', 1)));
   cpSync(model, join(here, 'google/flan-t5-base'), { recursive: true });
-  const generate = (project: string) => uqg(`generate row.jsonl --device cpu --project ${project}`);
+  const generate = (project: string) =>
+    uqg(`generate row.jsonl --no-check --device cpu --project ${project}`);
   const offer = /uses the base model.*uqg train --set.*6 accepted questions/;
   expect(generate(three)).toMatchObject({ status: 0, stderr: expect.stringMatching(offer) });
   expect(generate(one).stderr).not.toMatch(/base model/);

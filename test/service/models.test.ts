@@ -27,7 +27,7 @@ beforeAll(async () => void (model = await writeTinyModel(scratch())));
 
 function start() {
   const project = scratch();
-  const options = { project, model, device: 'cpu' as const, threads: 1 };
+  const options = { project, model, device: 'cpu' as const, threads: 1, check: false };
   const text = 'The bridge over the river opened in 1931.';
   const selection = { text, start: 36, end: 40, markdown: false };
   const subject = { kind: 'selection', selection, count: 1, wordsPerQuestion: 50 } as const;

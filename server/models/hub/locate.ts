@@ -2,6 +2,7 @@ import { existsSync, statSync } from 'node:fs';
 import { ExpectedError, InputError, isUnwritable, messageOf } from '../../errors';
 import type { Reporter } from '../../reporter';
 import { requireDisk } from '../../room';
+import { CONFIG_FILE } from '../checkpoint';
 import { ModelCache } from './cache';
 import { HubClient } from './client';
 import { contentsOf, folderShelf } from './contents';
@@ -56,6 +57,16 @@ export async function locateModel(
 export async function pendingDownloadBytes(nameOrFolder: string, wanted: Wanted): Promise<number> {
   if (await findOnThisMachine(nameOrFolder, wanted)) return 0;
   return withPlan(nameOrFolder, wanted, (plan, _hub, cache) => pendingBytes(plan, cache));
+}
+
+/** A model's config, from this machine or else from the hub. Writes nothing. */
+export async function configText(nameOrFolder: string): Promise<string> {
+  const found = await findOnThisMachine(nameOrFolder, { weights: false });
+  if (found) return folderShelf(found.folder).read(CONFIG_FILE);
+  return withPlan(nameOrFolder, { weights: false }, ({ commit, wanted }, hub, cache) => {
+    const file = wanted.find(({ name }) => name === CONFIG_FILE);
+    return file ? hub.text(file) : folderShelf(cache.snapshot(commit)).read(CONFIG_FILE);
+  });
 }
 
 function pendingBytes({ wanted }: Plan, cache: ModelCache): number {

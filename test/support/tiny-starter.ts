@@ -1,0 +1,51 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { writeFile } from 'node:fs/promises';
+import { basename, join } from 'node:path';
+import { vi } from 'vitest';
+import { sizeOf } from '../../server/backends/ops';
+import { safetensorsBytes } from '../../server/models/safetensors';
+import { STARTER_MODELS } from '../../server/models/starter';
+import { Random } from '../../server/random';
+import { scratch } from './scratch';
+import { TINY_CONFIGS, writeTinyModel } from './tiny-model';
+
+/** The one weight that a tiny starter changes. */
+export const ADAPTED = 'encoder.block.0.layer.0.SelfAttention.q.weight';
+
+/** Gives this process a hub cache of its own, where tiny models have the starters' models' names. */
+export async function cacheTinyModels() {
+  const cache = scratch();
+  const commit = 'a'.repeat(40);
+  for (const model of STARTER_MODELS) {
+    const home = join(cache, `models--${model.replace('/', '--')}`);
+    await writeTinyModel(join(home, 'snapshots', commit));
+    mkdirSync(join(home, 'refs'));
+    writeFileSync(join(home, 'refs/main'), commit);
+  }
+  vi.stubEnv('HF_HUB_CACHE', cache);
+  vi.stubEnv('HF_HUB_OFFLINE', '1');
+}
+
+/** Makes this process a release whose starters fit those models. Each seed is another release. */
+export async function shipTinyStarters(seed = 0) {
+  const root = scratch();
+  const { d_model: width, d_kv: headSize, num_heads: heads } = TINY_CONFIGS.flan;
+  const module = ADAPTED.replace('.weight', '');
+  const shapes = new Map([
+    [`base_model.model.${module}.lora_A.weight`, [2, width]],
+    [`base_model.model.${module}.lora_B.weight`, [heads * headSize, 2]],
+  ]);
+  const random = new Random(seed);
+  const read = (name: string) =>
+    Promise.resolve(
+      Float32Array.from({ length: sizeOf(shapes.get(name)!) }, () => random.fraction() - 0.5),
+    );
+  for (const model of STARTER_MODELS) {
+    const folder = join(root, basename(model));
+    mkdirSync(folder);
+    const config = { peft_type: 'LORA', r: 2, lora_alpha: 2, target_modules: [module] };
+    writeFileSync(join(folder, 'adapter_config.json'), JSON.stringify(config));
+    await writeFile(join(folder, 'adapter_model.safetensors'), safetensorsBytes(shapes, { read }));
+  }
+  vi.stubGlobal('PATH_TO_STARTER', root);
+}
