@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import { mkdir, open, stat } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { z } from 'zod';
+import { outputLayoutOf } from '../datasets/write';
 import { InputError, messageOf } from '../errors';
 import { readJson } from '../json-file';
 import { replaceFile } from '../project/atomic';
@@ -31,6 +32,13 @@ export class BlockFile {
   static async open(path: string, description: unknown): Promise<BlockFile> {
     const job = createHash('sha256').update(JSON.stringify(description)).digest('hex');
     if (!existsSync(path)) {
+      const layout = outputLayoutOf(path);
+      if (layout === 'gift' || layout === 'csv') {
+        const lines = path.replace(/\w+$/, 'jsonl');
+        throw new InputError(
+          `${path}: -o writes JSON Lines. Give -o ${lines}, and then run "uqg convert ${lines} -o ${path}".`,
+        );
+      }
       const file = new BlockFile(path, { version: 1, job, blocks: 0, bytes: 0, atMost: 0 });
       await file.write('', 0);
       return file;

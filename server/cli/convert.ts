@@ -19,6 +19,7 @@ async function convert(path: string, flags: ConvertFlags): Promise<void> {
   const problems = { skipped: 0, mended: 0 };
   const options: ReadOptions = {
     ...readOptionsOf(flags, terminal),
+    remarks: true,
     onProblem(problem) {
       problems[problem.outcome]++;
       terminal.problem(problem);

@@ -52,6 +52,11 @@ export interface ReadOptions {
   format?: Format;
   /** Settles keys that could name more than one option. */
   key?: KeyStyle;
+  /**
+   * Whether a record keeps its `score`, `check` and other remarks. They are true of one question
+   * only, so they are for copying a record, and not for making a new one from it.
+   */
+  remarks?: boolean;
   /** Whether a row that cannot be used ends the reading. */
   strict?: boolean;
   onProblem?: (problem: Problem) => void;
@@ -95,6 +100,8 @@ export interface Row {
   line: number;
   /** The split that its sheet or list is named for. */
   split?: Split;
+  /** What one of our commands said about it. */
+  remarks?: Fields;
 }
 
 /** A layout's reader. It may be called again, to look ahead. */

@@ -4,9 +4,11 @@ import { basename, dirname, join, resolve, sep } from 'node:path';
 import { hasCode, InputError, isUnwritable, messageOf } from '../errors';
 import { replaceFile } from '../project/atomic';
 import { type Example, type Split, SPLITS } from './example';
+import { remarksOn } from './rows/remarks';
 import { carvedSplit } from './splits';
 import { CARD_MARK, type CardFacts, cardText } from './writers/card';
 import { csvText } from './writers/csv';
+import { type Named, widened } from './writers/features';
 import { giftText } from './writers/gift';
 import { squadText } from './writers/squad';
 import { type Examples, type Loss, type Writer, Writing } from './writers/writer';
@@ -59,7 +61,7 @@ export async function checkApart(input: string, output: string, splits?: boolean
 
 async function* jsonLinesText(examples: Examples, writing: Writing): AsyncGenerator<string> {
   for await (const example of examples()) {
-    writing.wrote(example);
+    writing.wroteWhole(example);
     yield `${JSON.stringify(example)}\n`;
   }
 }
@@ -97,10 +99,11 @@ export async function writeSplits(
     if (theirs)
       throw new InputError(`${theirs}: the export would replace it. Choose another folder.`);
   }
-  const [given, components] = [new Set<Split | undefined>(), new Set<string>()];
+  const given = new Set<Split | undefined>();
+  let features: Named[] = [];
   for await (const example of examples()) {
     given.add(example.split);
-    for (const name of Object.keys(example.components ?? {})) components.add(name);
+    features = widened(features, { components: example.components, ...remarksOn(example) });
   }
   await requireARow(examples, WRITERS[to].text, seed);
   const splitOf = (example: Example): Split => {
@@ -118,7 +121,7 @@ export async function writeSplits(
     files: [],
     carved: [],
     origins: {},
-    components: [...components],
+    features,
     losses: [],
   };
   for (const split of SPLITS) {

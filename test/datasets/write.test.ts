@@ -85,13 +85,13 @@ describe('what is written is read back', () => {
   );
   const sorted = (examples: Example[]) =>
     examples.map((example) => ({ ...example, distractors: example.distractors.toSorted() }));
-  const metadata = ['references', 'answers', 'components', 'split', 'source'] as const;
+  const metadata = ['references', 'answers', 'split', 'source'] as const;
 
   test.each<[OutputLayout, fc.Arbitrary<Partial<Example>>, (keyof Example)[]]>([
     ['jsonl', anyFormat, []],
     ['csv', anyFormat, []],
     ['squad', extractive, [...metadata]],
-    ['gift', anyFormat, [...metadata, 'answerStart']],
+    ['gift', anyFormat, [...metadata]],
   ])('%s', async (to, formats, lost) => {
     const examples = fc
       .array(fc.tuple(text, text, formats, optional), { minLength: 1, maxLength: 4 })
@@ -284,7 +284,7 @@ describe('splits', () => {
 test.each<[OutputLayout, Partial<Example>, string]>([
   ['squad', { answerStart: 0, split: 'test' }, 'split'],
   ['gift', { answerStart: 0, split: 'test' }, 'split'],
-  ['gift', { answerStart: 8 }, 'answerStart'],
+  ['gift', { references: ['Which?'] }, 'references'],
 ])('%s reports what it loses of %j', async (to, fields, lost) => {
   const { losses } = await written(
     [record({ passage: 'rye and rye', answer: 'rye', ...fields })],

@@ -53,10 +53,7 @@ afterAll(() => rmSync(built, { recursive: true }));
 test.each(OUTPUT_LAYOUTS)("a set's accepted questions keep their credit in %s", async (to) => {
   const file = join(scratch(), `exam.${to === 'squad' ? 'json' : to}`);
   const { stdout, stderr } = await uqg('exam', '-o', file, '--json');
-  // The answer is the passage's second 1931, and GIFT cannot say which.
-  const losses =
-    to === 'gift' ? [{ message: '"answerStart" has no place in this layout', rows: 2 }] : [];
-  expect(JSON.parse(stdout)).toMatchObject({ rows: 2, disputed: 1, losses });
+  expect(JSON.parse(stdout)).toMatchObject({ rows: 2, disputed: 1, losses: [] });
   expect(stderr).toContain('disputed questions are left out');
   const rows = [];
   for await (const row of readDataset(file)) rows.push(row);

@@ -13,9 +13,9 @@ export interface Found {
   named: boolean;
 }
 
-/** Hidden files, Office's lock files, and the papers that come with a dataset. */
+/** Hidden files, Office's lock files, a dataset's papers, and the bookmark of `generate -o`. */
 const NOT_DATA =
-  /^(\.|~\$|__MACOSX$|node_modules$|(readme|licen[cs]e|copying|dataset_infos?)(\.\w+)?$)/i;
+  /^(\.|~\$|__MACOSX$|node_modules$|(readme|licen[cs]e|copying|dataset_infos?)(\.\w+)?$)|\.progress$/i;
 
 const naturally = new Intl.Collator('en', { numeric: true });
 

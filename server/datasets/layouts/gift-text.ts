@@ -20,23 +20,31 @@ export function bare(answer: string): string {
   return words.replace(/^([Tt]he|[Aa]n|a)\s+(?=\S)|^A\s+(?=\p{Ll})(?!major|minor)/u, '');
 }
 
-const CREDIT = '// credit: ';
-type Credit = Pick<Example, 'origin' | 'reviewer'>;
+/** The fields that GIFT has no syntax for, by the comment that holds them. */
+const COMMENTS: [opening: string, fields: (keyof Example)[]][] = [
+  ['// credit: ', ['origin', 'reviewer']],
+  ['// record: ', ['components', 'answerStart']],
+];
 
-/** A comment that Moodle passes over. It looks for tags in brackets, so a name has none. */
-export function creditLine({ origin, reviewer }: Credit): string {
-  if (origin === undefined && reviewer === undefined) return '';
-  return `${CREDIT}${JSON.stringify({ origin, reviewer }).replaceAll('[', '\\u005b')}\n`;
+/** Comments, which Moodle passes over. It looks for tags in brackets, so these have none. */
+export function commentLines(example: Example): string {
+  return COMMENTS.map(([opening, fields]) => {
+    const json = JSON.stringify(Object.fromEntries(fields.map((name) => [name, example[name]])));
+    return json === '{}' ? '' : `${opening}${json.replaceAll('[', '\\u005b')}\n`;
+  }).join('');
 }
 
-/** The fields that a `creditLine` among a question's lines holds. */
-export function creditIn(lines: string[]): Record<string, unknown> {
-  const line = lines.find((text) => text.startsWith(CREDIT));
-  try {
-    const { origin, reviewer } = JSON.parse(line?.slice(CREDIT.length) ?? '{}') as Credit;
-    return line === undefined ? {} : { origin, reviewer };
-  } catch {
-    // Somebody's own comment.
-    return {};
-  }
+/** The fields that `commentLines` among a question's lines hold. */
+export function commentedIn(lines: string[]): Record<string, unknown> {
+  const entries = COMMENTS.flatMap(([opening, fields]) => {
+    const line = lines.find((text) => text.startsWith(opening));
+    try {
+      const held = JSON.parse(line?.slice(opening.length) ?? '{}') as Partial<Example>;
+      return fields.filter((name) => name in held).map((name) => [name, held[name]] as const);
+    } catch {
+      // Somebody's own comment.
+      return [];
+    }
+  });
+  return Object.fromEntries(entries);
 }

@@ -3,7 +3,7 @@ import { type Line, linesOf, rowTooLong } from '../files/text';
 import { LIMITS } from '../limits';
 import { withoutHtml } from '../prose/html';
 import { type Fields, type Reading, type Row, UnusableRow } from '../reading';
-import { bare, creditIn, FEEDBACK, unescaped } from './gift-text';
+import { bare, commentedIn, FEEDBACK, unescaped } from './gift-text';
 
 export function looksLikeGift(head: string): boolean {
   const blocks = head
@@ -28,9 +28,9 @@ export async function* giftRows(reading: Reading): AsyncGenerator<Row> {
       const fields = questionIn(lines.map(({ text }) => text.trim()).join('\n'), description);
       const tagged = (name: string): boolean =>
         block.some((one) => isComment(one) && one.text.includes(`[tag:${name}]`));
-      const credit = creditIn(block.map(({ text }) => text));
+      const commented = commentedIn(block.map(({ text }) => text));
       if (typeof fields === 'string') description = fields;
-      else yield { fields: { ...fields, ...credit, format: FORMATS.find(tagged) }, line };
+      else yield { fields: { ...fields, ...commented, format: FORMATS.find(tagged) }, line };
     } catch (error) {
       if (!(error instanceof UnusableRow)) throw error;
       reading.skip(line, error.message);

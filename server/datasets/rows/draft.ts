@@ -66,10 +66,12 @@ class Parts {
     const [answer, ...others] = golds.map(({ text }) => this.text('answer', text)!);
     const answers = this.own ? others : [...new Set(others)].filter((other) => other !== answer);
     const offset = offsetIn(golds[0]?.start ?? this.members('answerStart')[0]);
-    if (!golds[0] || offset === undefined) return { passage, answer, answers };
+    if (offset === undefined) return { passage, answer, answers };
 
     // Only we count in UTF-16 units. Python's datasets count code points.
     const ours = this.columns.answerStart?.[0] === 'answerStart';
+    // A quiz has no answer column: it marks the right option.
+    if (!golds[0]) return { passage, answers, answerStart: ours ? offset : undefined };
     const start = ours ? offset : utf16Offset(written, offset);
     const before = written.slice(0, start + golds[0].text.search(/\S/));
     const answerStart = this.own ? start : before.trimStart().normalize().length;

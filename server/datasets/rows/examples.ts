@@ -27,7 +27,7 @@ export async function* examplesOf(reading: Reading, rowsOf: RowReader): AsyncGen
     }
   });
   const warned = new Set<string>();
-  for await (const { draft, line } of draftsOf(reading, rowsOf)) {
+  for await (const { draft, line, remarks } of draftsOf(reading, rowsOf)) {
     for (const part of ['split', 'format'] as const) {
       const word = draft.unknown[part];
       if (!word || warned.has(part) || (part === 'format' && reading.options.format)) continue;
@@ -37,7 +37,8 @@ export async function* examplesOf(reading: Reading, rowsOf: RowReader): AsyncGen
     try {
       const picked = draft.choices.length > 0 ? await keys.applied(draft, line) : draft;
       const mend = (note: string): void => reading.mend(line, note);
-      yield { example: exampleOf(picked, reading.options.format, mend), line };
+      const example = exampleOf(picked, reading.options.format, mend);
+      yield { example: reading.options.remarks ? { ...example, ...remarks } : example, line };
     } catch (error) {
       if (!(error instanceof UnusableRow)) throw error;
       reading.skip(line, error.message);
@@ -73,7 +74,7 @@ function exampleOf(
 async function* draftsOf(
   reading: Reading,
   rowsOf: RowReader,
-): AsyncGenerator<{ draft: Draft; line: number }> {
+): AsyncGenerator<{ draft: Draft; line: number; remarks?: Fields }> {
   // Rows of JSON may differ in their fields, but seldom in many ways.
   const known = new Map<string, Columns>();
   const columnsFor = (fields: Fields, line: number): Columns => {
@@ -88,11 +89,11 @@ async function* draftsOf(
     return known.get(signature)!;
   };
   for await (const row of rowsOf(reading)) {
-    for (const { fields, line } of questionRows(row, reading)) {
+    for (const { fields, line, remarks } of questionRows(row, reading)) {
       try {
         const draft = draftOf(fields, columnsFor(fields, line));
         draft.split ??= row.split;
-        yield { draft, line };
+        yield { draft, line, remarks };
       } catch (error) {
         if (!(error instanceof UnusableRow)) throw error;
         reading.skip(line, error.message);

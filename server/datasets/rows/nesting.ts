@@ -3,6 +3,7 @@ import { LIMITS } from '../limits';
 import { type Fields, isFields, type Reading, type Row } from '../reading';
 import { listIn, unpacked } from './cell';
 import { columnsOf, namesAPassage } from './columns';
+import { remarksApart } from './remarks';
 
 /** Lists of smaller rows, each of which shares the fields around the list. */
 const INNER_ROWS = /^(data|paragraphs|qas|questions|qa_?pairs|qa|items)$/i;
@@ -19,9 +20,11 @@ export function* questionRows(row: Row, reading: Reading, depth = 0): Generator<
   const { fields, line } = row;
   // MRQA files open with a line about themselves.
   if (isFields(fields.header) && Object.keys(fields).length === 1) return;
+  // `augment --compare` closes its records with the readers' scores.
+  if (fields.event === 'comparison' && 'combined' in fields) return;
   const inner = innerRows(fields);
   if (!inner) {
-    yield { fields: flattened(fields), line };
+    yield { ...remarksApart(flattened(fields)), line };
     return;
   }
   if (depth > LIMITS.nesting) {

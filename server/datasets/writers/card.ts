@@ -1,4 +1,5 @@
 import { type Example, type Format, FORMATS, type Split } from '../example';
+import type { Named } from './features';
 import type { Loss } from './writer';
 
 /** Marks a README as ours, and so as safe to replace. */
@@ -35,7 +36,8 @@ export interface CardFacts {
   /** The splits that got rows by the hash of their passage. */
   carved: Split[];
   origins: Partial<Record<NonNullable<Example['origin']>, number>>;
-  components: string[];
+  /** The columns whose types only the rows can tell: components and remarks. */
+  features: Named[];
   losses: Loss[];
 }
 
@@ -74,11 +76,7 @@ export function cardText(facts: CardFacts): string {
   return `${sections.filter(Boolean).join('\n\n')}\n`;
 }
 
-function frontMatter({ title, layout, files, components }: CardFacts): string {
-  const features: Record<string, string> = { ...FEATURES };
-  if (components.length > 0) {
-    features.components = struct(Object.fromEntries(components.map((name) => [name, 'string'])));
-  }
+function frontMatter({ title, layout, files, features }: CardFacts): string {
   // Hugging Face refuses an empty file.
   const filled = files.filter(({ formats }) => Object.keys(formats).length > 0);
   const loading = [
@@ -90,7 +88,8 @@ function frontMatter({ title, layout, files, components }: CardFacts): string {
     ),
     'dataset_info:',
     '  features:',
-    ...Object.entries(features).map(([name, type]) => `  - {name: ${name}, ${type}}`),
+    ...Object.entries(FEATURES).map(([name, type]) => `  - {name: ${name}, ${type}}`),
+    ...features.map((feature) => `  - ${JSON.stringify(feature)}`),
   ];
   const about = [`pretty_name: ${JSON.stringify(title)}`, 'task_categories: [question-answering]'];
   return ['---', ...about, ...(layout === 'jsonl' ? loading : []), '---'].join('\n');

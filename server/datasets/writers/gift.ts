@@ -1,6 +1,6 @@
 import { escapeText } from 'entities';
 import type { Example } from '../example';
-import { bare, creditLine, escaped, FEEDBACK } from '../layouts/gift-text';
+import { bare, commentLines, escaped, FEEDBACK } from '../layouts/gift-text';
 import { refersToOthers } from '../rows/options';
 import { findSpan } from '../rows/span';
 import { orderedOptions } from './option-order';
@@ -24,12 +24,14 @@ export async function* giftText(examples: Examples, writing: Writing): AsyncGene
       .join('\n');
     const inside = [...marking, ...(feedback ? [`####${escaped(feedback)}`] : [])];
     const typed = !essay && format === 'extractive';
-    const without: (keyof Example)[] = ['references', 'components', 'split'];
+    const without: (keyof Example)[] = ['references', 'split'];
     if (!typed) without.push('answers');
-    // Reading finds the answer's first place again.
-    if (example.answerStart !== findSpan(passage, answer, {})?.start) without.push('answerStart');
     writing.wrote(example, without);
-    yield `// [tag:${format}]\n${creditLine(example)}::${escaped(id)}::[plain]${escaped(question)} {\n${inside.join('\n')}\n}\n\n`;
+    // Reading finds an extractive answer's first place again, even after an edit to the passage.
+    const found =
+      format === 'extractive' && example.answerStart === findSpan(passage, answer, {})?.start;
+    const comments = commentLines(found ? { ...example, answerStart: undefined } : example);
+    yield `// [tag:${format}]\n${comments}::${escaped(id)}::[plain]${escaped(question)} {\n${inside.join('\n')}\n}\n\n`;
   }
 }
 

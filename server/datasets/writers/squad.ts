@@ -8,24 +8,25 @@ interface Gold {
   answer_start: number;
 }
 
-/** SQuAD 1.1, a question a line. Neighbouring rows with one passage share a paragraph. */
+/** SQuAD 1.1, a question a line. Neighbouring rows with one passage and its components share a paragraph. */
 export async function* squadText(examples: Examples, writing: Writing): AsyncGenerator<string> {
   yield '{"version":"1.1","data":[';
   let [open, questions]: [string | undefined, number] = [undefined, 0];
   for await (const example of examples()) {
-    const { id, passage, question, source, origin, reviewer } = example;
+    const { id, passage, question, components, source, origin, reviewer } = example;
     const answers = goldsOf(example, writing);
     if (!answers) continue;
-    if (passage !== open) {
+    const paragraph = JSON.stringify({ context: passage, components }).slice(0, -1);
+    if (paragraph !== open) {
       const title = JSON.stringify(basename(source?.file ?? ''));
-      const article = `{"title":${title},"paragraphs":[{"context":${JSON.stringify(passage)},"qas":[`;
+      const article = `{"title":${title},"paragraphs":[${paragraph},"qas":[`;
       yield `${open === undefined ? '' : ']}]},'}\n${article}`;
-      [open, questions] = [passage, 0];
+      [open, questions] = [paragraph, 0];
     }
     if (question !== undefined || answers.length > 0) {
       yield `${questions++ ? ',' : ''}\n${JSON.stringify({ id, question: question ?? '', answers, origin, reviewer })}`;
     }
-    writing.wrote(example, ['distractors', 'references', 'components', 'split']);
+    writing.wrote(example, ['distractors', 'references', 'split']);
   }
   yield `${open === undefined ? '' : ']}]}'}\n]}\n`;
 }

@@ -1,4 +1,5 @@
 import type { Example } from '../example';
+import { remarksOn } from '../rows/remarks';
 
 /** The records to write. A function, because some layouts need to see them all first. */
 export type Examples = () => AsyncIterable<Example> | Iterable<Example>;
@@ -32,10 +33,17 @@ export class Writing {
     this.lost.set(message, loss);
   }
 
-  /** Counts a row as written, without those of its fields that the layout has no place for. */
-  wrote(example: Example, without: (keyof Example)[] = []): void {
+  wroteWhole(example: Example): void {
     this.rows++;
     this.onRow?.(example);
+  }
+
+  /** Counts a row as written, without its remarks and the fields that the layout has no place for. */
+  wrote(example: Example, without: (keyof Example)[]): void {
+    this.wroteWhole(example);
+    if (Object.keys(remarksOn(example)).length > 0) {
+      this.lose(example, "the model's scores, checks and other wordings stay in JSON Lines only");
+    }
     for (const field of without) {
       const value = this.implied.includes(field) ? undefined : example[field];
       if (value !== undefined && !(Array.isArray(value) && value.length === 0)) {
