@@ -13,7 +13,7 @@ import { saveSetting } from './settings';
 
 /**
  * Returns the options to go on with, which name the small model if the author took that. With
- * `readers`, it also asks for those that will check the questions.
+ * `readers`, it also asks for the starter's model, which drafts and checks the questions.
  */
 export async function agreeToModel(
   context: Context,
@@ -26,10 +26,10 @@ export async function agreeToModel(
     await saveSetting('model', SMALL_MODEL, options.project);
     return agreeToModel(context, { ...options, model: SMALL_MODEL }, { readers });
   }
-  if (readers && options.check !== false) {
+  if (readers) {
     for (const { model, bytes } of await context.server.ask(ReaderDownloads, { options })) {
       // Until a task is learned, the model that writes the questions also reads them.
-      if (model !== needed?.model) await confirm(`${model}, which checks the questions`, bytes);
+      if (model !== needed?.model) await confirm(`${model}, which drafts and checks questions`, bytes);
     }
   }
   return options;

@@ -32,7 +32,7 @@ export interface ModelOptions {
   seed?: number;
   /** False: no reader checks the questions. */
   check?: boolean;
-  /** True: drafts that failed the check are offered too, after those that passed. */
+  /** True: after the questions that pass come up to as many drafts that failed the check. */
   showFailed?: boolean;
   /** The reader of extractive rows. Absent: the project's masked LM, if it is nearly as good. */
   reader?: ReaderKind;

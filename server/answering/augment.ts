@@ -10,7 +10,8 @@ import { sentenceBleu } from '../metrics/score';
 import type { ModelOptions } from '../options';
 import type { Reporter } from '../reporter';
 import { type AugmentFilter, passes } from './check';
-import { givesAway, ranked } from './round-trip';
+import { ranked } from './round-trip';
+import { givesAway } from './wording';
 
 /** The paper gives no figure. This is about two words in a row shared with the original. */
 export const DEFAULT_MIN_BLEU = 10;
@@ -96,7 +97,7 @@ async function augment(
     const good =
       filter === 'bleu'
         ? fresh.map((wordings, at) => closeTo(chunk[at]!.example, wordings, settings))
-        : (await ranked(fresh, writer.readers, reporter, { all: true })).map((wordings) =>
+        : (await ranked(fresh, await writer.checker(reporter), reporter, { all: true })).map((wordings) =>
             wordings.filter(({ check }) => passes(check)),
           );
     kept.push(...good.map((wordings) => wordings.map(asNewRow)));

@@ -1,20 +1,23 @@
 import type { Example } from '../datasets/example';
 import { Asked, markedIfRepeat } from '../generation/asked';
 import type { Reporter } from '../reporter';
+import type { Checker } from './checker';
 import type { Answered } from './reader';
-import type { Readers } from './readers';
-import { type Checked, checkOf } from './round-trip';
+import type { Checked } from './round-trip';
 
 /** Answers a dataset's own questions. A row that has an answer gets a check, and is never changed. */
 export async function* checkDataset(
-  readers: Readers,
+  checker: Checker,
   examples: readonly Example[],
   reporter: Reporter,
   strict?: boolean,
 ): AsyncGenerator<Checked<Answered>> {
   const asked = new Asked();
-  for await (const row of readers.stream(examples, reporter, { strict })) {
-    yield row.answer === undefined ? row : markedIfRepeat({ ...row, check: checkOf(row) }, asked);
+  for await (const row of checker.readers.stream(examples, reporter, { strict })) {
+    const [verdict] = await checker.verdictsOn([row]);
+    yield row.answer === undefined
+      ? { ...row, check: undefined }
+      : markedIfRepeat({ ...row, check: checker.checkOf(row, verdict) }, asked);
     asked.add(row);
   }
 }

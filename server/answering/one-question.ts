@@ -1,9 +1,8 @@
-import { YES_NO_OPENINGS } from '../encoding/presets';
 import { InputError } from '../errors';
-import { offersAlternatives } from '../generation/yes-no';
 import type { Reporter } from '../reporter';
 import type { Answered, Query } from './reader';
 import type { Readers } from './readers';
+import { isYesNo } from './wording';
 
 /** Answers a question that the author typed. One that opens with an auxiliary gets yes or no. */
 export async function answerOne(
@@ -12,11 +11,9 @@ export async function answerOne(
   question: string,
   reporter: Reporter,
 ): Promise<Pick<Answered, 'predicted' | 'reader'>> {
-  const isYesNo =
-    YES_NO_OPENINGS.includes(question.trim().split(/\s/)[0]!) && !offersAlternatives(question);
   const row: Query = {
     id: '',
-    format: isYesNo ? 'boolean' : 'extractive',
+    format: isYesNo(question) ? 'boolean' : 'extractive',
     passage,
     question,
     distractors: [],

@@ -1,4 +1,5 @@
-import type { Backend, Decoder } from '../backends/backend';
+import type { Backend } from '../backends/backend';
+import { Decoders } from '../backends/decoders';
 import { openBackend } from '../backends/devices';
 import type { Example } from '../datasets/example';
 import type { ModelOptions } from '../options';
@@ -20,24 +21,18 @@ const CHUNK = 128;
 /** Which model reads a row. */
 type Casting = (row: Example, reporter: Reporter) => Promise<ReaderModel>;
 
-/** A generator's decoder. A reader with the same weights borrows it, and they are held once. */
-export interface Loan {
-  folder: string;
-  decoder: Decoder;
-}
-
 /** Hands each row to its reader. A reader is loaded when its first row comes. */
 export class Readers {
   private readonly opened = new Map<ReaderModel, Reader>();
 
   private constructor(
-    private readonly backend: Backend,
+    private readonly decoders: Decoders,
     readonly modelOf: Casting,
-    private readonly settings: { decoding?: AnswerDecoding; loan?: Loan },
+    private readonly decoding?: AnswerDecoding,
   ) {}
 
-  /** The project's readers. */
-  static async open(options: ModelOptions, backend?: Backend, loan?: Loan): Promise<Readers> {
+  /** The project's readers. One whose weights are among `decoders` borrows that decoder. */
+  static async open(options: ModelOptions, decoders?: Decoders): Promise<Readers> {
     const extractive = await extractiveReader(options);
     // A reader that was chosen and is not there is an error now, and not after the first question.
     if (extractive === 'mlm') await currentReader(options, extractive);
@@ -49,12 +44,12 @@ export class Readers {
       }
       return models.get(kind)!;
     };
-    return new Readers(backend ?? (await openBackend(options)), modelOf, { loan });
+    return new Readers(decoders ?? new Decoders(await openBackend(options)), modelOf);
   }
 
   /** One model for every row. */
   static only(model: ReaderModel, backend: Backend, decoding?: AnswerDecoding): Readers {
-    return new Readers(backend, () => Promise.resolve(model), { decoding });
+    return new Readers(new Decoders(backend), () => Promise.resolve(model), decoding);
   }
 
   /** Answers a dataset's rows in order, and reports those that it cannot. */
@@ -93,13 +88,6 @@ export class Readers {
     return rows.map((row) => answered.get(row));
   }
 
-  /** What the seq2seq reader takes each row's answer to be when it is shown no passage. */
-  async guess(rows: readonly Query[], reporter: Reporter): Promise<string[][]> {
-    if (rows.length === 0) return [];
-    const reader = await this.readerOf(await this.modelOf(rows[0]!, reporter));
-    return (await reader.guess?.(rows.map(({ question }) => question))) ?? rows.map(() => []);
-  }
-
   async close(): Promise<void> {
     for (const reader of this.opened.values()) await reader.close();
     this.opened.clear();
@@ -115,13 +103,10 @@ export class Readers {
   }
 
   private async readerOf(model: ReaderModel): Promise<Reader> {
-    const { decoding, loan } = this.settings;
+    const { decoding, decoders } = this;
     const reader =
       this.opened.get(model) ??
-      (await model.open(this.backend, {
-        decoding,
-        borrowed: loan?.folder === model.folder ? loan.decoder : undefined,
-      }));
+      (await model.open(decoders.backend, { decoding, borrowed: decoders.find(model.identity) }));
     this.opened.set(model, reader);
     return reader;
   }

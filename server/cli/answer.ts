@@ -1,5 +1,7 @@
 import { type Command, Option } from 'commander';
+import { Checker } from '../answering/checker';
 import { currentReader, openReaderModel } from '../answering/choice';
+import { doubtOf } from '../answering/check';
 import { checkDataset } from '../answering/dataset-check';
 import { type AnswerDecoding, type Answered, DECODINGS } from '../answering/reader';
 import { Readers } from '../answering/readers';
@@ -31,30 +33,29 @@ export function addAnswer(program: Command): void {
       }
       const terminal = new Terminal(flags);
       const examples = await readRows(path, flags, terminal, flags.limit);
-      const readers = await readersOf(flags, terminal);
+      const checker = await checkerOf(flags, terminal);
       const answered: Answered[] = [];
       try {
-        for await (const row of checkDataset(readers, examples, terminal, flags.strict)) {
+        for await (const row of checkDataset(checker, examples, terminal, flags.strict)) {
           answered.push(row);
           const gold = row.check?.agrees === false ? `  (the dataset: ${row.answer!})` : '';
-          await terminal.print(row, `Q: ${row.question}\nA: ${row.predicted}${gold}\n`);
+          const doubt = row.check?.agrees ? doubtOf(row.check) : undefined;
+          const remark = doubt === undefined ? '' : `!  ${doubt}\n`;
+          await terminal.print(row, `Q: ${row.question}\nA: ${row.predicted}${gold}\n${remark}`);
         }
       } finally {
-        await readers.close();
+        await checker.readers.close();
       }
       const scores = readerTable({ '': scoreAnswers(answered) });
       if (scores) terminal.note(scores);
     });
 }
 
-/** Here `--model` names the reader itself, which is used as it is. */
-async function readersOf(flags: AnswerFlags, terminal: Terminal): Promise<Readers> {
+/** Here `--model` names the reader itself. That, or the masked LM, is used as it is and with no judge. */
+async function checkerOf(flags: AnswerFlags, terminal: Terminal): Promise<Checker> {
   const { model, reader: kind = 'seq2seq', decoding } = flags;
-  if (model === undefined && flags.reader === undefined) return Readers.open(flags);
+  if (model === undefined && kind === 'seq2seq') return Checker.open(flags, terminal);
   const source = model === undefined ? await currentReader(flags, kind) : { name: model };
-  return Readers.only(
-    await openReaderModel(kind, source, terminal),
-    await openBackend(flags, terminal),
-    decoding,
-  );
+  const reader = await openReaderModel(kind, source, terminal);
+  return new Checker(Readers.only(reader, await openBackend(flags, terminal), decoding));
 }

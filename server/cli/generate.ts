@@ -7,7 +7,7 @@ import { isProse } from '../datasets/read';
 import { InputError } from '../errors';
 import type { ProseRequest, Question } from '../generation/question';
 import { QuestionWriter } from '../generation/question-writer';
-import { blocksOf, type Shard, shardOf, sharesOf } from '../generation/shards';
+import { blocksOf, partsOf, type Shard, shardOf } from '../generation/shards';
 import { modelStamp } from '../project/current-model';
 import { inheritedQuestions } from '../project/learned';
 import { readersStamp } from '../project/readers';
@@ -33,11 +33,12 @@ interface Job<Block> {
 
 export function addGenerate(program: Command): void {
   withDatasetFlags(modelCommand(program, 'generate <path>', 'write questions (- reads stdin)'))
-    .option('--answer <text>', 'ask about this answer, and propose none')
+    .option('--answer <text>', 'ask about this answer alone')
     .option('--format <names>', `any of ${FORMATS.join(', ')}; commas mix them`, formatList)
     .option('--count <n>', 'how many questions in all', wholeNumber(1))
     .addOption(beamsOption())
-    .option('--no-check', 'have no reader check the questions')
+    .option('--no-check', 'have no reader or judge check the questions')
+    .option('--show-failed', 'after the questions, give up to as many drafts that failed the check')
     .addOption(readerOption('the reader of extractive questions (default: by dev F1)'))
     .option('--shard <i/n>', 'do only part I of N, counted from 1', shard)
     .option('-o, --output <file>', 'write JSON Lines here; the same command takes up a stopped run')
@@ -97,7 +98,7 @@ async function proseJob(
   flags: GenerateFlags,
   terminal: Terminal,
 ): Promise<Job<ProseRequest>> {
-  const { answer, format: formats, count, beams, limit } = flags;
+  const { answer, format: formats, count, beams, limit, showFailed } = flags;
   const all =
     path === '-'
       ? passagesOf(await readAll(process.stdin), { markdown: flags.layout === 'markdown' })
@@ -106,14 +107,10 @@ async function proseJob(
     const place = path === '-' ? 'The standard input' : path;
     throw new InputError(`${place} holds no prose to ask about. Give at least one sentence.`);
   }
-  // A given answer is looked for in the whole text.
-  const parts = answer === undefined ? blocksOf(all.slice(0, limit)) : [all.slice(0, limit)];
-  const counts = count === undefined ? [] : sharesOf(count, parts);
   const given = answer === undefined ? undefined : { text: answer };
+  const passages = all.slice(0, limit);
   return {
-    blocks: parts
-      .map((passages, at) => ({ passages, answer: given, formats, count: counts[at], beams }))
-      .filter((request) => request.count !== 0),
+    blocks: partsOf({ passages, answer: given, formats, count, beams, showFailed }),
     ask: (writer, requests) => requests.map((request) => writer.fromProse(request, terminal)),
   };
 }

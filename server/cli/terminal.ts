@@ -1,11 +1,14 @@
 import { once } from 'node:events';
-import type { Problem } from '../datasets/example';
+import type { PassedOver, Problem } from '../datasets/example';
 import { hasCode } from '../errors';
 import type { Progress, Reporter } from '../reporter';
 import type { CommonFlags } from './options';
 
 /** How often progress is redrawn in a terminal, and appended to a log, in milliseconds. */
 const PROGRESS_INTERVAL = { terminal: 100, log: 10_000 };
+
+/** A passage is named by this many of its first characters. */
+const OPENING = 40;
 
 let outputIsTheJob = true;
 
@@ -65,6 +68,12 @@ export class Terminal implements Reporter {
 
   problem({ file, line, outcome, message }: Problem): void {
     this.note(`${file}${line === undefined ? '' : `:${line}`}: ${outcome}: ${message}`);
+  }
+
+  passedOver({ text, source, reason }: PassedOver): void {
+    const place = source ? `${source.file}${source.line === undefined ? '' : `:${source.line}`}: ` : '';
+    const opening = text.length > OPENING ? `${text.slice(0, OPENING)}…` : text;
+    this.note(`${place}passed over: "${opening.replace(/\s+/g, ' ')}" ${reason}`);
   }
 
   /** A remark for the person at the terminal, kept out of the results. */

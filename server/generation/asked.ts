@@ -1,10 +1,14 @@
 import type { Check } from '../answering/check';
 import type { Known } from './question';
-import { areNearDuplicates, areVariants, keyWords } from './variants';
+import { areNearDuplicates, areVariants, keyWords, shared } from './variants';
+
+/** Two questions on a passage ask one fact if the shorter has this share of its key words in the other. */
+const SAME_FACT = 0.6;
 
 /** The questions so far, to tell a new one from a repeat. */
 export class Asked {
   private readonly byPassage = new Map<string, Known[]>();
+  private readonly byAnswer = new Map<string, Known[]>();
   private readonly verbatim = new Set<string>();
 
   constructor(known: readonly Known[] = []) {
@@ -12,8 +16,8 @@ export class Asked {
   }
 
   add(one: Known): void {
-    if (!this.byPassage.has(one.passage)) this.byPassage.set(one.passage, []);
-    this.byPassage.get(one.passage)!.push(one);
+    listed(this.byPassage, one.passage).push(one);
+    listed(this.byAnswer, answerKey(one)).push(one);
     this.verbatim.add(verbatimKey(one));
   }
 
@@ -35,6 +39,26 @@ export class Asked {
     return this.has(one) || this.beside(one).some(isNear);
   }
 
+  /**
+   * That, or its fact was: in other words, in another format or the other way round. A rejected
+   * question leaves its fact open.
+   */
+  covers(one: Known): boolean {
+    const fact = factOf(one);
+    const overlaps = (other: Known): boolean => {
+      const theirs = factOf(other);
+      return shared(fact, theirs) >= SAME_FACT * Math.min(fact.size, theirs.size);
+    };
+    const sameAnswer = this.byAnswer.get(answerKey(one)) ?? [];
+    const isSameAnswer = (other: Known): boolean =>
+      one.format !== 'boolean' && answerKey(other) === answerKey(one);
+    return (
+      this.hasNearly(one) ||
+      this.beside(one).some((other) => !other.rejected && (isSameAnswer(other) || overlaps(other))) ||
+      sameAnswer.some((other) => !other.rejected && areNearDuplicates(fact, factOf(other)))
+    );
+  }
+
   /** Rows with no passage have nothing in common. */
   private beside({ passage }: Known): Known[] {
     return (passage !== '' && this.byPassage.get(passage)) || [];
@@ -43,7 +67,7 @@ export class Asked {
 
 export function markedIfRepeat<Row extends Known & { check?: Check }>(row: Row, asked: Asked): Row {
   return row.check && asked.hasNearly(row)
-    ? { ...row, check: { ...row.check, duplicate: true } }
+    ? { ...row, check: { ...row.check, passed: false, duplicate: true } }
     : row;
 }
 
@@ -53,4 +77,21 @@ export function wordsOf(text = ''): string {
 
 function verbatimKey({ question, answer }: Known): string {
   return `${wordsOf(question)}\0${wordsOf(answer)}`;
+}
+
+function answerKey({ answer = '' }: Known): string {
+  return [...keyWords(answer)].join(' ');
+}
+
+const facts = new WeakMap<Known, Set<string>>();
+
+function factOf(one: Known): Set<string> {
+  const { format, question = '', answer = '' } = one;
+  if (!facts.has(one)) facts.set(one, keyWords(format === 'boolean' ? question : `${question} ${answer}`));
+  return facts.get(one)!;
+}
+
+function listed(lists: Map<string, Known[]>, key: string): Known[] {
+  if (!lists.has(key)) lists.set(key, []);
+  return lists.get(key)!;
 }

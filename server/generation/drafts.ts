@@ -1,80 +1,87 @@
-import { passes } from '../answering/check';
-import { ranked, relabelled } from '../answering/round-trip';
-import { encodeRows } from '../learning/rows';
-import { type Reporter, silent } from '../reporter';
+import { findAnswer } from '../datasets/rows/span';
+import { sentencesOf } from '../encoding/sentences';
+import type { Range } from '../encoding/tokenizer';
+import { givesAway, isYesNo } from '../answering/wording';
+import { ANSWER_LABEL, draftPrompt, type Item, type Kind, NOTHING } from '../starter/prompts';
+import type { Starter } from '../starter/starter';
 import { wordsOf } from './asked';
-import { withCheckedOptions, withoutOptions } from './options';
-import { bestOf, type Question } from './question';
-import type { QuestionWriter } from './question-writer';
-import type { Topic } from './topics';
-import { falsified, offersAlternatives } from './yes-no';
+import { type Lead, textAt } from './leads';
+import { restoreSpelling } from './spelling';
+import { keyWords, shared } from './variants';
 
-export interface Drafting {
-  writer: QuestionWriter;
-  beams: number;
-  /** Those of a topic's wordings, likeliest first, that are worth reading. */
-  sift: (wordings: Question[]) => Question[];
-  reporter: Reporter;
+/** A question and its answer as the starter wrote them. `passage` is the lead's text. */
+export interface Draft extends Item {
+  kind: Kind;
+  lead: Lead;
+  /** The mean log-probability of its tokens. */
+  score: number;
+  /** Where a short answer stands in the lead's passage. */
+  answerStart?: number;
 }
 
-/** The best question on each topic that gives one, checked where the writer has readers. */
-export async function draftsOn(topics: Topic[], drafting: Drafting): Promise<Question[]> {
-  const { writer, sift, reporter } = drafting;
-  const { readers } = writer;
-  const written = await wordingsOn(topics, drafting);
-  const forged = await ranked(
-    written.map(({ topic: { example }, wordings }) =>
-      // Without a reader, nobody would notice that a changed question is still true.
-      readers && example.format === 'boolean' && example.answer === 'no'
-        ? sift(falsified(wordings, example.passage))
-        : [],
-    ),
-    readers,
-    reporter,
-  );
-  const isSettled = (at: number): boolean => passes(forged[at]![0]?.check);
-  const natural = await ranked(
-    written.map(({ wordings }, at) => (isSettled(at) ? [] : sift(wordings).map(withoutOptions))),
-    readers,
-    reporter,
-  );
+const MAX_TOKENS = 56;
 
-  const questions: Question[] = [];
-  for (const [at, { topic }] of written.entries()) {
-    const wordings = (isSettled(at) ? forged : natural)[at]!;
-    if (wordings.length === 0) continue;
-    const { format, distractors } = topic.example;
-    const best = relabelled({ ...bestOf(wordings), format, distractors });
-    const candidates = [...distractors, ...(topic.spares ?? [])];
-    questions.push(
-      readers && format === 'multichoice'
-        ? await withCheckedOptions(best, candidates, readers, reporter)
-        : best,
-    );
-  }
-  return questions;
-}
+/**
+ * Each lead's well-formed drafts, likeliest first, or nothing where the model finds nothing to ask.
+ * A lead's beams share one pass of the encoder.
+ */
+export async function draftsOn(
+  starter: Starter,
+  leads: readonly Lead[],
+  kind: Kind,
+  beams: number,
+): Promise<(Draft[] | undefined)[]> {
+  const { tokenizer } = starter;
+  const shown = leads.map((lead) => ({
+    passage: textAt(lead, lead),
+    topic: lead.passage.topic,
+    focus: lead.focus && textAt(lead, lead.focus),
+  }));
+  const prompts = shown.map((each) => draftPrompt(kind, each));
+  const written = await starter.write(prompts, { beams, maxTokens: MAX_TOKENS });
+  return written.map((outputs, at) => {
+    const { passage, topic } = shown[at]!;
+    const texts = outputs
+      .filter(({ tokens }) => tokens.at(-1) === tokenizer.endId)
+      .map(({ tokens, score }) => ({ text: tokenizer.decode(tokens), score, tokens }));
+    const declined = texts.find(({ text }) => text === NOTHING);
+    if (declined && Math.exp(declined.score * declined.tokens.length) > 0.5) return undefined;
 
-async function wordingsOn(
-  topics: Topic[],
-  { writer, beams, reporter }: Drafting,
-): Promise<{ topic: Topic; wordings: Question[] }[]> {
-  const shown = new Map(
-    topics.map((topic) => [
-      { ...topic.example, passage: topic.focus ?? topic.example.passage },
-      topic,
-    ]),
-  );
-  // Cuts are reported once, at the end, and not for every batch.
-  const quiet: Reporter = { ...silent, problem: (problem) => reporter.problem(problem) };
-  const rows = encodeRows([...shown.keys()], writer.model, quiet, { label: 'prose' });
-  const written = await writer.write(rows, beams);
-  return rows.map(({ example }, at) => {
-    const topic = shown.get(example)!;
-    const wordings = written[at]!.filter(
-      ({ format, question }) =>
-        wordsOf(question) !== '' && !(format === 'boolean' && offersAlternatives(question)),
-    );
-    return { topic, wordings: wordings.map((one) => ({ ...one, passage: topic.example.passage })) };
+    const seen = new Set<string>();
+    return texts.flatMap(({ text, score }) => {
+      const [question = '', answer = ''] = text
+        .split(ANSWER_LABEL)
+        .map((part) => restoreSpelling(part.trim(), passage, tokenizer));
+      const draft = wellFormed({ kind, lead: leads[at]!, passage, topic, question, answer, score });
+      // Beams give a yes/no question with both answers. Only the likelier one is meant.
+      const key = wordsOf(kind === 'yes-or-no' ? question : `${question} ${answer}`);
+      return draft && !seen.has(key) && seen.add(key) ? draft : [];
+    });
   });
+}
+
+function wellFormed(draft: Draft): Draft | undefined {
+  const { kind, question, answer, lead } = draft;
+  if (!question.endsWith('?') || wordsOf(answer) === '') return undefined;
+  const saysYesOrNo = /^(yes|no)$/.test(answer);
+  if (kind === 'yes-or-no') return saysYesOrNo && isYesNo(question) ? draft : undefined;
+  if (isYesNo(question) || givesAway(draft)) return undefined;
+  if (kind === 'why-or-how') return saysYesOrNo ? undefined : draft;
+
+  const within = ({ start, end }: Range): Range | undefined => {
+    const span = findAnswer(lead.passage.text.slice(start, end), answer);
+    return span && { start: start + span.start, end: start + span.end };
+  };
+  const span = within(evidenceFor(draft)) ?? within(lead);
+  return span && { ...draft, answer: textAt(lead, span), answerStart: span.start };
+}
+
+/** The sentence of a draft's lead that has the most of its words. */
+export function evidenceFor({ lead, passage, question, answer }: Draft): Range {
+  const wanted = keyWords(`${question} ${answer}`);
+  const held = ({ start, end }: Range): number => shared(wanted, keyWords(passage.slice(start, end)));
+  const { start, end } = sentencesOf(passage).reduce((best, next) =>
+    held(next) > held(best) ? next : best,
+  );
+  return { start: lead.start + start, end: lead.start + end };
 }

@@ -1,139 +1,135 @@
-import { createHash } from 'node:crypto';
-import type { Passage } from '../datasets/example';
-import type { Tokenizer } from '../encoding/tokenizer';
-import { InputError } from '../errors';
-import { DEFAULTS } from '../learning/settings';
+// The pipeline: passages → drafts → options → judge → choose.
+import type { Format, Passage } from '../datasets/example';
 import type { Reporter } from '../reporter';
-import { Asked, markedIfRepeat, wordsOf } from './asked';
-import { draftsOn } from './drafts';
-import { type ProseRequest, type Question, UNSEEN_REMEDY } from './question';
+import { type Kind, KINDS } from '../starter/prompts';
+import { type Bar, Chooser } from './choice';
+import { offerOf, questionOf } from './offers';
+import { documentAround, leadsFor } from './passages';
+import { Pool, type Tools } from './pool';
+import type { ProseRequest, Question } from './question';
 import type { QuestionWriter } from './question-writer';
-import { askingAbout, topicsOf } from './topics';
-import { Balance } from './yes-no';
 
-const DEFAULT_COUNT = { least: 5, perPassage: 2 };
-/** The first question is written alone, to be seen soon; the rest in batches, to be done soon. */
-const BATCH = { first: 1, later: 8 };
-/** Some topics give no new question. The search ends after this many, however long the text. */
-const TRIES = { least: 20, perQuestion: 4 };
-const MOST_LISTED_CHARACTERS = 30;
+/** The drafts that each format chooses among. It adds to those of the first kind. */
+const KINDS_OF: Record<Format, Kind[]> = {
+  extractive: ['short-answer'],
+  abstractive: ['why-or-how'],
+  multichoice: ['short-answer', 'why-or-how'],
+  boolean: ['yes-or-no'],
+};
 
+/** How many leads are drafted on at a time. The first question should be seen soon. */
+const BATCH = { first: 2, later: 4 };
+/** The leads that are spent on each question before the best so far will do. */
+const EFFORT = 4;
+/** This many questions share their leads, so that the best few of them all are offered. */
+const LOOK_AHEAD = 3;
+/** The worth that will do at once, for the first question, and after the usual effort. */
+const WORTH = { sure: 0.85, first: 0.5, fair: 0.3 };
+
+/** A format's part of a request. */
+interface Turn {
+  format: Format;
+  wanted: number;
+  offered: number;
+  /** The leads that were drafted on for it. */
+  spent: number;
+}
+
+/** The best `count` questions on some passages, each as soon as it is chosen. */
 export async function* askAboutProse(
   writer: QuestionWriter,
-  request: ProseRequest,
-  reporter: Reporter,
+  request: ProseRequest & Required<Pick<ProseRequest, 'formats' | 'count'>>,
+  tools: Tools,
 ): AsyncGenerator<Question> {
-  const { answer, formats, beams = DEFAULTS.beams, known = [] } = request;
-  const passages = legible(request.passages, writer.model.tokenizer, reporter);
-  if (passages.length === 0) return;
-  const usual = Math.max(DEFAULT_COUNT.least, DEFAULT_COUNT.perPassage * passages.length);
-  const total = request.count ?? (answer ? (formats?.length ?? 1) : usual);
-  const topics = answer
-    ? askingAbout(answer, passages, formats, total).values()
-    : topicsOf(passages, formats, total, known);
+  const { passages, count, known = [] } = request;
+  const { reporter } = tools;
+  const chooser = new Chooser(known, documentAround(passages), tools);
+  const crowdOn = ({ text }: Passage): number => chooser.crowdOn(text);
+  const pools = new Map(
+    KINDS.map((kind) => [kind, new Pool(kind, leadsFor(kind, passages, crowdOn), tools)]),
+  );
+  const open = turnsOf(request.formats, count);
+  let done = 0;
 
-  const [asked, balance, worded] = [new Asked(known), new Balance(known), new Set<string>()];
-  // The author who gives an answer wants another wording; on our own, a reworded one is a repeat.
-  const isNew = (one: Question): boolean =>
-    !worded.has(wordsOf(one.question)) && !(answer ? asked.has(one) : asked.hasNearly(one));
-  const sift = (wordings: Question[]): Question[] =>
-    answer || wordings.slice(0, 1).every(isNew) ? wordings.filter(isNew) : [];
-  let cut = 0;
-  const issue = (one: Question): Question => {
-    const question = { ...markedIfRepeat(one, asked), id: idOf(one) };
-    worded.add(wordsOf(one.question));
-    asked.add(one);
-    balance.add(one);
-    cut += Number(one.truncated);
-    return question;
-  };
+  while (done < count && open.length > 0) {
+    reporter.progress({ activity: 'Writing questions', done, total: count, unit: 'rows' });
+    const turn = open.shift()!;
+    const sources = KINDS_OF[turn.format].map((kind) => pools.get(kind)!);
+    const pool = sources.find(({ isExhausted }) => !isExhausted);
+    if (turn.offered < turn.wanted) {
+      const size = done === 0 ? BATCH.first : BATCH.later;
+      await pool?.grow(size, (draft) => chooser.isNew(draft));
+      turn.spent += size;
+    }
 
-  // While every answer is yes, one more that was meant to be no waits for a better one.
-  const waiting: Question[] = [];
-  // Wordings of one answer are written one by one, so that each knows those before it.
-  const later = answer ? BATCH.first : BATCH.later;
-  const most = Math.max(TRIES.least, TRIES.perQuestion * total);
-  let [tried, triedWhenNew] = [0, 0];
-  for (let size = BATCH.first; worded.size < total; size = later) {
-    // The author's answer gives the same wordings each time, so one fruitless round is the last.
-    if (answer && tried - triedWhenNew >= Math.max(1, formats?.length ?? 0)) break;
-    reporter.progress({ activity: 'Writing questions', done: worded.size, total, unit: 'rows' });
-    const taken = take(topics, Math.min(size, total - worded.size, most - tried));
-    if (taken.length === 0) break;
-    tried += taken.length;
-    const batch = answer ? taken : balance.levelled(taken);
-    for (const draft of await draftsOn(batch, { writer, beams, sift, reporter })) {
-      if (!offersAChoice(draft, answer !== undefined) || !isNew(draft)) continue;
-      triedWhenNew = tried;
-      if (!answer && draft.check?.relabelled && draft.answer === 'yes' && balance.allYes)
-        waiting.push(draft);
-      else yield issue(draft);
+    while (turn.offered < turn.wanted) {
+      const candidates = sources.flatMap((source) => source.candidates);
+      const best = await chooser.best(candidates, turn.format, barFor(turn, done, !pool));
+      if (!best) break;
+      const question = await offerOf(best, turn.format, candidates, writer, tools);
+      chooser.add({ ...question, question: best.draft.question });
+      turn.offered++;
+      done++;
+      yield question;
+    }
+
+    if (pool || turn.offered === turn.wanted) open.push(turn);
+    // The text has no more in this format, so the others make up the count.
+    else for (let at = turn.offered; at < turn.wanted && open[0]; at++) open[at % open.length]!.wanted++;
+  }
+
+  reportBarren([...pools.values()], crowdOn, reporter);
+  if (request.showFailed) {
+    const formats = [...new Set(request.formats)];
+    const failed = formats.flatMap((format) =>
+      pools.get(KINDS_OF[format][0]!)!.candidates.map((candidate) => ({ candidate, format })),
+    );
+    for await (const { candidate, format } of chooser.failed(failed, count)) {
+      yield questionOf(candidate, format);
     }
   }
-  for (const draft of waiting) if (worded.size < total && isNew(draft)) yield issue(draft);
-
-  if (waiting.length > 0 && balance.allYes) {
+  if (done < count) {
+    const cause = `Wrote ${done} of ${count} questions: the text yields no more distinct ones`;
+    const failures = request.showFailed ? '' : ', or see the rest with Show Failed (--show-failed)';
     reporter.warn(
-      'The reader answers yes to every yes/no question. Write some whose answer is no.',
+      tools.checker
+        ? `${cause} that pass the check. Give more text${failures}.`
+        : `${cause}. Give more text for more.`,
     );
   }
-  if (cut > 0) {
-    reporter.warn(`For ${cut} of the questions, the model saw only a window of the long passage.`);
-  }
-  if (worded.size < total) {
-    const remedy = answer
-      ? 'Edit one that you have, or give uqg more --beams.'
-      : 'Give more text for more.';
-    const cause =
-      tried === most
-        ? `${most} answers gave no more distinct ones. Select the words that you want asked about.`
-        : `the text yields no more distinct ones. ${remedy}`;
-    reporter.warn(`Wrote ${worded.size} of ${total} questions: ${cause}`);
-  }
 }
 
-/** The passages that the model can read. What it cannot see is reported. */
-function legible(all: Passage[], tokenizer: Tokenizer, reporter: Reporter): Passage[] {
-  const written = all.filter(({ text }) => text.trim() !== '');
-  if (written.length === 0) {
-    throw new InputError('There is no prose to ask about. Give at least one sentence of text.');
-  }
-  const passages = written.filter(({ text }) => tokenizer.seesMostOf(text));
-  if (passages.length < written.length) {
-    const place =
-      passages.length === 0
-        ? 'this text'
-        : `${written.length - passages.length} of the ${written.length} passages`;
-    reporter.warn(
-      `The model cannot see most of the letters in ${place}, and asks nothing there. ${UNSEEN_REMEDY}`,
-    );
-  }
-  const unseen = tokenizer.unknown(passages.map(({ text }) => text).join(' '));
-  const listed = unseen.splice(0, MOST_LISTED_CHARACTERS);
-  if (listed.length > 0) {
-    const more = unseen.length > 0 ? ` and ${unseen.length} more` : '';
-    reporter.warn(`The model cannot see these characters: ${listed.join(' ')}${more}`);
-  }
-  return passages;
+function turnsOf(formats: readonly Format[], count: number): Turn[] {
+  const slots = Array.from({ length: count }, (_, at) => formats[at % formats.length]!);
+  return [...new Set(formats)].map((format) => ({
+    format,
+    wanted: slots.filter((slot) => slot === format).length,
+    offered: 0,
+    spent: 0,
+  }));
 }
 
-/** A multi-choice question needs a wrong option. For the author's own answer, to lack one is an error. */
-function offersAChoice({ format, answer = '', distractors }: Question, isGiven: boolean): boolean {
-  if (format !== 'multichoice' || distractors.length > 0) return true;
-  if (!isGiven) return false;
-  throw new InputError(
-    `"${answer}" cannot be a multichoice answer: the text holds too few other answers of its ` +
-      'kind. Give more text.',
-  );
+/** The bar falls as leads are spent, until any question that passes will do. */
+function barFor({ wanted, offered, spent }: Turn, done: number, isExhausted: boolean): Bar {
+  const effort = spent / (EFFORT * Math.min(wanted, offered + LOOK_AHEAD));
+  if (isExhausted || effort >= 3) return { worth: 0, isBalanced: false };
+  if (effort >= 2) return { worth: 0, isBalanced: true };
+  if (effort >= 1) return { worth: WORTH.fair, isBalanced: true };
+  return { worth: done === 0 ? WORTH.first : WORTH.sure, isBalanced: true };
 }
 
-function take<T>(items: Iterator<T, unknown>, count: number): T[] {
-  return Array.from({ length: count }, () => items.next()).flatMap((next) =>
-    next.done ? [] : [next.value],
-  );
-}
-
-function idOf({ format, passage, answer, question }: Question): string {
-  const content = JSON.stringify([format, passage, answer, question]);
-  return createHash('sha256').update(content).digest('hex').slice(0, 12);
+/** A passage is barren if the model declined it whenever it looked, and it has no question. */
+function reportBarren(
+  pools: Pool[],
+  crowdOn: (passage: Passage) => number,
+  reporter: Reporter,
+): void {
+  const barren = new Set(pools.flatMap((pool) => pool.barren.map(({ passage }) => passage)));
+  for (const { draft } of pools.flatMap(({ candidates }) => candidates)) {
+    barren.delete(draft.lead.passage);
+  }
+  for (const passage of barren) {
+    if (crowdOn(passage) > 0) continue;
+    reporter.passedOver?.({ ...passage, reason: 'The model finds nothing in it worth asking.' });
+  }
 }

@@ -1,19 +1,24 @@
+import { Checker } from '../answering/checker';
 import { Readers } from '../answering/readers';
 import { ranked, relabelled } from '../answering/round-trip';
 import type { Backend, Decoder } from '../backends/backend';
+import { Decoders } from '../backends/decoders';
 import { openBackend } from '../backends/devices';
-import type { Example } from '../datasets/example';
+import type { Example, Format } from '../datasets/example';
 import { encodeRows, leaveOut, type Row } from '../learning/rows';
 import { DEFAULTS } from '../learning/settings';
 import type { ModelOptions } from '../options';
 import { type OpenModel, openModel } from '../project/current-model';
 import type { Reporter } from '../reporter';
+import { Starter } from '../starter/starter';
 import { Asked, markedIfRepeat } from './asked';
 import { beamSearch } from './beam-search';
+import { askAboutAnswer } from './given-answer';
 import { openingsOf } from './openings';
+import { legible, reportUnseen, substantial } from './passages';
 import { askAboutProse } from './prose';
 import { bestOf, type ProseRequest, type Question, UNSEEN_REMEDY } from './question';
-import { blocksOf } from './shards';
+import { blocksOf, usualCount } from './shards';
 import { restoreSpelling } from './spelling';
 
 interface DatasetRequest {
@@ -23,31 +28,59 @@ interface DatasetRequest {
 
 /** A model, ready to write questions. */
 export class QuestionWriter {
+  private readonly opened: { starter?: Starter; checker?: Checker } = {};
+
   private constructor(
     readonly model: OpenModel,
     private readonly decoder: Decoder,
-    /** Absent: questions are not checked. */
-    readonly readers?: Readers,
+    private readonly decoders: Decoders,
+    private readonly options: ModelOptions,
   ) {}
 
   static async open(options: ModelOptions, reporter: Reporter): Promise<QuestionWriter> {
     const model = await openModel(options, reporter);
-    const backend = await openBackend(options, reporter);
-    const decoder = await backend.decoder(model.network, model.weights);
-    const loan = { folder: model.folder, decoder };
-    const readers =
-      options.check === false ? undefined : await Readers.open(options, backend, loan);
-    return new QuestionWriter(model, decoder, readers);
+    const decoders = new Decoders(await openBackend(options, reporter));
+    return new QuestionWriter(model, await decoders.of(model), decoders, options);
   }
 
-  /** A writer whose questions nobody checks, as a score needs them. */
+  /** A writer for dataset rows whose questions nobody checks, as a score needs them. */
   static async on(backend: Backend, model: OpenModel): Promise<QuestionWriter> {
-    return new QuestionWriter(model, await backend.decoder(model.network, model.weights));
+    const decoders = new Decoders(backend);
+    const options = { project: model.folder, check: false };
+    return new QuestionWriter(model, await decoders.of(model), decoders, options);
+  }
+
+  /** It is loaded when it is first needed, unless it is the model itself. */
+  async starter(reporter: Reporter): Promise<Starter> {
+    return (this.opened.starter ??= await Starter.open(this.options, this.decoders, reporter));
+  }
+
+  /** Nothing, where questions are not checked. */
+  async checker(reporter: Reporter): Promise<Checker | undefined> {
+    if (this.options.check === false) return undefined;
+    return (this.opened.checker ??= new Checker(
+      await Readers.open(this.options, this.decoders),
+      await this.starter(reporter),
+    ));
   }
 
   /** Distinct questions about some prose, on answers of its own choosing unless one is given. */
-  fromProse(request: ProseRequest, reporter: Reporter): AsyncGenerator<Question> {
-    return askAboutProse(this, request, reporter);
+  async *fromProse(request: ProseRequest, reporter: Reporter): AsyncGenerator<Question> {
+    const { answer, beams = DEFAULTS.beams } = request;
+    if (answer) {
+      const passages = legible(request.passages, this.model.tokenizer, reporter);
+      if (passages.length === 0) return;
+      yield* askAboutAnswer(this, { ...request, passages, answer, beams }, reporter);
+      return;
+    }
+    const starter = await this.starter(reporter);
+    const readable = legible(request.passages, starter.tokenizer, reporter);
+    if (readable.length === 0) return;
+    const passages = substantial(readable, reporter);
+    const formats = request.formats?.length ? request.formats : (['extractive'] satisfies Format[]);
+    const count = request.count ?? usualCount(passages);
+    const tools = { starter, checker: await this.checker(reporter), beams, reporter };
+    yield* askAboutProse(this, { ...request, passages, formats, count }, tools);
   }
 
   /** One question for each record, in order. A gold question moves to `references`. */
@@ -67,6 +100,8 @@ export class QuestionWriter {
   ): AsyncGenerator<Question>[] {
     const answered = this.askable(blocks.flat(), reporter, strict);
     const rows = encodeRows(answered, this.model, reporter, { label: 'dataset', strict });
+    const passages = new Set(answered.map(({ passage }) => passage));
+    reportUnseen([...passages], this.model.tokenizer, reporter);
     const rowOf = new Map(rows.map((row) => [row.example, row]));
     let end = 0;
     return blocks.map((examples) => {
@@ -110,8 +145,8 @@ export class QuestionWriter {
   }
 
   async close(): Promise<void> {
-    await this.readers?.close();
-    await this.decoder.dispose();
+    await this.opened.checker?.readers.close();
+    await this.decoders.close();
   }
 
   private async *fromRows(
@@ -122,7 +157,7 @@ export class QuestionWriter {
   ): AsyncGenerator<Question> {
     const wordings = await ranked(
       await this.write(rows, beams, onProgress),
-      this.readers,
+      await this.checker(reporter),
       reporter,
     );
     const asked = new Asked();

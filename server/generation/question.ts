@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import type { Check } from '../answering/check';
 import type { Example, Format, Passage } from '../datasets/example';
 
@@ -17,7 +18,9 @@ export interface Question extends Example {
 export type Alternative = Pick<Question, 'question' | 'score' | 'check'>;
 
 /** A question that the author already has. */
-export type Known = Pick<Example, 'format' | 'passage' | 'answer' | 'question'>;
+export interface Known extends Pick<Example, 'format' | 'passage' | 'answer' | 'question'> {
+  rejected?: boolean;
+}
 
 /** Questions wanted about some prose. */
 export interface ProseRequest {
@@ -29,8 +32,10 @@ export interface ProseRequest {
   /** The total number of questions. */
   count?: number;
   beams?: number;
-  /** These are not asked again, and their answers are not proposed again. */
+  /** These are not asked again, and passages without one come first. */
   known?: Known[];
+  /** After the questions that pass, up to `count` of the drafts that failed. */
+  showFailed?: boolean;
 }
 
 export const UNSEEN_REMEDY =
@@ -44,4 +49,29 @@ export function bestOf([best, ...others]: readonly Question[]): Question {
     .filter(({ question }) => !seen.has(question) && seen.add(question))
     .map(({ question, score, check }): Alternative => ({ question, score, check }));
   return { ...best!, ...(alternatives.length > 0 && { alternatives }) };
+}
+
+/** A record on a passage, which lacks only its question and its id. */
+export function recordOn(
+  { text, topic, source }: Passage,
+  fields: Pick<Example, 'format' | 'answer' | 'answerStart' | 'distractors'>,
+): Example {
+  const { format, ...rest } = fields;
+  const components = topic === undefined ? undefined : { Topic: topic };
+  return { id: '', format, passage: text, ...rest, components, source };
+}
+
+export function passageOf({
+  passage,
+  components,
+  source,
+}: Pick<Example, 'passage' | 'components' | 'source'>): Passage {
+  return { text: passage, topic: components?.Topic, source };
+}
+
+/** The question as it is offered: with an id from its content, and a span only where its format has one. */
+export function issued(one: Question): Question {
+  const content = JSON.stringify([one.format, one.passage, one.answer, one.question]);
+  const id = createHash('sha256').update(content).digest('hex').slice(0, 12);
+  return { ...one, id, answerStart: one.format === 'abstractive' ? undefined : one.answerStart };
 }

@@ -1,14 +1,43 @@
 import type { Tokenizer } from '../encoding/tokenizer';
 import { STOP_WORDS } from '../learning/stop-words';
+import { quotationsIn } from './quotations';
 
 const WORD = /[\p{L}\p{M}\p{N}]+/gu;
+/** Raised and lowered characters, which the model reads as plain ones: 10⁶ as 106. */
+const OFF_THE_LINE = /[²³¹\u2070-\u209c]/gu;
+
+/** Spells the names, quantities and code in a model's text as the passage does. */
+export function restoreSpelling(text: string, passage: string, tokenizer: Tokenizer): string {
+  return restoreLetters(restoreSigns(text, passage, tokenizer), passage, tokenizer);
+}
+
+/** Whether a text, once restored, still has a damaged or ambiguous form of a passage's quantity. */
+export function misquotes(text: string, passage: string, tokenizer: Tokenizer): boolean {
+  return quotationsIn(text, passage, tokenizer).some(({ meant }) => meant === undefined);
+}
+
+/** The distinct characters that the model cannot see, or takes for others, in order of appearance. */
+export function unseenSigns(text: string, tokenizer: Tokenizer): string[] {
+  const signs = new Set([...tokenizer.unknown(text), ...(text.match(OFF_THE_LINE) ?? [])]);
+  return [...signs].sort((a, b) => text.indexOf(a) - text.indexOf(b));
+}
+
+function restoreSigns(text: string, passage: string, tokenizer: Tokenizer): string {
+  const restored = quotationsIn(text, passage, tokenizer).reduceRight(
+    (whole, { start, end, meant }) =>
+      meant === undefined ? whole : whole.slice(0, start) + meant + whole.slice(end),
+    text,
+  );
+  // A lost sign that stood alone leaves its space behind.
+  return restored === text ? text : restored.replace(/ +(?= |[?.,](?: |$))/g, '').trim();
+}
 
 /**
  * Gives words that lost letters to the unknown token their spelling from the passage: "Dvoák"
  * becomes "Dvořák". A word is left alone if the passage has it as it stands, or if two of the
  * passage's words could be meant.
  */
-export function restoreSpelling(question: string, passage: string, tokenizer: Tokenizer): string {
+function restoreLetters(question: string, passage: string, tokenizer: Tokenizer): string {
   const unseen = tokenizer.unknown(passage);
   if (unseen.length === 0) return question;
 
@@ -31,7 +60,7 @@ export function restoreSpelling(question: string, passage: string, tokenizer: To
 /** How a model may write a word: without the letters it cannot see, or with plain ones for them. */
 function formsOf(word: string, unseen: string[]): string[] {
   const lost = unseen.filter((character) => word.includes(character));
-  if (lost.length === 0) return [];
+  if (lost.length === 0 || /\p{N}/u.test(word)) return [];
   const respell = (letter: (character: string) => string): string =>
     lost
       .reduce((form, character) => form.replaceAll(character, letter(character)), word)

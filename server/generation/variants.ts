@@ -43,7 +43,7 @@ export function holds(text: string, words: string): boolean {
   return new RegExp(wholeWords(words), 'iu').test(text);
 }
 
-function shared(a: ReadonlySet<string>, b: ReadonlySet<string>): number {
+export function shared(a: ReadonlySet<string>, b: ReadonlySet<string>): number {
   return [...a].filter((word) => b.has(word)).length;
 }
 

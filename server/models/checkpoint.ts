@@ -63,7 +63,7 @@ export function checkedWeights(
       );
     }
   }
-  return { read: (name) => readTensor(name, tensors.get(name)!) };
+  return { read: (name) => readTensor(name, tensors.get(name)!), fresh: true };
 }
 
 /** A tokenizer must have no more tokens than the model has embeddings. */

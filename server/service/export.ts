@@ -39,7 +39,8 @@ export async function exportRows(
 
 /** A writer may read the rows more than once. Their problems are told the first time. */
 function rowsOf({ path, read }: Dataset, job: Job): Examples {
-  const reporting = { ...read, ...reportingTo(job) };
+  const whole = { ...read, remarks: true };
+  const reporting = { ...whole, ...reportingTo(job) };
   let passes = 0;
-  return () => readDataset(path, passes++ === 0 ? reporting : read);
+  return () => readDataset(path, passes++ === 0 ? reporting : whole);
 }

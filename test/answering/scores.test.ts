@@ -30,6 +30,17 @@ describe('answer measures', () => {
     ['no no no', 'no', 0.5],
     ['北京大学', '北京', 2 / 3],
     ['Paris', 'Rome', 0],
+    ['-7 degrees', '7 degrees', 0.5],
+    ['−7 degrees', '-7 degrees', 1],
+    ['1.5', '15', 0],
+    ['.5', '5', 0],
+    ['1/2', '12', 0],
+    ['10^6', '106', 0],
+    ['<5', '>5', 0],
+    ['5-10', '510', 0],
+    ['5-10', '5–10', 1],
+    ['$1,200.', '1200', 1],
+    ['F-16', 'F16', 1],
   ])('F1 of "%s" against "%s"', (predicted, answer, f1) => {
     expect(answerF1(predicted, answer)).toBeCloseTo(f1);
     expect(isExactMatch(predicted, answer)).toBe(f1 === 1);

@@ -1,15 +1,20 @@
 import type { Example, Format, Passage } from '../../datasets/example';
 import { InputError } from '../../errors';
 import { Asked, markedIfRepeat } from '../../generation/asked';
-import type { Known, ProseRequest, Question } from '../../generation/question';
+import { type Known, passageOf, type ProseRequest, type Question } from '../../generation/question';
 import type { QuestionWriter } from '../../generation/question-writer';
-import { DEFAULTS } from '../../learning/settings';
 import type { Held } from '../../protocol';
 import type { Reporter } from '../../reporter';
 
 /** Rows are written this many at a time, so that their questions stream in. */
 const ROWS = { first: 1, later: 16 };
-const MOST_BEAMS = 16;
+
+interface Job {
+  known: Held[];
+  total: number;
+  showFailed?: boolean;
+  onQuestion: (one: Question) => void;
+}
 
 /** One job's calls to the model. Each knows the questions before it, and all share one progress. */
 export class Asker {
@@ -18,7 +23,7 @@ export class Asker {
 
   constructor(
     private readonly writer: QuestionWriter,
-    private readonly job: { known: Held[]; total: number; onQuestion: (one: Question) => void },
+    private readonly job: Job,
     private readonly reporter: Reporter,
   ) {
     this.known = [...job.known];
@@ -29,20 +34,14 @@ export class Asker {
     return this.known;
   }
 
-  /**
-   * Returns how many questions it wrote. With `again`, the caller makes up a shortfall from these
-   * passages and more, and the warnings of that later try replace this one's.
-   */
-  async prose(request: ProseRequest & { count: number }, { again = false } = {}): Promise<number> {
+  /** Returns how many questions it wrote. */
+  async prose(request: ProseRequest & { count: number }): Promise<number> {
     if (request.count === 0) return 0;
     const before = this.written;
-    const warnings: string[] = [];
-    const reporter = this.relay(again ? (message) => warnings.push(message) : undefined);
-    const known = [...this.known];
-    for await (const one of this.writer.fromProse({ ...request, known }, reporter)) this.take(one);
-    const written = this.written - before;
-    if (written >= request.count) for (const message of warnings) this.reporter.warn(message);
-    return written;
+    const { showFailed } = this.job;
+    const whole = { ...request, showFailed, known: [...this.known] };
+    for await (const one of this.writer.fromProse(whole, this.relay())) this.take(one);
+    return this.written - before;
   }
 
   /** A question on the answer in each format that it suits. Another format gets a warning. */
@@ -51,17 +50,12 @@ export class Asker {
     answer: NonNullable<ProseRequest['answer']>,
     formats: Format[],
   ): Promise<void> {
-    // Each wording that the set holds uses up a beam.
-    const held = this.known.filter(
-      (one) => one.passage === passages[0]!.text && one.answer === answer.text,
-    );
-    const beams = Math.min(DEFAULTS.beams + held.length, MOST_BEAMS);
     const refusals: string[] = [];
     for (const format of formats) {
       // The passages after the first are there to give distractors.
       const given = format === 'multichoice' ? passages : passages.slice(0, 1);
       try {
-        await this.prose({ passages: given, answer, formats: [format], count: 1, beams });
+        await this.prose({ passages: given, answer, formats: [format], count: 1 });
       } catch (error) {
         if (!(error instanceof InputError)) throw error;
         refusals.push(error.message);
@@ -71,7 +65,7 @@ export class Asker {
     for (const message of refusals) this.reporter.warn(message);
   }
 
-  /** A new question for each row. One without an answer gets a proposed one, in one of `formats`. */
+  /** A new question for each row. One without an answer gets a drafted one, in one of `formats`. */
   async rows(rows: Example[], formats: Format[]): Promise<number> {
     const before = this.written;
     const answered = rows.filter(hasAnswer);
@@ -111,12 +105,13 @@ export class Asker {
     this.reporter.progress({ activity: 'Writing questions', done, total, unit: 'rows' });
   }
 
-  private relay(warn: Reporter['warn'] = (message) => this.reporter.warn(message)): Reporter {
+  private relay(): Reporter {
     return {
       progress: (progress) =>
         progress.unit === 'bytes' ? this.reporter.progress(progress) : this.tell(),
       problem: (problem) => this.reporter.problem(problem),
-      warn,
+      warn: (message) => this.reporter.warn(message),
+      passedOver: (passage) => this.reporter.passedOver?.(passage),
     };
   }
 }
@@ -127,7 +122,7 @@ export function hasAnswer({ answer }: Example): boolean {
 
 /** Each passage once. */
 export function passagesOfRows(rows: Example[]): Passage[] {
-  const distinct = new Map(rows.map(({ passage: text, source }) => [text, { text, source }]));
+  const distinct = new Map(rows.map((row) => [row.passage, passageOf(row)]));
   return [...distinct.values()];
 }
 

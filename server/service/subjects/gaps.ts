@@ -54,13 +54,6 @@ export async function fillGaps(
   for (const format of FORMATS) {
     const formats = [format];
     let left = missing[format];
-    // Passages with no question, and then those whose questions were all rejected, get one each.
-    for (const covers of [(): boolean => true, ({ rejected }: Held): boolean => !rejected]) {
-      if (left === 0) break;
-      const bare = uncovered(passages, asker.held.filter(covers));
-      const count = Math.min(left, bare.length);
-      left -= await asker.prose({ passages: bare, formats, count }, { again: true });
-    }
     if (left === 0) continue;
     // The model may refuse a row, or have no new wording for it.
     const open = openRows(rows, format, asker.held);
@@ -73,16 +66,6 @@ export async function fillGaps(
       );
     }
   }
-}
-
-/** A question on a selected part of a passage covers it too. */
-function uncovered(passages: Passage[], held: Held[]): Passage[] {
-  const asked = new Set(held.map(({ passage }) => passage));
-  const whole = new Set(passages.map(({ text }) => text));
-  const parts = [...asked].filter((text) => text && !whole.has(text));
-  return passages.filter(
-    ({ text }) => !asked.has(text) && !parts.some((part) => text.includes(part)),
-  );
 }
 
 /** Rows on which no question stands: those with none of their own first, and then the untried. */

@@ -2,6 +2,8 @@
 // mistake in the input should not have to wait for the model to load.
 import type { Example, Format, Passage } from '../../datasets/example';
 import { InputError } from '../../errors';
+import { passageOf } from '../../generation/question';
+import { partsOf } from '../../generation/shards';
 import type { ChosenAnswer, Held, Subject } from '../../protocol';
 import type { Reporter } from '../../reporter';
 import { accountant, type Asker, hasAnswer, topicKey } from './asker';
@@ -41,8 +43,7 @@ export async function planFor(
       return onRows(await unaskedRows(subject, known, reporter), formats);
     case 'rows': {
       const { rows, answer } = await selectedRows(subject.rows, reporter);
-      const { passage: text, source } = rows[0]!;
-      return answer ? onWords([{ text, source }], answer, formats) : onRows(rows, formats);
+      return answer ? onWords([passageOf(rows[0]!)], answer, formats) : onRows(rows, formats);
     }
     case 'gaps': {
       const material = await materialOf(subject.sources, reporter);
@@ -55,7 +56,12 @@ export async function planFor(
 }
 
 function onProse(passages: Passage[], formats: Format[], count: number): Plan {
-  return { total: count, carryOut: (asker) => asker.prose({ passages, formats, count }) };
+  return {
+    total: count,
+    carryOut: async (asker) => {
+      for (const part of partsOf({ passages, formats, count })) await asker.prose({ count, ...part });
+    },
+  };
 }
 
 function onRows(rows: Example[], formats: Format[]): Plan {
@@ -70,9 +76,9 @@ function onWords(passages: Passage[], answer: ChosenAnswer['answer'], wanted: Fo
 }
 
 function onChosen({ answer, distractors = [], ...row }: ChosenAnswer): Plan {
-  const { format, passage: text, source, components } = row;
-  if (distractors.length === 0 && !components) {
-    return { total: 1, carryOut: (asker) => asker.answer([{ text, source }], answer, [format]) };
+  const { format, components = {} } = row;
+  if (distractors.length === 0 && Object.keys(components).every((name) => name === 'Topic')) {
+    return { total: 1, carryOut: (asker) => asker.answer([passageOf(row)], answer, [format]) };
   }
   const answerStart = format === 'abstractive' ? undefined : answer.start;
   return onRows([{ ...row, id: '', answer: answer.text, answerStart, distractors }], [format]);

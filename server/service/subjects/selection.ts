@@ -15,7 +15,7 @@ interface SelectedProse extends Pick<ProseRequest, 'passages' | 'answer'> {
 /** What a selection asks for: questions on its passages, or on a few words in their paragraph. */
 export function proseOf(selection: Selection): SelectedProse {
   const { text, start, end, markdown, paragraphs, file } = selection;
-  const located = (passage: Passage): Passage => (file ? passage : { text: passage.text });
+  const located = (passage: Passage): Passage => (file ? passage : { ...passage, source: undefined });
   // The whole document is parsed, since only it tells prose from the inside of a code block.
   const all = passagesOf(text, { markdown, file });
   // A cursor at either end of a paragraph is in it.
@@ -74,6 +74,7 @@ function clipped(paragraph: Passage, { text, start, end, markdown, file }: Selec
   const line = text.slice(0, from).split(/\r\n?|\n/).length;
   return passagesOf(text.slice(from, to), { markdown, file, offset: from }).map((part) => ({
     text: part.text,
+    topic: paragraph.topic,
     source: { ...part.source!, line },
   }));
 }

@@ -18,7 +18,8 @@ export function workOnGeneration(server: Parent): void {
     const { Asker } = await import('../subjects/asker');
     const plan = await planFor(subject, { formats, known }, job);
     const onQuestion = (question: Question): void => job.onNotice({ kind: 'question', question });
-    const asker = new Asker(await open(options, job), { ...plan, known, onQuestion }, job);
+    const { showFailed } = options;
+    const asker = new Asker(await open(options, job), { ...plan, known, showFailed, onQuestion }, job);
     await plan.carryOut(asker);
     return null;
   });

@@ -1,18 +1,19 @@
-import type { Readers } from '../../answering/readers';
+import type { Checker } from '../../answering/checker';
 import * as protocol from '../../protocol';
+import type { Reporter } from '../../reporter';
 import type { Parent } from '../parent';
 
 export function workOnReaders(server: Parent): void {
   // The server replaces a worker whose readers are stale, so these are opened once.
-  let readers: Readers | undefined;
-  const open = async (options: protocol.ModelOptions): Promise<Readers> => {
-    const { Readers } = await import('../../answering/readers');
-    return (readers ??= await Readers.open(options));
+  let checker: Checker | undefined;
+  const open = async (options: protocol.ModelOptions, reporter: Reporter): Promise<Checker> => {
+    const { Checker } = await import('../../answering/checker');
+    return (checker ??= await Checker.open(options, reporter));
   };
 
   server.answer(protocol.AnswerQuestion, async ({ options, passage, question }, job) => {
     const { answerOne } = await import('../../answering/one-question');
-    return answerOne(await open(options), passage, question, job);
+    return answerOne((await open(options, job)).readers, passage, question, job);
   });
 
   server.answer(protocol.CheckDataset, async ({ options, dataset }, job) => {
@@ -22,7 +23,7 @@ export function workOnReaders(server: Parent): void {
     const examples = await readComplete(dataset.path, dataset.read, job);
     const answered = [];
     let doubted = 0;
-    for await (const row of checkDataset(await open(options), examples, job)) {
+    for await (const row of checkDataset(await open(options, job), examples, job)) {
       answered.push(row);
       const doubt = protocol.doubtOf(row.check!);
       if (doubt === undefined) continue;

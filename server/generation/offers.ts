@@ -1,0 +1,58 @@
+// From a chosen draft to the record that the author sees.
+import { passes } from '../answering/check';
+import { ranked } from '../answering/round-trip';
+import type { Format } from '../datasets/example';
+import { encodeQuietly } from '../learning/rows';
+import { evidenceFor } from './drafts';
+import { textAt } from './leads';
+import { withOptions } from './options';
+import { type Candidate, isStanding, type Tools } from './pool';
+import { bestOf, issued, type Question, recordOn } from './question';
+import type { QuestionWriter } from './question-writer';
+
+/**
+ * A candidate, with the other drafts of its answer as alternatives. Where the project has a model
+ * of its own, that model words the question, and the starter's wording stands only if its own fail.
+ */
+export async function offerOf(
+  chosen: Candidate,
+  format: Format,
+  all: readonly Candidate[],
+  writer: QuestionWriter,
+  tools: Tools,
+): Promise<Question> {
+  const { lead, answer, kind } = chosen.draft;
+  const drafted = questionOf(chosen, format);
+  // Two yes/no questions with the same answer may be on different facts.
+  const others = all
+    .filter((other) => kind !== 'yes-or-no' && other !== chosen && isStanding(other))
+    .filter(({ draft }) => draft.lead === lead && draft.answer === answer)
+    .map(({ draft: { question, score }, check }) => ({ ...drafted, question, score, check }));
+  const isStarter = writer.model.identity === tools.starter.identity;
+  const own = isStarter ? [] : await ownWordings(drafted, chosen, writer, tools);
+  return issued(bestOf([...own, drafted, ...others]));
+}
+
+export function questionOf({ draft, check, options = [] }: Candidate, format: Format): Question {
+  const { lead, question, answer, answerStart, score } = draft;
+  const record = recordOn(lead.passage, { format, answer, answerStart, distractors: [] });
+  const open: Question = { ...record, question, origin: 'model', score, truncated: false, check };
+  return issued(format === 'multichoice' ? withOptions(open, options) : open);
+}
+
+async function ownWordings(
+  drafted: Question,
+  { draft }: Candidate,
+  writer: QuestionWriter,
+  { checker, beams, reporter }: Tools,
+): Promise<Question[]> {
+  // An answer with no span, "yes" above all, does not say which sentence to ask about.
+  const isSpan = drafted.answerStart !== undefined;
+  const shown = isSpan ? drafted : { ...drafted, passage: textAt(draft.lead, evidenceFor(draft)) };
+  const [written = []] = await writer.write(encodeQuietly([shown], writer.model), beams);
+  const wordings = written
+    .filter(({ question }) => question.trim() !== '')
+    .map((one) => ({ ...one, passage: drafted.passage, check: undefined }));
+  const [ordered = []] = await ranked([wordings], checker, reporter);
+  return ordered.filter(({ check }) => !checker || passes(check));
+}

@@ -1,0 +1,105 @@
+import { type Check, passes } from '../answering/check';
+import type { Checker } from '../answering/checker';
+import { faultOf } from '../answering/ruling';
+import type { Passage } from '../datasets/example';
+import type { Reporter } from '../reporter';
+import { judgeQuestions, type Verdict } from '../starter/judge';
+import type { Kind } from '../starter/prompts';
+import type { Starter } from '../starter/starter';
+import { type Draft, draftsOn } from './drafts';
+import type { Lead } from './leads';
+import { type Option, optionsFor } from './options';
+import { worthOf } from './worth';
+
+/** A draft, with all that is known of it so far. */
+export interface Candidate {
+  draft: Draft;
+  worth: number;
+  verdict?: Verdict;
+  isRead: boolean;
+  check?: Check;
+  options?: Option[];
+}
+
+export interface Tools {
+  starter: Starter;
+  /** Absent: nothing is judged or read. */
+  checker?: Checker;
+  beams: number;
+  reporter: Reporter;
+}
+
+/** Of each lead's drafts, the judge sees this many, the most promising first. */
+const JUDGED_A_LEAD = 2;
+
+/**
+ * The drafts of one kind on a text. All are judged as they are written. Reading them and finding
+ * their options cost more, and wait until one is in the running.
+ */
+export class Pool {
+  readonly candidates: Candidate[] = [];
+  /** The leads on which the model found nothing to ask. */
+  readonly barren: Lead[] = [];
+  /** How many of the leads have been drafted on. */
+  spent = 0;
+
+  constructor(
+    private readonly kind: Kind,
+    private readonly leads: readonly Lead[],
+    private readonly tools: Tools,
+  ) {}
+
+  get isExhausted(): boolean {
+    return this.spent === this.leads.length;
+  }
+
+  /** Drafts on the next `count` leads, and keeps those drafts that `isWanted`. */
+  async grow(count: number, isWanted: (draft: Draft) => boolean): Promise<void> {
+    const { starter, checker, beams } = this.tools;
+    const leads = this.leads.slice(this.spent, this.spent + count);
+    this.spent += leads.length;
+    const written = await draftsOn(starter, leads, this.kind, beams);
+    this.barren.push(...leads.filter((_, at) => !written[at]));
+    const drafts = written.flatMap((own = []) =>
+      own
+        .filter(isWanted)
+        .sort((a, b) => worthOf(b) - worthOf(a))
+        .slice(0, JUDGED_A_LEAD),
+    );
+    const verdicts = checker ? await judgeQuestions(starter, drafts) : [];
+    for (const [at, draft] of drafts.entries()) {
+      const verdict = verdicts[at];
+      this.candidates.push({ draft, verdict, worth: worthOf(draft, verdict), isRead: false });
+    }
+  }
+}
+
+/** Whether a candidate passed, or may yet. */
+export function isStanding({ isRead, check, verdict }: Candidate): boolean {
+  return isRead ? passes(check) : !(verdict && faultOf(verdict));
+}
+
+/** Has the reader answer a candidate as an open question, with no options to lean on. */
+export async function read(candidate: Candidate, { checker, reporter }: Tools): Promise<void> {
+  if (!checker || candidate.isRead) return;
+  const { kind, question, answer, passage } = candidate.draft;
+  const row = { id: '', format: FORMAT_OF[kind], question, answer, passage, distractors: [] };
+  [candidate.check] = await checker.check([row], reporter, [candidate.verdict]);
+  candidate.isRead = true;
+}
+
+export async function findOptions(
+  candidate: Candidate,
+  documentOf: (passage: Passage) => string,
+  { starter, checker }: Tools,
+): Promise<void> {
+  const { draft } = candidate;
+  const document = documentOf(draft.lead.passage);
+  candidate.options ??= await optionsFor(starter, draft, document, { judged: !!checker });
+}
+
+export const FORMAT_OF = {
+  'short-answer': 'extractive',
+  'why-or-how': 'abstractive',
+  'yes-or-no': 'boolean',
+} as const;

@@ -1,0 +1,88 @@
+"""Turns the sources into lessons: (prompt's name, input, target)."""
+
+import random
+
+import prompts
+from sources import fingerprint, sentence_at, window
+
+
+def of_written(item, rng, shares):
+    """`shares` holds the chance of a lesson for each prompt."""
+    kind = item["format"]
+    topic = item["topic"] if rng.random() < 0.9 else None
+    if kind == "none":
+        if rng.random() < shares["draft"]:
+            yield "draft", prompts.draft(rng.choice(list(prompts.KINDS)), item["passage"], topic), prompts.NOTHING
+        return
+    question, answer, focus = item["question"], item["answer"], item["focus"]
+    wrong = rng.sample(item["distractors"], len(item["distractors"]))
+
+    def passage(most):
+        return window(item["passage"], f"{focus} {question} {answer}", rng.randint(30, most), rng, topic)
+
+    if rng.random() < shares["draft"]:
+        source = prompts.draft(kind, passage(90), topic, focus if rng.random() < 0.3 else None)
+        yield "draft", source, f"{question} Answer: {answer}"
+    if rng.random() < shares["ask"]:
+        shown = wrong if rng.random() < 0.3 else ()
+        yield "ask", prompts.ask(answer, passage(70), shown, item["topic"], focus if rng.random() < 0.6 else None), question
+    if wrong and rng.random() < shares["options"]:
+        yield "options", prompts.options(question, answer, passage(60)), " | ".join(wrong)
+    if rng.random() < shares["read"] * (3 if kind == "boolean" else 1):
+        yield "read", prompts.read(question, passage(70)), answer
+    if rng.random() < shares["judge"]:
+        is_right = rng.random() < 0.55
+        given = answer if is_right else wrong[0] if wrong else "no" if answer == "yes" else "yes"
+        yield "judge", prompts.judge(question, given, passage(70), topic), "good" if is_right else "wrong"
+    if wrong and rng.random() < shares["judge_option"]:
+        yield "judge_option", prompts.judge_option(question, answer, wrong[0], passage(50)), "yes"
+
+
+def of_label(row, rng):
+    question, answer, verdict = row["question"], row["answer"], row["verdict"]
+    topic = row["topic"] if rng.random() < 0.9 else None
+    passage = window(row["passage"], f"{question} {answer}", 70, rng)
+    if "distractor" in row:
+        return "judge_option", prompts.judge_option(question, answer, row["distractor"], passage), verdict
+    return "judge", prompts.judge(question, answer, passage, topic), verdict
+
+
+def of_public(sources, rng, count):
+    """People's questions keep `ask` and `read` general, and show the judge answers to a neighbouring question."""
+    answers = {}
+    for row in sources.squad:
+        answers.setdefault(row["passage"], []).append(row["answer"])
+    for row in rng.sample(sources.squad, count):
+        question, answer = row["question"].strip(), row["answer"]
+        focus = sentence_at(row["passage"], row["answerStart"])
+        passage = window(row["passage"], f"{focus} {question}", rng.randint(40, 100), rng)
+        others = [other for other in answers[row["passage"]] if other in passage and answer not in other and other not in answer]
+        draw = rng.random()
+        if draw < 0.35:
+            yield "ask", prompts.ask(answer, passage, focus=focus if rng.random() < 0.8 else None), question
+        elif draw < 0.55:
+            yield "read", prompts.read(question, passage), answer
+        elif draw < 0.82 and others:
+            yield "judge", prompts.judge(question, rng.choice(others), passage), "wrong"
+        else:
+            yield "judge", prompts.judge(question, answer, passage), "good"
+    for row in rng.sample(sources.tales, count // 5):
+        passage = window(row["passage"], f"{row['question']} {row['answer']}", 90, rng)
+        yield "ask", prompts.ask(row["answer"], passage), row["question"]
+
+
+def is_held_back(item):
+    """The first round leaves a fifth of the passages unseen, for drafts that are labelled before the second."""
+    return int(fingerprint(item["passage"]), 16) % 5 == 0
+
+
+def first_round(sources):
+    rng = random.Random(1)
+    shares = {"draft": 0.9, "ask": 0.06, "options": 0.4, "read": 0.03, "judge": 0.1, "judge_option": 0.03}
+    lessons = [lesson for item in sources.written if not is_held_back(item) for lesson in of_written(item, rng, shares)]
+    # Most of the pilot's drafts are plainly bad, and teach the judge little.
+    kept = [row for row in sources.labels if row["verdict"] not in ("wrong", "broken") or rng.random() < 0.4]
+    lessons += [of_label(row, rng) for row in kept]
+    lessons += of_public(sources, rng, 700)
+    rng.shuffle(lessons)
+    return lessons

@@ -1,0 +1,137 @@
+"""FLAN-T5 with a LoRA adapter, laid out to train fast on a few processor cores.
+
+A batch's tokens lie end to end, so no linear layer sees padding. The frozen weights are multiplied
+in 8 bits, rounded as the product rounds them, at about twice the speed of 32.
+"""
+
+import json
+import math
+from pathlib import Path
+
+import torch
+import torch.nn.functional as F
+from safetensors.torch import load_file, save_file
+from transformers import T5ForConditionalGeneration
+
+RANK = 16
+TARGETS = ("q", "k", "v", "o", "wi_0", "wi_1", "wo")
+PEFT_PREFIX = "base_model.model."
+
+
+def packed(weight):
+    scales = weight.abs().amax(1).double() / 63 + 1e-30
+    zeros = torch.zeros(len(weight), dtype=torch.long)
+    steps = torch.quantize_per_channel(weight.contiguous(), scales, zeros, 0, torch.qint8)
+    return torch.ops.quantized.linear_prepack(steps, None)
+
+
+def product(x, weight):
+    reach = x.abs().amax(1, keepdim=True).add_(1e-30)
+    return torch.ops.quantized.linear_dynamic(x / reach, weight, False).mul_(reach)
+
+
+class Adapted(torch.autograd.Function):
+    """x Wᵀ + x Aᵀ Bᵀ, where W is frozen."""
+
+    @staticmethod
+    def forward(context, x, down, up, weight, transposed):
+        inner = x @ down.T
+        context.save_for_backward(x, inner, down, up)
+        context.transposed = transposed
+        return product(x, weight).addmm_(inner, up.T)
+
+    @staticmethod
+    def backward(context, dy):
+        x, inner, down, up = context.saved_tensors
+        d_inner = dy @ up
+        dx = product(dy.contiguous(), context.transposed).addmm_(d_inner, down) if context.needs_input_grad[0] else None
+        return dx, d_inner.T @ x, dy.T @ inner, None, None
+
+
+class Rows:
+    """Sequences end to end, and the way to and from the padded layout that attention needs."""
+
+    def __init__(self, sequences):
+        lengths = torch.tensor([len(ids) for ids in sequences])
+        self.ids = torch.tensor([token for ids in sequences for token in ids])
+        self.width = int(lengths.max())
+        self.real = torch.arange(self.width) < lengths[:, None]
+        self.places = self.real.flatten().nonzero()[:, 0]
+        self.mask = torch.zeros(self.real.shape).masked_fill(~self.real, -1e9)[:, None, None]
+
+    def padded(self, x):
+        spread = x.new_zeros(self.real.numel(), x.shape[1]).index_copy_(0, self.places, x)
+        return spread.view(*self.real.shape, -1, 64).transpose(1, 2)
+
+    def unpadded(self, x):
+        return x.transpose(1, 2).reshape(self.real.numel(), -1).index_select(0, self.places)
+
+
+class Network:
+    def __init__(self, base, still_layers):
+        """The adapters of the encoder's first `still_layers` do not train, which spares their backward pass."""
+        self.base = base
+        self.t5 = T5ForConditionalGeneration.from_pretrained(base).requires_grad_(False)
+        self.frozen, self.adapter = {}, {}
+        for name, module in self.t5.named_modules():
+            if name.rpartition(".")[2] not in TARGETS:
+                continue
+            outputs, inputs = module.weight.shape
+            trains = not name.startswith("encoder") or int(name.split(".")[2]) >= still_layers
+            down = torch.empty(RANK, inputs).uniform_(-1, 1) / math.sqrt(inputs)
+            self.adapter[f"{name}.lora_A.weight"] = down.requires_grad_(trains)
+            self.adapter[f"{name}.lora_B.weight"] = torch.zeros(outputs, RANK, requires_grad=trains)
+            self.frozen[module] = name, packed(module.weight), packed(module.weight.T) if trains else None
+            module.weight = None
+        self.trainable = [tensor for tensor in self.adapter.values() if tensor.requires_grad]
+
+    def load(self, folder):
+        for name, tensor in load_file(Path(folder) / "adapter_model.safetensors").items():
+            self.adapter[name.removeprefix(PEFT_PREFIX)].data.copy_(tensor)
+
+    def save(self, folder):
+        """Writes the adapter in PEFT's layout, in 16 bits."""
+        folder.mkdir(parents=True, exist_ok=True)
+        tensors = {PEFT_PREFIX + name: tensor.detach().half() for name, tensor in self.adapter.items()}
+        save_file(tensors, folder / "adapter_model.safetensors", {"format": "pt"})
+        config = {
+            "base_model_name_or_path": self.base,
+            "peft_type": "LORA",
+            "task_type": "SEQ_2_SEQ_LM",
+            "r": RANK,
+            "lora_alpha": RANK,
+            "target_modules": TARGETS,
+        }
+        (folder / "adapter_config.json").write_text(json.dumps(config, indent=2) + "\n")
+
+    def linear(self, module, x):
+        name, *weights = self.frozen[module]
+        return Adapted.apply(x, self.adapter[f"{name}.lora_A.weight"], self.adapter[f"{name}.lora_B.weight"], *weights)
+
+    def attend(self, attention, x, rows, memory, memory_rows, bias):
+        q = rows.padded(self.linear(attention.q, x))
+        k, v = (memory_rows.padded(self.linear(module, memory)) for module in (attention.k, attention.v))
+        return self.linear(attention.o, rows.unpadded(F.scaled_dot_product_attention(q, k, v, bias, scale=1.0)))
+
+    def stack(self, stack, rows, mask, memory=None, memory_rows=None):
+        x = stack.embed_tokens(rows.ids)
+        bias = (stack.block[0].layer[0].SelfAttention.compute_bias(rows.width, rows.width) + mask).contiguous()
+        for own, *cross, last in (block.layer for block in stack.block):
+            normed = own.layer_norm(x)
+            x = x + self.attend(own.SelfAttention, normed, rows, normed, rows, bias)
+            for layer in cross:
+                normed = layer.layer_norm(x)
+                x = x + self.attend(layer.EncDecAttention, normed, rows, memory, memory_rows, memory_rows.mask)
+            normed, dense = last.layer_norm(x), last.DenseReluDense
+            gate = F.gelu(self.linear(dense.wi_0, normed), approximate="tanh")
+            x = x + self.linear(dense.wo, gate * self.linear(dense.wi_1, normed))
+        return stack.final_layer_norm(x)
+
+    def losses(self, sources, targets):
+        """The summed cross-entropy of each target."""
+        source, shifted = Rows(sources), Rows([[0, *ids[:-1]] for ids in targets])
+        memory = self.stack(self.t5.encoder, source, source.mask)
+        causal = torch.full((shifted.width, shifted.width), -1e9).triu(1)
+        logits = self.t5.lm_head(self.stack(self.t5.decoder, shifted, causal, memory, source))
+        tokens = F.cross_entropy(logits, Rows(targets).ids, reduction="none")
+        return torch.stack([part.sum() for part in tokens.split([len(ids) for ids in targets])])
