@@ -49,22 +49,21 @@ class Adapted(torch.autograd.Function):
 
 
 class Rows:
-    """Sequences end to end, and the way to and from the padded layout that attention needs."""
+    """Sequences end to end."""
 
     def __init__(self, sequences):
-        lengths = torch.tensor([len(ids) for ids in sequences])
+        self.lengths = [len(ids) for ids in sequences]
         self.ids = torch.tensor([token for ids in sequences for token in ids])
-        self.width = int(lengths.max())
-        self.real = torch.arange(self.width) < lengths[:, None]
-        self.places = self.real.flatten().nonzero()[:, 0]
-        self.mask = torch.zeros(self.real.shape).masked_fill(~self.real, -1e9)[:, None, None]
+        self.width = max(self.lengths)
 
-    def padded(self, x):
-        spread = x.new_zeros(self.real.numel(), x.shape[1]).index_copy_(0, self.places, x)
-        return spread.view(*self.real.shape, -1, 64).transpose(1, 2)
+    def heads(self, x):
+        """Each sequence's part of `x`, as (head, token, 64)."""
+        return [part.transpose(0, 1) for part in x.view(len(x), -1, 64).split(self.lengths)]
 
-    def unpadded(self, x):
-        return x.transpose(1, 2).reshape(self.real.numel(), -1).index_select(0, self.places)
+
+def attended(q, k, v, bias):
+    scores = q @ k.mT if bias is None else torch.baddbmm(bias[:, : q.shape[1], : k.shape[1]], q, k.mT)
+    return (scores.softmax(-1) @ v).transpose(0, 1)
 
 
 class Network:
@@ -108,20 +107,21 @@ class Network:
         name, *weights = self.frozen[module]
         return Adapted.apply(x, self.adapter[f"{name}.lora_A.weight"], self.adapter[f"{name}.lora_B.weight"], *weights)
 
-    def attend(self, attention, x, rows, memory, memory_rows, bias):
-        q = rows.padded(self.linear(attention.q, x))
-        k, v = (memory_rows.padded(self.linear(module, memory)) for module in (attention.k, attention.v))
-        return self.linear(attention.o, rows.unpadded(F.scaled_dot_product_attention(q, k, v, bias, scale=1.0)))
+    def attend(self, attention, x, rows, memory, memory_rows, bias=None):
+        q = rows.heads(self.linear(attention.q, x))
+        k, v = (memory_rows.heads(self.linear(module, memory)) for module in (attention.k, attention.v))
+        mixed = torch.cat([attended(*row, bias) for row in zip(q, k, v, strict=True)])
+        return self.linear(attention.o, mixed.flatten(1))
 
-    def stack(self, stack, rows, mask, memory=None, memory_rows=None):
+    def stack(self, stack, rows, mask=0, memory=None, memory_rows=None):
         x = stack.embed_tokens(rows.ids)
-        bias = (stack.block[0].layer[0].SelfAttention.compute_bias(rows.width, rows.width) + mask).contiguous()
+        bias = (stack.block[0].layer[0].SelfAttention.compute_bias(rows.width, rows.width)[0] + mask).contiguous()
         for own, *cross, last in (block.layer for block in stack.block):
             normed = own.layer_norm(x)
             x = x + self.attend(own.SelfAttention, normed, rows, normed, rows, bias)
             for layer in cross:
                 normed = layer.layer_norm(x)
-                x = x + self.attend(layer.EncDecAttention, normed, rows, memory, memory_rows, memory_rows.mask)
+                x = x + self.attend(layer.EncDecAttention, normed, rows, memory, memory_rows)
             normed, dense = last.layer_norm(x), last.DenseReluDense
             gate = F.gelu(self.linear(dense.wi_0, normed), approximate="tanh")
             x = x + self.linear(dense.wo, gate * self.linear(dense.wi_1, normed))
@@ -130,7 +130,7 @@ class Network:
     def losses(self, sources, targets):
         """The summed cross-entropy of each target."""
         source, shifted = Rows(sources), Rows([[0, *ids[:-1]] for ids in targets])
-        memory = self.stack(self.t5.encoder, source, source.mask)
+        memory = self.stack(self.t5.encoder, source)
         causal = torch.full((shifted.width, shifted.width), -1e9).triu(1)
         logits = self.t5.lm_head(self.stack(self.t5.decoder, shifted, causal, memory, source))
         tokens = F.cross_entropy(logits, Rows(targets).ids, reduction="none")
