@@ -5,7 +5,7 @@ import { type Example, type Format, FORMATS } from '../datasets/example';
 import { passagesOf, readProse } from '../datasets/prose';
 import { isProse } from '../datasets/read';
 import { InputError } from '../errors';
-import type { ProseRequest, Question } from '../generation/question';
+import { hasAnswer, passagesOfRows, type ProseRequest, type Question } from '../generation/question';
 import { QuestionWriter } from '../generation/question-writer';
 import { blocksOf, partsOf, type Shard, shardOf } from '../generation/shards';
 import { modelStamp } from '../project/current-model';
@@ -38,7 +38,7 @@ export function addGenerate(program: Command): void {
     .option('--count <n>', 'how many questions in all', wholeNumber(1))
     .addOption(beamsOption())
     .option('--no-check', 'have no reader or judge check the questions')
-    .option('--show-failed', 'after the questions, give up to as many drafts that failed the check')
+    .option('--show-failed', 'where too few questions pass the check, make up the count with failed drafts')
     .addOption(readerOption('the reader of extractive questions (default: by dev F1)'))
     .option('--shard <i/n>', 'do only part I of N, counted from 1', shard)
     .option('-o, --output <file>', 'write JSON Lines here; the same command takes up a stopped run')
@@ -130,7 +130,17 @@ async function datasetJob(
   const most = Math.min(flags.limit ?? Infinity, flags.count ?? Infinity);
   return {
     blocks: blocksOf(await readRows(path, { ...flags, format }, terminal, most)),
-    ask: (writer, blocks) => writer.fromBlocks(blocks, flags, terminal),
+    ask(writer, blocks) {
+      const answered = blocks.map((rows) => rows.filter(hasAnswer));
+      return writer.fromBlocks(answered, flags, terminal).map(async function* (questions, at) {
+        yield* questions;
+        const open = blocks[at]!.filter((row) => !hasAnswer(row));
+        if (open.length === 0) return;
+        const { format: formats, beams, showFailed } = flags;
+        const request = { passages: passagesOfRows(open), count: open.length };
+        yield* writer.fromProse({ ...request, formats, beams, showFailed }, terminal);
+      });
+    },
   };
 }
 

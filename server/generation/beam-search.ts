@@ -13,6 +13,8 @@ export interface Prompt {
 export interface Search {
   beams: number;
   maxTokens: number;
+  /** A token that ends an output, as the end token does. */
+  stopId?: number;
 }
 
 export interface Output {
@@ -135,7 +137,7 @@ function continued(
 function advance(beam: Beam, candidates: Hypothesis[], search: Search, endId: number): boolean {
   const { length } = candidates[0]!.tokens;
   const ends = ({ tokens }: Hypothesis): boolean =>
-    tokens.at(-1) === endId || length >= search.maxTokens;
+    [endId, search.stopId].includes(tokens.at(-1)) || length >= search.maxTokens;
 
   const ended = candidates
     .slice(0, search.beams)

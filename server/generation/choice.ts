@@ -18,11 +18,6 @@ export interface Bar {
   isBalanced: boolean;
 }
 
-interface Entry {
-  candidate: Candidate;
-  format: Format;
-}
-
 /** Knows the questions so far, and picks the draft that adds the most to them. */
 export class Chooser {
   private readonly asked = new Asked();
@@ -78,22 +73,25 @@ export class Chooser {
   }
 
   /** Up to `count` of the drafts that failed, the most promising first, and none a repeat. */
-  async *failed(entries: readonly Entry[], count: number): AsyncGenerator<Entry> {
-    const failures = entries
-      .filter(({ candidate, format }) => !isStanding(candidate) || lacksOptions(candidate, format))
-      .sort((a, b) => b.candidate.worth - a.candidate.worth);
-    let left = count;
-    for (const { candidate, format } of failures) {
-      if (left === 0) return;
-      if (!this.isNew(candidate.draft)) continue;
+  async failed(
+    candidates: readonly Candidate[],
+    format: Format,
+    count: number,
+  ): Promise<Candidate[]> {
+    const failures = candidates
+      .filter((candidate) => !isStanding(candidate) || lacksOptions(candidate, format))
+      .sort((a, b) => b.worth - a.worth);
+    const chosen: Candidate[] = [];
+    for (const candidate of failures) {
+      if (chosen.length === count || !this.isNew(candidate.draft)) continue;
       await read(candidate, this.tools);
       if (format === 'multichoice') await findOptions(candidate, this.documentOf, this.tools);
       // With no wrong option at all, it would not be a multi-choice question.
       if (format === 'multichoice' && candidate.options?.length === 0) continue;
       this.asked.add(knownOf(candidate.draft));
-      left--;
-      yield { candidate, format };
+      chosen.push(candidate);
     }
+    return chosen;
   }
 
   private isAhead({ kind, answer }: Draft): boolean {

@@ -49,6 +49,7 @@ export async function* askAboutProse(
     KINDS.map((kind) => [kind, new Pool(kind, leadsFor(kind, passages, crowdOn), tools)]),
   );
   const open = turnsOf(request.formats, count);
+  const failed: Question[] = [];
   let done = 0;
 
   while (done < count && open.length > 0) {
@@ -62,8 +63,8 @@ export async function* askAboutProse(
       turn.spent += size;
     }
 
+    const candidates = sources.flatMap((source) => source.candidates);
     while (turn.offered < turn.wanted) {
-      const candidates = sources.flatMap((source) => source.candidates);
       const best = await chooser.best(candidates, turn.format, barFor(turn, done, !pool));
       if (!best) break;
       const question = await offerOf(best, turn.format, candidates, writer, tools);
@@ -73,21 +74,20 @@ export async function* askAboutProse(
       yield question;
     }
 
-    if (pool || turn.offered === turn.wanted) open.push(turn);
-    // The text has no more in this format, so the others make up the count.
-    else for (let at = turn.offered; at < turn.wanted && open[0]; at++) open[at % open.length]!.wanted++;
+    if (pool || turn.offered === turn.wanted) {
+      open.push(turn);
+      continue;
+    }
+    // The text has no more in this format. Failed drafts make up the count, or the other formats do.
+    const lacking = turn.wanted - turn.offered;
+    const failures = request.showFailed ? await chooser.failed(candidates, turn.format, lacking) : [];
+    failed.push(...failures.map((candidate) => questionOf(candidate, turn.format)));
+    done += failures.length;
+    for (let at = failures.length; at < lacking && open[0]; at++) open[at % open.length]!.wanted++;
   }
 
+  yield* failed;
   reportBarren([...pools.values()], crowdOn, reporter);
-  if (request.showFailed) {
-    const formats = [...new Set(request.formats)];
-    const failed = formats.flatMap((format) =>
-      pools.get(KINDS_OF[format][0]!)!.candidates.map((candidate) => ({ candidate, format })),
-    );
-    for await (const { candidate, format } of chooser.failed(failed, count)) {
-      yield questionOf(candidate, format);
-    }
-  }
   if (done < count) {
     const cause = `Wrote ${done} of ${count} questions: the text yields no more distinct ones`;
     const failures = request.showFailed ? '' : ', or see the rest with Show Failed (--show-failed)';

@@ -8,7 +8,7 @@ import type { Example, Format } from '../datasets/example';
 import { encodeRows, leaveOut, type Row } from '../learning/rows';
 import { DEFAULTS } from '../learning/settings';
 import type { ModelOptions } from '../options';
-import { type OpenModel, openModel } from '../project/current-model';
+import { type ModelChoice, type OpenModel, openModel } from '../project/current-model';
 import type { Reporter } from '../reporter';
 import { Starter } from '../starter/starter';
 import { Asked, markedIfRepeat } from './asked';
@@ -37,7 +37,7 @@ export class QuestionWriter {
     private readonly options: ModelOptions,
   ) {}
 
-  static async open(options: ModelOptions, reporter: Reporter): Promise<QuestionWriter> {
+  static async open(options: ModelChoice, reporter: Reporter): Promise<QuestionWriter> {
     const model = await openModel(options, reporter);
     const decoders = new Decoders(await openBackend(options, reporter));
     return new QuestionWriter(model, await decoders.of(model), decoders, options);

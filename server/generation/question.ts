@@ -34,7 +34,7 @@ export interface ProseRequest {
   beams?: number;
   /** These are not asked again, and passages without one come first. */
   known?: Known[];
-  /** After the questions that pass, up to `count` of the drafts that failed. */
+  /** Where too few questions pass, drafts that failed make up the count, last. */
   showFailed?: boolean;
 }
 
@@ -67,6 +67,16 @@ export function passageOf({
   source,
 }: Pick<Example, 'passage' | 'components' | 'source'>): Passage {
   return { text: passage, topic: components?.Topic, source };
+}
+
+export function hasAnswer({ answer }: Example): boolean {
+  return !!answer?.trim();
+}
+
+/** Each passage once. */
+export function passagesOfRows(rows: Example[]): Passage[] {
+  const distinct = new Map(rows.map((row) => [row.passage, passageOf(row)]));
+  return [...distinct.values()];
 }
 
 /** The question as it is offered: with an id from its content, and a span only where its format has one. */

@@ -86,3 +86,27 @@ def first_round(sources):
     lessons += of_public(sources, rng, 700)
     rng.shuffle(lessons)
     return lessons
+
+
+def of_own_draft(row, rng):
+    """Every draft teaches the judge, and a good one teaches the writer too."""
+    question, answer, passage = row["question"], row["answer"], row["passage"]
+    yield "judge", prompts.judge(question, answer, passage, row["topic"] if rng.random() < 0.9 else None), row["verdict"]
+    if row["verdict"] == "good" and rng.random() < 0.3:
+        yield "draft", prompts.draft(row["format"], passage, row["topic"]), f"{question} Answer: {answer}"
+
+
+def of_own_options(row):
+    for option, verdict in row["options"].items():
+        yield "judge_option", prompts.judge_option(row["question"], row["answer"], option, row["passage"]), verdict
+
+
+def second_round(sources, leftovers):
+    """The labels of the first round's own output, among some of the lessons that it had no time for."""
+    rng = random.Random(2)
+    lessons = [lesson for row in sources.own_labels("drafts.jsonl") for lesson in of_own_draft(row, rng)]
+    lessons += [lesson for row in sources.own_labels("options.jsonl") for lesson in of_own_options(row)]
+    shares = {"draft": 0.5, "ask": 0.6, "options": 0.4, "read": 0.8, "judge": 0.2, "judge_option": 0.2}
+    lessons += [lesson for lesson in leftovers if rng.random() < shares[lesson[0]]]
+    rng.shuffle(lessons)
+    return lessons

@@ -40,6 +40,16 @@ class Sources:
         self.squad = records(shared / "data/open/squad.jsonl.gz")
         self.tales = tales(shared / "data/fairytaleqa")
 
+    def own_labels(self, name):
+        """A file of labels/ names each passage by its fingerprint, and gives the range that the model saw."""
+        known = {fingerprint(row["passage"]): row for row in self.written + self.labels}
+        with open(Path(__file__).parent / "labels" / name, encoding="utf-8") as lines:
+            rows = [json.loads(line) for line in lines]
+        for row in rows:
+            whole = known[row["passage"]]
+            row.update(passage=whole["passage"][slice(*row["range"])], topic=whole["topic"])
+        return rows
+
 
 def stems(text):
     return {word[:5] for word in re.findall(r"\w{4,}|\d+", text.lower())}

@@ -22,6 +22,18 @@ VERDICT_WEIGHT = 5.0
 
 
 @dataclass
+class Size:
+    """How far each round goes, in steps, and whether it goes on from the pilot adapter."""
+
+    first_steps: int
+    second_steps: int
+    has_pilot: bool
+
+
+SIZES = {"base": Size(300, 480, has_pilot=True), "small": Size(300, 150, has_pilot=False)}
+
+
+@dataclass
 class Round:
     name: str
     lessons: list
@@ -92,20 +104,28 @@ def train(network, tokenizer, plan, work, threads):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("size", choices=("base", "small"))
+    parser.add_argument("size", choices=SIZES)
     parser.add_argument("--sources", type=Path, required=True, help="the folder that holds starter/ and data/")
     parser.add_argument("--work", type=Path, required=True, help="a folder for checkpoints")
     parser.add_argument("--threads", type=int, default=min(4, os.cpu_count()))
+    parser.add_argument("--first-only", action="store_true", help="stop before the round that needs labels/")
     options = parser.parse_args()
     torch.manual_seed(0)
     torch.set_num_threads(1)
     options.work.mkdir(parents=True, exist_ok=True)
 
-    base, sources = f"google/flan-t5-{options.size}", Sources(options.sources)
-    network = Network(base, still_layers=6)
-    network.load(options.sources / "starter/pilot")
-    for plan in [Round("first", lessons.first_round(sources), 1.5e-3, 5e-4)]:
-        train(network, AutoTokenizer.from_pretrained(base), plan, options.work, options.threads)
+    base, size, sources = f"google/flan-t5-{options.size}", SIZES[options.size], Sources(options.sources)
+    network = Network(base, still_layers=6 if size.has_pilot else 0)
+    if size.has_pilot:
+        network.load(options.sources / "starter/pilot")
+    tokenizer = AutoTokenizer.from_pretrained(base)
+
+    first, taken = lessons.first_round(sources), size.first_steps * BATCH
+    train(network, tokenizer, Round("first", first[:taken], 1.5e-3, 1.1e-3), options.work, options.threads)
+    if options.first_only:
+        return
+    second = lessons.second_round(sources, first[taken:])[: size.second_steps * BATCH]
+    train(network, tokenizer, Round("second", second, 1.1e-3, 0), options.work, options.threads)
 
 
 if __name__ == "__main__":

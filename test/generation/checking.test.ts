@@ -1,14 +1,13 @@
 import { afterAll, describe, expect, test } from 'vitest';
-import { passes } from '../../server/answering/check';
-import { Readers } from '../../server/answering/readers';
+import { doubtOf, passes } from '../../server/answering/check';
+import { Checker } from '../../server/answering/checker';
 import { ranked, relabelled } from '../../server/answering/round-trip';
+import { checkOf } from '../../server/answering/ruling';
 import { Asked } from '../../server/generation/asked';
-import { ofTheKind } from '../../server/generation/distractors';
-import { withCheckedOptions } from '../../server/generation/options';
 import type { Question } from '../../server/generation/question';
-import { Balance, falsified } from '../../server/generation/yes-no';
 import { SMALL_MODEL } from '../../server/options';
 import { silent } from '../../server/reporter';
+import type { Verdict } from '../../server/starter/judge';
 import { scratch } from '../support/scratch';
 
 const passage = 'France began the Panama Canal in 1881. The United States took over in 1904.';
@@ -24,71 +23,62 @@ const asking = (question: string, answer: string, extra: Partial<Question> = {})
   ...extra,
 });
 
-describe('with flan-t5-small as the reader', async () => {
-  const readers = await Readers.open({ project: scratch(), model: SMALL_MODEL, device: 'cpu' });
-  afterAll(() => readers.close());
-  const good = 'When did the United States take over?';
+describe('with the small starter as reader and judge', async () => {
+  const checker = await Checker.open({ project: scratch(), model: SMALL_MODEL, device: 'cpu' }, silent);
+  afterAll(() => checker.readers.close());
+  const good = 'When did the United States take over the Panama Canal?';
 
   test('a wording that leads back to its answer beats likelier ones', async () => {
     const list = ['What happened in 1904?', 'When did France begin the canal?', good];
-    const [order] = await ranked([list.map((text) => asking(text, '1904'))], readers, silent);
+    const [order] = await ranked([list.map((text) => asking(text, '1904'))], checker, silent);
     expect(order!.map(({ question }) => question)).toEqual(list.toReversed());
     expect(order!.map(({ check }) => check?.predicted)).toEqual(['1904', '1881', undefined]);
   });
 
   test("a yes/no question that the reader answers the other way takes the reader's answer", async () => {
     const wrong = asking('Did France begin the Panama Canal?', 'no', { format: 'boolean' });
-    const row = relabelled((await ranked([[wrong]], readers, silent))[0]![0]!);
+    const row = relabelled((await ranked([[wrong]], checker, silent))[0]![0]!);
     expect(row).toMatchObject({ answer: 'yes', check: { agrees: false, relabelled: true } });
     expect(passes(row.check)).toBe(false);
   });
 
-  test('a distractor that the reader takes for the answer is dropped', async () => {
-    const check = { reader: 'seq2seq', predicted: 'France', agrees: true } as const;
-    const question = asking('Who began the Panama Canal?', 'the first builder', {
-      format: 'multichoice',
-      check,
-    });
-    const candidates = ['France', 'Peru', 'Chile', 'Spain', 'Japan', 'Italy'];
-    const given = await withCheckedOptions(question, candidates, readers, silent);
-    expect(given.distractors).toHaveLength(3);
-    expect(given.distractors).not.toContain('France');
-
-    const unnoticed = { ...question, check: { ...check, predicted: 'the first builder' } };
-    expect(
-      (await withCheckedOptions(unnoticed, candidates, readers, silent)).distractors,
-    ).not.toContain('France');
-  });
-
-  test('the model makes up the distractors that the document lacks', async () => {
-    const question = asking(good, '1904', { format: 'multichoice' });
-    const { distractors } = await withCheckedOptions(question, [], readers, silent);
-    expect(distractors).toEqual(Array(3).fill(expect.stringMatching(/\d{4}/)));
-    expect(distractors.join()).not.toContain('1904');
+  test('a key that differs from the passage in its number alone does not pass', async () => {
+    const doses = { passage: 'Cats get 20 mg. The usual dose for dogs is 80 mg.' };
+    const rows = ['20 mg', '80 mg'].map((key) => asking('What is the usual dose for dogs?', key, doses));
+    expect(await checker.check(rows, silent)).toMatchObject([
+      { predicted: '80 mg', agrees: false, passed: false },
+      { predicted: '80 mg', agrees: true, passed: true },
+    ]);
   });
 });
 
-test("a model's guess must be of the answer's kind, and is spelled like a name beside one", () => {
-  expect(ofTheKind('Marie Curie', ['john of gaunt', '1903', '.'])).toEqual(['John of Gaunt']);
-});
+describe('the ruling', () => {
+  const verdict = (shares: Partial<Verdict>) => ({
+    ...{ good: 0, wrong: 0, broken: 0, vague: 0, trivial: 0 },
+    ...shares,
+  });
+  const read = (row: Question, predicted: string) => ({ ...row, reader: 'seq2seq' as const, predicted });
+  const year = asking('When did France begin the canal?', '1881');
+  const reason = asking('Why did France stop?', 'Fever killed its workers', { format: 'abstractive' });
 
-test('a question is made false by its amount, or else by a name that takes the same article', () => {
-  const changed = (...texts: string[]) =>
-    falsified(
-      texts.map((text) => asking(text, 'no')),
-      `${passage} Spain gave up.`,
-    ).map(({ question }) => question);
-  expect(changed('Did France begin it?', 'Did France begin it in 1881?')).toEqual([
-    'Did France begin it in 1904?',
-  ]);
-  expect(changed('Did France begin it?')).toEqual(['Did Spain begin it?']);
-  expect(changed('Is it long?')).toEqual([]);
-});
+  test.each([
+    [{ good: 1 }, true, undefined],
+    [{ vague: 0.5, trivial: 0.5 }, true, undefined],
+    [{ wrong: 0.9, broken: 0.1 }, false, 'wrong'],
+    [{ wrong: 0.1, broken: 0.9 }, false, 'broken'],
+  ])('asks whether a question is right and sound, and not what it is worth: %j', (shares, passed, fault) => {
+    const check = checkOf(read(year, '1881'), verdict(shares));
+    expect([check.passed, check.fault]).toEqual([passed, fault]);
+    expect(doubtOf(check) === undefined).toBe(passed);
+  });
 
-test('yes/no topics ask for the answer that is behind', () => {
-  const yes = asking('Is it?', 'yes', { format: 'boolean' });
-  const topics = new Balance([yes, yes]).levelled(Array(4).fill({ example: yes }));
-  expect(topics.map(({ example }) => example.answer)).toEqual(['no', 'no', 'yes', 'no']);
+  test('lets a sure judge pass an answer in other words, but never one that conflicts', () => {
+    const sure = verdict({ good: 1 });
+    expect(checkOf(read(reason, 'disease'), sure)).toMatchObject({ passed: true, agrees: false });
+    expect(checkOf(read(reason, 'disease'), verdict({ good: 0.4, wrong: 0.6 })).passed).toBe(false);
+    expect(checkOf(read(reason, 'disease')).passed).toBe(false);
+    expect(checkOf(read({ ...year, format: 'abstractive' }, '1904'), sure).passed).toBe(false);
+  });
 });
 
 test.each([
@@ -100,4 +90,14 @@ test.each([
 ])('a repeat of an earlier question: %#', (question, expected) => {
   const asked = new Asked([asking('When did France begin the canal?', '1881')]);
   expect(asked.hasNearly(question)).toBe(expected);
+});
+
+test.each([
+  ['another format', asking('Did France begin the canal in 1881?', 'yes', { format: 'boolean' }), true],
+  ['the other way round', asking('Which country began the canal in 1881?', 'France'), true],
+  ['another fact', asking('Who took over in 1904?', 'The United States'), false],
+])('a fact that is asked again, unless it was rejected: %s', (_, question, expected) => {
+  const earlier = asking('When did France begin the canal?', '1881');
+  expect(new Asked([earlier]).covers(question)).toBe(expected);
+  expect(new Asked([{ ...earlier, rejected: true }]).covers(question)).toBe(false);
 });

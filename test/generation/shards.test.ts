@@ -35,7 +35,7 @@ describe('uqg generate', async () => {
   // A row that is left out must not move the later ones into other blocks.
   writeFileSync(
     join(here, 'rows.jsonl'),
-    jsonLines(rows.with(3, { ...rows[3]!, answer: undefined })),
+    jsonLines(rows.with(3, { ...rows[3]!, answer: '北京', passage: '北京是中国的首都。' })),
   );
   writeFileSync(join(here, 'prose.txt'), rows.map(({ passage }) => passage).join('\n\n'));
   const FLAGS = '--model tiny --device cpu --threads 1 --beams 2';

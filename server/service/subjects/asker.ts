@@ -1,7 +1,7 @@
 import type { Example, Format, Passage } from '../../datasets/example';
 import { InputError } from '../../errors';
 import { Asked, markedIfRepeat } from '../../generation/asked';
-import { type Known, passageOf, type ProseRequest, type Question } from '../../generation/question';
+import { hasAnswer, type Known, passagesOfRows, type ProseRequest, type Question } from '../../generation/question';
 import type { QuestionWriter } from '../../generation/question-writer';
 import type { Held } from '../../protocol';
 import type { Reporter } from '../../reporter';
@@ -114,16 +114,6 @@ export class Asker {
       passedOver: (passage) => this.reporter.passedOver?.(passage),
     };
   }
-}
-
-export function hasAnswer({ answer }: Example): boolean {
-  return !!answer?.trim();
-}
-
-/** Each passage once. */
-export function passagesOfRows(rows: Example[]): Passage[] {
-  const distinct = new Map(rows.map((row) => [row.passage, passageOf(row)]));
-  return [...distinct.values()];
 }
 
 /** The same for questions on the same answer. A reader may have turned a yes into a no. */

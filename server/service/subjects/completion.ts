@@ -2,12 +2,12 @@ import type { Example } from '../../datasets/example';
 import { isFields, Reading } from '../../datasets/reading';
 import { examplesOf } from '../../datasets/rows/examples';
 import { InputError } from '../../errors';
+import { hasAnswer } from '../../generation/question';
 import type { QuestionWriter } from '../../generation/question-writer';
 import { encodeRows } from '../../learning/rows';
 import { DEFAULTS } from '../../learning/settings';
 import type { Completion, Dataset } from '../../protocol';
 import type { Reporter } from '../../reporter';
-import { hasAnswer } from './asker';
 
 /** No reader checks it: one would keep a typing author waiting, and may need a download. */
 export async function completionOf(

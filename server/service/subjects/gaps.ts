@@ -2,10 +2,11 @@
 import { stat } from 'node:fs/promises';
 import { type Example, type Format, FORMATS, type Passage } from '../../datasets/example';
 import { InputError } from '../../errors';
+import { hasAnswer, passagesOfRows } from '../../generation/question';
 import { isReallyWithin } from '../../project/links';
 import type { Dataset, Held } from '../../protocol';
 import type { Reporter } from '../../reporter';
-import { accountant, type Asker, hasAnswer, passagesOfRows, topicKey } from './asker';
+import { accountant, type Asker, topicKey } from './asker';
 import { isBlank, itemsAt, type Kind } from './files';
 
 export interface Material {

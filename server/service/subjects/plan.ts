@@ -2,11 +2,11 @@
 // mistake in the input should not have to wait for the model to load.
 import type { Example, Format, Passage } from '../../datasets/example';
 import { InputError } from '../../errors';
-import { passageOf } from '../../generation/question';
+import { hasAnswer, passageOf } from '../../generation/question';
 import { partsOf } from '../../generation/shards';
 import type { ChosenAnswer, Held, Subject } from '../../protocol';
 import type { Reporter } from '../../reporter';
-import { accountant, type Asker, hasAnswer, topicKey } from './asker';
+import { accountant, type Asker, topicKey } from './asker';
 import { isBlank, itemsAt, wordCount } from './files';
 import { fillGaps, materialOf } from './gaps';
 import { selectedRows } from './rows';

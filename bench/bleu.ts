@@ -1,5 +1,5 @@
-// Scores the untrained default model on held-out rows of each format, and prints its questions.
-// Usage: tsx bench/untrained.ts [DATASET]
+// Scores the default model on held-out rows of each format, and prints its questions.
+// Usage: tsx bench/bleu.ts starter|untuned [DATASET]
 import type { Format } from '../server/datasets/example';
 import { QuestionWriter } from '../server/generation/question-writer';
 import { scoreTexts } from '../server/metrics/score';
@@ -16,9 +16,11 @@ const HELD_OUT: [Format, string][] = [
   ['boolean', 'boolq/test.jsonl'],
 ];
 
-async function main(only = ''): Promise<void> {
+async function main(which?: string, only = ''): Promise<void> {
+  if (which !== 'starter' && which !== 'untuned') throw new Error('Give starter or untuned.');
+  const beginning = { starter: which === 'starter' };
   const writer = await QuestionWriter.open(
-    { project: temporaryFolder(), check: false, precision: 'fp32' },
+    { project: temporaryFolder(), check: false, precision: 'fp32', beginning },
     silent,
   );
   for (const [format, dataset] of HELD_OUT.filter(([, path]) => path.startsWith(only))) {
@@ -39,4 +41,4 @@ async function main(only = ''): Promise<void> {
   }
 }
 
-void main(process.argv[2]);
+void main(process.argv[2], process.argv[3]);

@@ -1,0 +1,14 @@
+// The keep rate of one or more builds of uqg, labelled blind. docs/generation.md has the method.
+// Usage: tsx bench/keep-rate/main.ts write DOCUMENTS WORK NAME CLI   (once for each build)
+//        tsx bench/keep-rate/main.ts sheets DOCUMENTS WORK           (then label WORK/sheets/*)
+//        tsx bench/keep-rate/main.ts score DOCUMENTS WORK
+import { writeRuns } from './runs';
+import { score } from './score';
+import { writeSheets } from './sheets';
+
+const [action, documents, work, name, cli] = process.argv.slice(2);
+if (!documents || !work) throw new Error('Give an action, a folder of documents and one to work in.');
+if (action === 'write' && name && cli) writeRuns(documents, work, name, cli);
+else if (action === 'sheets') writeSheets(documents, work);
+else if (action === 'score') score(documents, work);
+else throw new Error('Give an action: write (with a name and a cli.js), sheets or score.');
