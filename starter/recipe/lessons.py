@@ -1,4 +1,4 @@
-"""Turns the sources into lessons: (prompt's name, input, target)."""
+"""Turns the sources into lessons: (prompt's name, input, target), or (name, input, good targets, faulty ones)."""
 
 import random
 
@@ -88,12 +88,29 @@ def first_round(sources):
     return lessons
 
 
-def of_own_draft(row, rng):
-    """Every draft teaches the judge, and a good one teaches the writer too."""
-    question, answer, passage = row["question"], row["answer"], row["passage"]
-    yield "judge", prompts.judge(question, answer, passage, row["topic"] if rng.random() < 0.9 else None), row["verdict"]
-    if row["verdict"] == "good" and rng.random() < 0.3:
-        yield "draft", prompts.draft(row["format"], passage, row["topic"]), f"{question} Answer: {answer}"
+def of_own_drafts(row, rng, judged):
+    """A passage's labelled drafts, and questions written to mend them. `judged` is the share that teach the judge."""
+    kind, passage, topic, drafts, mended = (row[key] for key in ("format", "passage", "topic", "drafts", "mended"))
+
+    def texts(*verdicts):
+        return [f"{question} Answer: {answer}" for question, answer, verdict in drafts if verdict in verdicts]
+
+    def judge(question, answer, verdict):
+        return "judge", prompts.judge(question, answer, passage, topic if rng.random() < 0.9 else None), verdict
+
+    good = [f"{question} Answer: {answer}" for question, answer in mended] + texts("good")[:1]
+    source = prompts.draft(kind, passage, topic)
+    yield ("draft", source, good, texts("wrong", "broken")[:2]) if good else ("draft", source, prompts.NOTHING)
+    for question, answer, verdict in drafts:
+        if rng.random() < judged * (0.7 if verdict == "broken" else 1):
+            yield judge(question, answer, verdict)
+    for question, answer in mended:
+        if rng.random() < 0.12:
+            yield judge(question, answer, "good")
+        if kind == "boolean" and rng.random() < 0.12:
+            yield judge(question, "no" if answer == "yes" else "yes", "wrong")
+        if rng.random() < (0.15 if kind == "boolean" else 0.03):
+            yield "read", prompts.read(question, passage), answer
 
 
 def of_own_options(row):
@@ -101,12 +118,17 @@ def of_own_options(row):
         yield "judge_option", prompts.judge_option(row["question"], row["answer"], option, row["passage"]), verdict
 
 
-def second_round(sources, leftovers):
-    """The labels of the first round's own output, among some of the lessons that it had no time for."""
-    rng = random.Random(2)
-    lessons = [lesson for row in sources.own_labels("drafts.jsonl") for lesson in of_own_draft(row, rng)]
-    lessons += [lesson for row in sources.own_labels("options.jsonl") for lesson in of_own_options(row)]
-    shares = {"draft": 0.5, "ask": 0.6, "options": 0.4, "read": 0.8, "judge": 0.2, "judge_option": 0.2}
-    lessons += [lesson for lesson in leftovers if rng.random() < shares[lesson[0]]]
-    rng.shuffle(lessons)
-    return lessons
+def rounds(sources, first_size):
+    """Each later round learns from labels of the output of the one before, among lessons that the first left over."""
+    first = first_round(sources)
+    yield "first", first[:first_size]
+    rng, left = random.Random(2), first[first_size:]
+    options = [lesson for row in sources.own_labels("options.jsonl") for lesson in of_own_options(row)]
+    rng.shuffle(options)
+    shares = {"draft": 0.08, "ask": 0.6, "options": 0.4, "read": 0.3, "judge": 0.1, "judge_option": 0.0}
+    for at, (name, judged) in enumerate((("second", 0.45), ("third", 0.75))):
+        rows = sources.own_labels(f"drafts-{at + 1}.jsonl")
+        lessons = [lesson for row in rows for lesson in of_own_drafts(row, rng, judged)]
+        lessons += options[at::2] + [lesson for lesson in left[at::2] if rng.random() < shares[lesson[0]]]
+        rng.shuffle(lessons)
+        yield name, lessons

@@ -51,7 +51,9 @@ class Adapted(torch.autograd.Function):
 class Rows:
     """Sequences end to end."""
 
-    def __init__(self, sequences):
+    def __init__(self, sequences, owners=None):
+        """`owners` names the source that each target reads."""
+        self.owners = owners
         self.lengths = [len(ids) for ids in sequences]
         self.ids = torch.tensor([token for ids in sequences for token in ids])
         self.width = max(self.lengths)
@@ -110,7 +112,8 @@ class Network:
     def attend(self, attention, x, rows, memory, memory_rows, bias=None):
         q = rows.heads(self.linear(attention.q, x))
         k, v = (memory_rows.heads(self.linear(module, memory)) for module in (attention.k, attention.v))
-        mixed = torch.cat([attended(*row, bias) for row in zip(q, k, v, strict=True)])
+        owners = range(len(q)) if memory_rows is rows else rows.owners
+        mixed = torch.cat([attended(own, k[at], v[at], bias) for own, at in zip(q, owners, strict=True)])
         return self.linear(attention.o, mixed.flatten(1))
 
     def stack(self, stack, rows, mask=0, memory=None, memory_rows=None):
@@ -128,10 +131,13 @@ class Network:
         return stack.final_layer_norm(x)
 
     def losses(self, sources, targets):
-        """The summed cross-entropy of each target."""
-        source, shifted = Rows(sources), Rows([[0, *ids[:-1]] for ids in targets])
+        """The summed cross-entropy of each of each source's targets, which share its pass of the encoder."""
+        flat = [ids for own in targets for ids in own]
+        owners = [at for at, own in enumerate(targets) for _ in own]
+        source, shifted = Rows(sources), Rows([[0, *ids[:-1]] for ids in flat], owners)
         memory = self.stack(self.t5.encoder, source)
         causal = torch.full((shifted.width, shifted.width), -1e9).triu(1)
         logits = self.t5.lm_head(self.stack(self.t5.decoder, shifted, causal, memory, source))
-        tokens = F.cross_entropy(logits, Rows(targets).ids, reduction="none")
-        return torch.stack([part.sum() for part in tokens.split([len(ids) for ids in targets])])
+        tokens = F.cross_entropy(logits, Rows(flat).ids, reduction="none")
+        sums = torch.stack([part.sum() for part in tokens.split(shifted.lengths)])
+        return sums.split([len(own) for own in targets])

@@ -6,10 +6,12 @@ import time
 from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 
 import lessons
 import torch
+import torch.nn.functional as F
 from network import Network
 from sources import Sources
 from transformers import AutoTokenizer
@@ -19,18 +21,11 @@ WARM_UP = 15
 CHECKPOINT_EVERY = 25
 # A verdict is one token, and would drown among the tokens of the questions.
 VERDICT_WEIGHT = 5.0
-
-
-@dataclass
-class Size:
-    """How far each round goes, in steps, and whether it goes on from the pilot adapter."""
-
-    first_steps: int
-    second_steps: int
-    has_pilot: bool
-
-
-SIZES = {"base": Size(300, 480, has_pilot=True), "small": Size(300, 150, has_pilot=False)}
+# How hard a faulty draft is pushed below the good ones of its passage, in mean log-probability.
+PREFERENCE_WEIGHT, PREFERENCE_SHARPNESS = 2.0, 5.0
+# The learning rate at the start of each round, and at the end of the last.
+RATES = (1.5e-3, 1.1e-3, 8e-4, 0.0)
+FIRST_STEPS = 300
 
 
 @dataclass
@@ -41,27 +36,45 @@ class Round:
     last_rate: float
 
 
-def encoded(tokenizer, lesson):
-    prompt, source, target = lesson
-    source, target = tokenizer([source, target], truncation=True, max_length=512).input_ids
-    return (prompt, source, target[:1], VERDICT_WEIGHT) if prompt.startswith("judge") else (prompt, source, target, 1.0)
+@dataclass
+class Row:
+    prompt: str
+    source: list
+    # The first `wanted` of them are taught, and the others are to be less likely than those.
+    targets: list
+    wanted: int
+
+    def cost(self):
+        return len(self.source) + 1.5 * sum(map(len, self.targets))
+
+    def loss(self, sums):
+        loss = sums[: self.wanted].sum() * (VERDICT_WEIGHT if self.prompt.startswith("judge") else 1)
+        if self.wanted == len(self.targets):
+            return loss
+        means = sums / torch.tensor([len(ids) for ids in self.targets])
+        gaps = means[: self.wanted, None] - means[self.wanted :]
+        return loss + PREFERENCE_WEIGHT * F.softplus(PREFERENCE_SHARPNESS * gaps).mean()
+
+
+def encoded(tokenizer, prompt, source, wanted, unwanted=()):
+    wanted = [wanted] if isinstance(wanted, str) else wanted
+    source, *targets = tokenizer([source, *wanted, *unwanted], truncation=True, max_length=512).input_ids
+    return Row(prompt, source, [targets[0][:1]] if prompt.startswith("judge") else targets, len(wanted))
 
 
 def gradient(network, rows):
-    _, sources, targets, weights = zip(*rows, strict=True)
-    losses = network.losses(sources, targets)
-    return losses.tolist(), torch.autograd.grad(losses @ torch.tensor(weights), network.trainable)
+    """Also gives the loss a token of each row's first target."""
+    sums = network.losses([row.source for row in rows], [row.targets for row in rows])
+    loss = sum(row.loss(own) for row, own in zip(rows, sums, strict=True))
+    shown = [own[0].item() / len(row.targets[0]) for row, own in zip(rows, sums, strict=True)]
+    return shown, torch.autograd.grad(loss, network.trainable)
 
 
 def shared_out(rows, count):
     """Parts that take about the same time."""
     parts = [[] for _ in range(count)]
-
-    def cost(*rows):
-        return sum(len(source) + 1.5 * len(target) for _, source, target, _ in rows)
-
-    for row in sorted(rows, key=cost, reverse=True):
-        min(parts, key=lambda part: cost(*part)).append(row)
+    for row in sorted(rows, key=Row.cost, reverse=True):
+        min(parts, key=lambda part: sum(map(Row.cost, part))).append(row)
     return parts
 
 
@@ -82,7 +95,7 @@ def train(network, tokenizer, plan, work, threads):
     seen, started = defaultdict(list), time.time()
     with ThreadPoolExecutor(threads, initializer=prepare_thread) as pool:
         for step in range(done, steps):
-            rows = [encoded(tokenizer, lesson) for lesson in plan.lessons[step * BATCH : (step + 1) * BATCH]]
+            rows = [encoded(tokenizer, *lesson) for lesson in plan.lessons[step * BATCH : (step + 1) * BATCH]]
             parts = shared_out(rows, threads)
             losses, gradients = zip(*pool.map(lambda part: gradient(network, part), parts), strict=True)
             for tensor, first, *others in zip(network.trainable, *gradients, strict=True):
@@ -91,8 +104,8 @@ def train(network, tokenizer, plan, work, threads):
             rate = plan.first_rate + (plan.last_rate - plan.first_rate) * step / steps
             optimiser.param_groups[0]["lr"] = rate * min(1, (step + 1) / WARM_UP)
             optimiser.step()
-            for (prompt, _, target, _), loss in zip(sum(parts, []), sum(losses, []), strict=True):
-                seen[prompt].append(loss / len(target))
+            for row, loss in zip(sum(parts, []), sum(losses, []), strict=True):
+                seen[row.prompt].append(loss)
             if (step + 1) % CHECKPOINT_EVERY == 0 or step + 1 == steps:
                 torch.save((step + 1, network.adapter, optimiser.state_dict()), work / "partial.pt")
                 os.replace(work / "partial.pt", checkpoint)
@@ -104,28 +117,24 @@ def train(network, tokenizer, plan, work, threads):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("size", choices=SIZES)
+    parser.add_argument("size", choices=("base", "small"))
     parser.add_argument("--sources", type=Path, required=True, help="the folder that holds starter/ and data/")
     parser.add_argument("--work", type=Path, required=True, help="a folder for checkpoints")
     parser.add_argument("--threads", type=int, default=min(4, os.cpu_count()))
-    parser.add_argument("--first-only", action="store_true", help="stop before the round that needs labels/")
+    parser.add_argument("--rounds", type=int, default=3, help="stop after this many, to label the drafts of the last")
     options = parser.parse_args()
     torch.manual_seed(0)
     torch.set_num_threads(1)
     options.work.mkdir(parents=True, exist_ok=True)
 
-    base, size, sources = f"google/flan-t5-{options.size}", SIZES[options.size], Sources(options.sources)
-    network = Network(base, still_layers=6 if size.has_pilot else 0)
-    if size.has_pilot:
+    base, has_pilot = f"google/flan-t5-{options.size}", options.size == "base"
+    network = Network(base, still_layers=6 if has_pilot else 0)
+    if has_pilot:
         network.load(options.sources / "starter/pilot")
     tokenizer = AutoTokenizer.from_pretrained(base)
-
-    first, taken = lessons.first_round(sources), size.first_steps * BATCH
-    train(network, tokenizer, Round("first", first[:taken], 1.5e-3, 1.1e-3), options.work, options.threads)
-    if options.first_only:
-        return
-    second = lessons.second_round(sources, first[taken:])[: size.second_steps * BATCH]
-    train(network, tokenizer, Round("second", second, 1.1e-3, 0), options.work, options.threads)
+    rounds = lessons.rounds(Sources(options.sources), FIRST_STEPS * BATCH)
+    for at, (name, taught) in enumerate(islice(rounds, options.rounds)):
+        train(network, tokenizer, Round(name, taught, *RATES[at : at + 2]), options.work, options.threads)
 
 
 if __name__ == "__main__":
