@@ -1,6 +1,6 @@
-// Has the starter in starter/ write drafts, or options for the drafts that were labelled good, as
-// JSON Lines to be labelled. starter/README.md says where this fits in the recipe.
-// Usage: tsx starter/recipe/drafts.ts drafts PASSAGES.jsonl | options GOOD.jsonl
+// Has the starter in starter/ write drafts, or wrong options, as JSON Lines to be labelled.
+// unseen.py prints its input, and starter/README.md says where this fits in the recipe.
+// Usage: tsx starter/recipe/drafts.ts drafts PASSAGES.jsonl | options QUESTIONS.jsonl
 import { readFileSync } from 'node:fs';
 import { Decoders } from '../../server/backends/decoders';
 import { openBackend } from '../../server/backends/devices';

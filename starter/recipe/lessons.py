@@ -12,20 +12,32 @@ def of_written(item, rng, shares):
     topic = item["topic"] if rng.random() < 0.9 else None
     if kind == "none":
         if rng.random() < shares["draft"]:
-            yield "draft", prompts.draft(rng.choice(list(prompts.KINDS)), item["passage"], topic), prompts.NOTHING
+            yield (
+                "draft",
+                prompts.draft(rng.choice(list(prompts.KINDS)), item["passage"], topic),
+                prompts.NOTHING,
+            )
         return
     question, answer, focus = item["question"], item["answer"], item["focus"]
     wrong = rng.sample(item["distractors"], len(item["distractors"]))
 
     def passage(most):
-        return window(item["passage"], f"{focus} {question} {answer}", rng.randint(30, most), rng, topic)
+        return window(
+            item["passage"], f"{focus} {question} {answer}", rng.randint(30, most), rng, topic
+        )
 
     if rng.random() < shares["draft"]:
         source = prompts.draft(kind, passage(90), topic, focus if rng.random() < 0.3 else None)
         yield "draft", source, f"{question} Answer: {answer}"
     if rng.random() < shares["ask"]:
         shown = wrong if rng.random() < 0.3 else ()
-        yield "ask", prompts.ask(answer, passage(70), shown, item["topic"], focus if rng.random() < 0.6 else None), question
+        yield (
+            "ask",
+            prompts.ask(
+                answer, passage(70), shown, item["topic"], focus if rng.random() < 0.6 else None
+            ),
+            question,
+        )
     if wrong and rng.random() < shares["options"]:
         yield "options", prompts.options(question, answer, passage(60)), " | ".join(wrong)
     if rng.random() < shares["read"] * (3 if kind == "boolean" else 1):
@@ -33,7 +45,11 @@ def of_written(item, rng, shares):
     if rng.random() < shares["judge"]:
         is_right = rng.random() < 0.55
         given = answer if is_right else wrong[0] if wrong else "no" if answer == "yes" else "yes"
-        yield "judge", prompts.judge(question, given, passage(70), topic), "good" if is_right else "wrong"
+        yield (
+            "judge",
+            prompts.judge(question, given, passage(70), topic),
+            "good" if is_right else "wrong",
+        )
     if wrong and rng.random() < shares["judge_option"]:
         yield "judge_option", prompts.judge_option(question, answer, wrong[0], passage(50)), "yes"
 
@@ -43,7 +59,11 @@ def of_label(row, rng):
     topic = row["topic"] if rng.random() < 0.9 else None
     passage = window(row["passage"], f"{question} {answer}", 70, rng)
     if "distractor" in row:
-        return "judge_option", prompts.judge_option(question, answer, row["distractor"], passage), verdict
+        return (
+            "judge_option",
+            prompts.judge_option(question, answer, row["distractor"], passage),
+            verdict,
+        )
     return "judge", prompts.judge(question, answer, passage, topic), verdict
 
 
@@ -56,10 +76,18 @@ def of_public(sources, rng, count):
         question, answer = row["question"].strip(), row["answer"]
         focus = sentence_at(row["passage"], row["answerStart"])
         passage = window(row["passage"], f"{focus} {question}", rng.randint(40, 100), rng)
-        others = [other for other in answers[row["passage"]] if other in passage and answer not in other and other not in answer]
+        others = [
+            other
+            for other in answers[row["passage"]]
+            if other in passage and answer not in other and other not in answer
+        ]
         draw = rng.random()
         if draw < 0.35:
-            yield "ask", prompts.ask(answer, passage, focus=focus if rng.random() < 0.8 else None), question
+            yield (
+                "ask",
+                prompts.ask(answer, passage, focus=focus if rng.random() < 0.8 else None),
+                question,
+            )
         elif draw < 0.55:
             yield "read", prompts.read(question, passage), answer
         elif draw < 0.82 and others:
@@ -78,10 +106,26 @@ def is_held_back(item):
 
 def first_round(sources):
     rng = random.Random(1)
-    shares = {"draft": 0.9, "ask": 0.06, "options": 0.4, "read": 0.03, "judge": 0.1, "judge_option": 0.03}
-    lessons = [lesson for item in sources.written if not is_held_back(item) for lesson in of_written(item, rng, shares)]
+    shares = {
+        "draft": 0.9,
+        "ask": 0.06,
+        "options": 0.4,
+        "read": 0.03,
+        "judge": 0.1,
+        "judge_option": 0.03,
+    }
+    lessons = [
+        lesson
+        for item in sources.written
+        if not is_held_back(item)
+        for lesson in of_written(item, rng, shares)
+    ]
     # Most of the pilot's drafts are plainly bad, and teach the judge little.
-    kept = [row for row in sources.labels if row["verdict"] not in ("wrong", "broken") or rng.random() < 0.4]
+    kept = [
+        row
+        for row in sources.labels
+        if row["verdict"] not in ("wrong", "broken") or rng.random() < 0.4
+    ]
     lessons += [of_label(row, rng) for row in kept]
     lessons += of_public(sources, rng, 700)
     rng.shuffle(lessons)
@@ -90,17 +134,31 @@ def first_round(sources):
 
 def of_own_drafts(row, rng, judged):
     """A passage's labelled drafts, and questions written to mend them. `judged` is the share that teach the judge."""
-    kind, passage, topic, drafts, mended = (row[key] for key in ("format", "passage", "topic", "drafts", "mended"))
+    kind, passage, topic, drafts, mended = (
+        row[key] for key in ("format", "passage", "topic", "drafts", "mended")
+    )
 
     def texts(*verdicts):
-        return [f"{question} Answer: {answer}" for question, answer, verdict in drafts if verdict in verdicts]
+        return [
+            f"{question} Answer: {answer}"
+            for question, answer, verdict in drafts
+            if verdict in verdicts
+        ]
 
     def judge(question, answer, verdict):
-        return "judge", prompts.judge(question, answer, passage, topic if rng.random() < 0.9 else None), verdict
+        return (
+            "judge",
+            prompts.judge(question, answer, passage, topic if rng.random() < 0.9 else None),
+            verdict,
+        )
 
     good = [f"{question} Answer: {answer}" for question, answer in mended] + texts("good")[:1]
     source = prompts.draft(kind, passage, topic)
-    yield ("draft", source, good, texts("wrong", "broken")[:2]) if good else ("draft", source, prompts.NOTHING)
+    yield (
+        ("draft", source, good, texts("wrong", "broken")[:2])
+        if good
+        else ("draft", source, prompts.NOTHING)
+    )
     for question, answer, verdict in drafts:
         if rng.random() < judged * (0.7 if verdict == "broken" else 1):
             yield judge(question, answer, verdict)
@@ -114,21 +172,51 @@ def of_own_drafts(row, rng, judged):
 
 
 def of_own_options(row):
+    """Each labelled option can teach the judge."""
     for option, verdict in row["options"].items():
-        yield "judge_option", prompts.judge_option(row["question"], row["answer"], option, row["passage"]), verdict
+        source = prompts.judge_option(row["question"], row["answer"], option, row["passage"])
+        yield "judge_option", source, verdict
+
+
+def of_mended_options(row):
+    """The product stops each beam after its first option, so each is taught as a first."""
+
+    def firsts(verdict):
+        return [f"{text} |" for text, given in row["options"].items() if given == verdict]
+
+    good = [f"{text} |" for text in row["mended"]] + firsts("yes")
+    source = prompts.options(row["question"], row["answer"], row["passage"])
+    return "options", source, good[:4], firsts("no")[:4]
+
+
+def second_round(sources, left):
+    rng = random.Random(2)
+    options = [one for row in sources.own_labels("options-1.jsonl") for one in of_own_options(row)]
+    rng.shuffle(options)
+    rows = sources.own_labels("drafts-1.jsonl")
+    lessons = [lesson for row in rows for lesson in of_own_drafts(row, rng, 0.45)]
+    shares = {"draft": 0.08, "ask": 0.6, "options": 0.4, "read": 0.3, "judge": 0.1}
+    lessons += options[::2] + [one for one in left if rng.random() < shares.get(one[0], 0)]
+    rng.shuffle(lessons)
+    return lessons
+
+
+def third_round(sources, left):
+    rng = random.Random(3)
+    rows = sources.own_labels("drafts-2.jsonl")
+    lessons = [lesson for row in rows for lesson in of_own_drafts(row, rng, 0.65)]
+    for row in sources.own_labels("options-2.jsonl"):
+        lessons.append(of_mended_options(row))
+        lessons += [one for one in of_own_options(row) if rng.random() < 0.1]
+    shares = {"draft": 0.03, "ask": 0.8, "read": 0.3, "judge": 0.1}
+    lessons += [one for one in left if rng.random() < shares.get(one[0], 0)]
+    rng.shuffle(lessons)
+    return lessons
 
 
 def rounds(sources, first_size):
-    """Each later round learns from labels of the output of the one before, among lessons that the first left over."""
+    """Later rounds learn from labels of the model's own output, and lessons that the first left."""
     first = first_round(sources)
     yield "first", first[:first_size]
-    rng, left = random.Random(2), first[first_size:]
-    options = [lesson for row in sources.own_labels("options.jsonl") for lesson in of_own_options(row)]
-    rng.shuffle(options)
-    shares = {"draft": 0.08, "ask": 0.6, "options": 0.4, "read": 0.3, "judge": 0.1, "judge_option": 0.0}
-    for at, (name, judged) in enumerate((("second", 0.45), ("third", 0.75))):
-        rows = sources.own_labels(f"drafts-{at + 1}.jsonl")
-        lessons = [lesson for row in rows for lesson in of_own_drafts(row, rng, judged)]
-        lessons += options[at::2] + [lesson for lesson in left[at::2] if rng.random() < shares[lesson[0]]]
-        rng.shuffle(lessons)
-        yield name, lessons
+    yield "second", second_round(sources, first[first_size::2])
+    yield "third", third_round(sources, first[first_size + 1 :: 2])

@@ -44,7 +44,11 @@ class Adapted(torch.autograd.Function):
     def backward(context, dy):
         x, inner, down, up = context.saved_tensors
         d_inner = dy @ up
-        dx = product(dy.contiguous(), context.transposed).addmm_(d_inner, down) if context.needs_input_grad[0] else None
+        dx = (
+            product(dy.contiguous(), context.transposed).addmm_(d_inner, down)
+            if context.needs_input_grad[0]
+            else None
+        )
         return dx, d_inner.T @ x, dy.T @ inner, None, None
 
 
@@ -64,7 +68,9 @@ class Rows:
 
 
 def attended(q, k, v, bias):
-    scores = q @ k.mT if bias is None else torch.baddbmm(bias[:, : q.shape[1], : k.shape[1]], q, k.mT)
+    scores = (
+        q @ k.mT if bias is None else torch.baddbmm(bias[:, : q.shape[1], : k.shape[1]], q, k.mT)
+    )
     return (scores.softmax(-1) @ v).transpose(0, 1)
 
 
@@ -82,7 +88,11 @@ class Network:
             down = torch.empty(RANK, inputs).uniform_(-1, 1) / math.sqrt(inputs)
             self.adapter[f"{name}.lora_A.weight"] = down.requires_grad_(trains)
             self.adapter[f"{name}.lora_B.weight"] = torch.zeros(outputs, RANK, requires_grad=trains)
-            self.frozen[module] = name, packed(module.weight), packed(module.weight.T) if trains else None
+            self.frozen[module] = (
+                name,
+                packed(module.weight),
+                packed(module.weight.T) if trains else None,
+            )
             module.weight = None
         self.trainable = [tensor for tensor in self.adapter.values() if tensor.requires_grad]
 
@@ -93,7 +103,9 @@ class Network:
     def save(self, folder):
         """Writes the adapter in PEFT's layout, in 16 bits."""
         folder.mkdir(parents=True, exist_ok=True)
-        tensors = {PEFT_PREFIX + name: tensor.detach().half() for name, tensor in self.adapter.items()}
+        tensors = {
+            PEFT_PREFIX + name: tensor.detach().half() for name, tensor in self.adapter.items()
+        }
         save_file(tensors, folder / "adapter_model.safetensors", {"format": "pt"})
         config = {
             "base_model_name_or_path": self.base,
@@ -107,18 +119,29 @@ class Network:
 
     def linear(self, module, x):
         name, *weights = self.frozen[module]
-        return Adapted.apply(x, self.adapter[f"{name}.lora_A.weight"], self.adapter[f"{name}.lora_B.weight"], *weights)
+        return Adapted.apply(
+            x,
+            self.adapter[f"{name}.lora_A.weight"],
+            self.adapter[f"{name}.lora_B.weight"],
+            *weights,
+        )
 
     def attend(self, attention, x, rows, memory, memory_rows, bias=None):
         q = rows.heads(self.linear(attention.q, x))
-        k, v = (memory_rows.heads(self.linear(module, memory)) for module in (attention.k, attention.v))
+        k, v = (
+            memory_rows.heads(self.linear(module, memory)) for module in (attention.k, attention.v)
+        )
         owners = range(len(q)) if memory_rows is rows else rows.owners
-        mixed = torch.cat([attended(own, k[at], v[at], bias) for own, at in zip(q, owners, strict=True)])
+        mixed = torch.cat(
+            [attended(own, k[at], v[at], bias) for own, at in zip(q, owners, strict=True)]
+        )
         return self.linear(attention.o, mixed.flatten(1))
 
     def stack(self, stack, rows, mask=0, memory=None, memory_rows=None):
         x = stack.embed_tokens(rows.ids)
-        bias = (stack.block[0].layer[0].SelfAttention.compute_bias(rows.width, rows.width)[0] + mask).contiguous()
+        bias = (
+            stack.block[0].layer[0].SelfAttention.compute_bias(rows.width, rows.width)[0] + mask
+        ).contiguous()
         for own, *cross, last in (block.layer for block in stack.block):
             normed = own.layer_norm(x)
             x = x + self.attend(own.SelfAttention, normed, rows, normed, rows, bias)

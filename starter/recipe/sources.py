@@ -25,7 +25,9 @@ def tales(folder):
     for path in sorted((folder / "questions/train").glob("*.csv")):
         story = folder / "section-stories/train" / path.name.replace("-questions", "-story")
         with open(story, encoding="utf-8") as text, open(path, encoding="utf-8") as questions:
-            sections = {row["section"]: " ".join(row["text"].split()) for row in csv.DictReader(text)}
+            sections = {
+                row["section"]: " ".join(row["text"].split()) for row in csv.DictReader(text)
+            }
             for row in csv.DictReader(questions):
                 if row.get("cor_section") in sections and row.get("answer1"):
                     passage, answer = sections[row["cor_section"]], row["answer1"].rstrip(".")
@@ -47,7 +49,7 @@ class Sources:
             rows = [json.loads(line) for line in lines]
         for row in rows:
             whole = known[row["passage"]]
-            row.update(passage=whole["passage"][slice(*row["range"])], topic=whole["topic"])
+            row.update(whole=whole["passage"], passage=whole["passage"][slice(*row["range"])], topic=whole["topic"])
         return rows
 
 
@@ -64,11 +66,19 @@ def window(passage, about, words, rng, topic=None):
     wanted = (stems(about) - stems(topic or "")) & stems(passage)
     found = [stems(sentence) & wanted for sentence in sentences]
     lengths = [len(sentence.split()) for sentence in sentences]
-    spans = [(start, end) for start in range(len(sentences)) for end in range(start + 1, len(sentences) + 1)]
+    spans = [
+        (start, end)
+        for start in range(len(sentences))
+        for end in range(start + 1, len(sentences) + 1)
+    ]
     covering = [(start, end) for start, end in spans if set().union(*found[start:end]) == wanted]
     start, end = min(covering, key=lambda span: sum(lengths[span[0] : span[1]]))
     for _ in sentences:
-        wider = (max(start - 1, 0), end) if rng.random() < 0.6 else (start, min(end + 1, len(sentences)))
+        wider = (
+            (max(start - 1, 0), end)
+            if rng.random() < 0.6
+            else (start, min(end + 1, len(sentences)))
+        )
         if sum(lengths[wider[0] : wider[1]]) <= words:
             start, end = wider
     return " ".join(sentences[start:end])

@@ -6,7 +6,7 @@ import time
 from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 
 import lessons
@@ -26,6 +26,8 @@ PREFERENCE_WEIGHT, PREFERENCE_SHARPNESS = 2.0, 5.0
 # The learning rate at the start of each round, and at the end of the last.
 RATES = (1.5e-3, 1.1e-3, 8e-4, 0.0)
 FIRST_STEPS = 300
+# How much of each round a model takes.
+SHARES = {"base": (1, 1, 1), "small": (0.5, 0.5, 0.35)}
 
 
 @dataclass
@@ -48,7 +50,9 @@ class Row:
         return len(self.source) + 1.5 * sum(map(len, self.targets))
 
     def loss(self, sums):
-        loss = sums[: self.wanted].sum() * (VERDICT_WEIGHT if self.prompt.startswith("judge") else 1)
+        loss = sums[: self.wanted].sum() * (
+            VERDICT_WEIGHT if self.prompt.startswith("judge") else 1
+        )
         if self.wanted == len(self.targets):
             return loss
         means = sums / torch.tensor([len(ids) for ids in self.targets])
@@ -58,8 +62,14 @@ class Row:
 
 def encoded(tokenizer, prompt, source, wanted, unwanted=()):
     wanted = [wanted] if isinstance(wanted, str) else wanted
-    source, *targets = tokenizer([source, *wanted, *unwanted], truncation=True, max_length=512).input_ids
-    return Row(prompt, source, [targets[0][:1]] if prompt.startswith("judge") else targets, len(wanted))
+    source, *targets = tokenizer(
+        [source, *wanted, *unwanted], truncation=True, max_length=512
+    ).input_ids
+    if prompt.startswith("judge"):
+        targets = [targets[0][:1]]
+    elif wanted[0].endswith("|"):
+        targets = [ids[:-1] for ids in targets]  # A list goes on after its first option.
+    return Row(prompt, source, targets, len(wanted))
 
 
 def gradient(network, rows):
@@ -85,7 +95,9 @@ def prepare_thread():
 
 
 def train(network, tokenizer, plan, work, threads):
-    optimiser = torch.optim.AdamW(network.trainable, betas=(0.9, 0.99), weight_decay=0.0, fused=True)
+    optimiser = torch.optim.AdamW(
+        network.trainable, betas=(0.9, 0.99), weight_decay=0.0, fused=True
+    )
     checkpoint, done, steps = work / f"{plan.name}.pt", 0, len(plan.lessons) // BATCH
     if checkpoint.exists():
         done, adapter, state = torch.load(checkpoint)
@@ -95,33 +107,50 @@ def train(network, tokenizer, plan, work, threads):
     seen, started = defaultdict(list), time.time()
     with ThreadPoolExecutor(threads, initializer=prepare_thread) as pool:
         for step in range(done, steps):
-            rows = [encoded(tokenizer, *lesson) for lesson in plan.lessons[step * BATCH : (step + 1) * BATCH]]
+            rows = [
+                encoded(tokenizer, *lesson)
+                for lesson in plan.lessons[step * BATCH : (step + 1) * BATCH]
+            ]
             parts = shared_out(rows, threads)
-            losses, gradients = zip(*pool.map(lambda part: gradient(network, part), parts), strict=True)
+            losses, gradients = zip(
+                *pool.map(lambda part: gradient(network, part), parts), strict=True
+            )
             for tensor, first, *others in zip(network.trainable, *gradients, strict=True):
                 tensor.grad = sum(others, first).contiguous().div_(BATCH * 20)
             torch.nn.utils.clip_grad_norm_(network.trainable, 1.0)
             rate = plan.first_rate + (plan.last_rate - plan.first_rate) * step / steps
             optimiser.param_groups[0]["lr"] = rate * min(1, (step + 1) / WARM_UP)
             optimiser.step()
-            for row, loss in zip(sum(parts, []), sum(losses, []), strict=True):
+            for row, loss in zip(chain(*parts), chain(*losses), strict=True):
                 seen[row.prompt].append(loss)
             if (step + 1) % CHECKPOINT_EVERY == 0 or step + 1 == steps:
                 torch.save((step + 1, network.adapter, optimiser.state_dict()), work / "partial.pt")
                 os.replace(work / "partial.pt", checkpoint)
-                means = ", ".join(f"{prompt} {sum(all) / len(all):.2f}" for prompt, all in sorted(seen.items()))
-                print(f"{plan.name} {step + 1}/{steps}, {time.time() - started:.0f} s: {means}", flush=True)
+                means = ", ".join(
+                    f"{prompt} {sum(all) / len(all):.2f}" for prompt, all in sorted(seen.items())
+                )
+                print(
+                    f"{plan.name} {step + 1}/{steps}, {time.time() - started:.0f} s: {means}",
+                    flush=True,
+                )
                 seen.clear()
     network.save(work / plan.name)
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("size", choices=("base", "small"))
-    parser.add_argument("--sources", type=Path, required=True, help="the folder that holds starter/ and data/")
+    parser.add_argument("size", choices=SHARES)
+    parser.add_argument(
+        "--sources", type=Path, required=True, help="the folder that holds starter/ and data/"
+    )
     parser.add_argument("--work", type=Path, required=True, help="a folder for checkpoints")
     parser.add_argument("--threads", type=int, default=min(4, os.cpu_count()))
-    parser.add_argument("--rounds", type=int, default=3, help="stop after this many, to label the drafts of the last")
+    parser.add_argument(
+        "--rounds",
+        type=int,
+        default=3,
+        help="stop after this many, to label the drafts of the last",
+    )
     options = parser.parse_args()
     torch.manual_seed(0)
     torch.set_num_threads(1)
@@ -134,7 +163,8 @@ def main():
     tokenizer = AutoTokenizer.from_pretrained(base)
     rounds = lessons.rounds(Sources(options.sources), FIRST_STEPS * BATCH)
     for at, (name, taught) in enumerate(islice(rounds, options.rounds)):
-        train(network, tokenizer, Round(name, taught, *RATES[at : at + 2]), options.work, options.threads)
+        plan = Round(name, taught[: int(SHARES[options.size][at] * len(taught))], *RATES[at : at + 2])
+        train(network, tokenizer, plan, options.work, options.threads)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Prints what the first round has not seen, as JSON Lines for drafts.ts: passages, or questions that want options."""
+"""Prints input for drafts.ts as JSON Lines: the passages to draft on after a round, or questions that want options."""
 
 import argparse
 import json
@@ -7,12 +7,33 @@ from collections import defaultdict
 from pathlib import Path
 
 from lessons import is_held_back
-from sources import Sources, window
+from sources import Sources, fingerprint, window
 
 
-def passages(sources):
-    rows = [item for item in sources.written if is_held_back(item)] + sources.labels
-    return list({row["passage"]: {"passage": row["passage"], "topic": row["topic"]} for row in rows}.values())
+def distinct(rows):
+    return list(
+        {
+            row["passage"]: {"passage": row["passage"], "topic": row["topic"]} for row in rows
+        }.values()
+    )
+
+
+def after_first(sources):
+    return distinct([item for item in sources.written if is_held_back(item)] + sources.labels)
+
+
+def after_second(sources):
+    """Two other fifths of the passages, with fewer of the textbooks, which are the easiest to ask about."""
+    fifths = {
+        item["passage"]: int(fingerprint(item["passage"]), 16) % 5 for item in sources.written
+    }
+    most = {
+        item["source"]: 1 if item["source"].startswith("openstax") else 2
+        for item in sources.written
+    }
+    return distinct(
+        item for item in sources.written if 1 <= fifths[item["passage"]] <= most[item["source"]]
+    )
 
 
 def questions(sources):
@@ -28,7 +49,9 @@ def questions(sources):
         {
             "question": item["question"],
             "answer": item["answer"],
-            "passage": window(item["passage"], f"{item['focus']} {item['question']} {item['answer']}", 60, rng),
+            "passage": window(
+                item["passage"], f"{item['focus']} {item['question']} {item['answer']}", 60, rng
+            ),
             "whole": item["passage"],
             "document": "\n".join(documents[title(item)]),
         }
@@ -37,12 +60,24 @@ def questions(sources):
     ]
 
 
+def mended(sources):
+    return [
+        {"question": question, "answer": answer, "passage": row["passage"], "whole": row["whole"], "document": ""}
+        for row in sources.own_labels("drafts-1.jsonl")
+        for question, answer in row["mended"]
+        if row["format"] == "extractive"
+    ]
+
+
 def main():
+    parts = {"after-first": after_first, "after-second": after_second, "questions": questions, "mended": mended}
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("what", choices=("passages", "questions"))
-    parser.add_argument("--sources", type=Path, required=True, help="the folder that holds starter/ and data/")
+    parser.add_argument("what", choices=parts)
+    parser.add_argument(
+        "--sources", type=Path, required=True, help="the folder that holds starter/ and data/"
+    )
     options = parser.parse_args()
-    rows = {"passages": passages, "questions": questions}[options.what](Sources(options.sources))
+    rows = parts[options.what](Sources(options.sources))
     random.Random(1).shuffle(rows)
     for row in rows:
         print(json.dumps(row))
