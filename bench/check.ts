@@ -46,7 +46,9 @@ async function rated(checker: Checker, corpus: string): Promise<void> {
 }
 
 async function yesNo({ readers }: Checker): Promise<void> {
-  const answered = await readers.answer(await sample('boolq/test.jsonl', 200), silent);
+  const rows = await sample('boolq/test.jsonl', 200);
+  const queries = rows.map((row) => ({ ...row, question: row.question! }));
+  const answered = await readers.answer(queries, silent);
   for (const label of ['yes', 'no']) {
     const results = answered.flatMap((row) => (row?.answer === label ? agrees(row) : []));
     console.log(`${label}: ${percent(results).toFixed(1)}% of ${results.length} rows`);

@@ -29,7 +29,8 @@ export async function agreeToModel(
   if (readers) {
     for (const { model, bytes } of await context.server.ask(ReaderDownloads, { options })) {
       // Until a task is learned, the model that writes the questions also reads them.
-      if (model !== needed?.model) await confirm(`${model}, which drafts and checks questions`, bytes);
+      if (model !== needed?.model)
+        await confirm(`${model}, which drafts and checks questions`, bytes);
     }
   }
   return options;

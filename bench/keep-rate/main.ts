@@ -7,7 +7,8 @@ import { score } from './score';
 import { writeSheets } from './sheets';
 
 const [action, documents, work, name, cli] = process.argv.slice(2);
-if (!documents || !work) throw new Error('Give an action, a folder of documents and one to work in.');
+if (!documents || !work)
+  throw new Error('Give an action, a folder of documents and one to work in.');
 if (action === 'write' && name && cli) writeRuns(documents, work, name, cli);
 else if (action === 'sheets') writeSheets(documents, work);
 else if (action === 'score') score(documents, work);

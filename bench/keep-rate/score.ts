@@ -26,7 +26,10 @@ export function score(documents: string, work: string): void {
       const share = asked / FORMATS.length;
       const count = kept.filter(({ question }) => question.format === format).length;
       // A format that made up for another has more than its share.
-      const total = Math.max(share, own.filter(({ question }) => question.format === format).length);
+      const total = Math.max(
+        share,
+        own.filter(({ question }) => question.format === format).length,
+      );
       atLeast(50, `% of ${format} kept, ${count} of ${total}`, (100 * count) / total);
     }
     const wrong = own.filter(({ isWrong }) => isWrong).length;

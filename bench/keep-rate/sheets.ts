@@ -12,7 +12,10 @@ export function writeSheets(documents: string, work: string): void {
   }
 }
 
-function shown({ number, question: { format, passage, question, answer, distractors } }: Entry): string {
+function shown({
+  number,
+  question: { format, passage, question, answer, distractors },
+}: Entry): string {
   const lines = [
     `${number}. (${format})`,
     `Passage: ${passage}`,

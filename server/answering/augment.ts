@@ -97,8 +97,8 @@ async function augment(
     const good =
       filter === 'bleu'
         ? fresh.map((wordings, at) => closeTo(chunk[at]!.example, wordings, settings))
-        : (await ranked(fresh, await writer.checker(reporter), reporter, { all: true })).map((wordings) =>
-            wordings.filter(({ check }) => passes(check)),
+        : (await ranked(fresh, await writer.checker(reporter), reporter, { all: true })).map(
+            (wordings) => wordings.filter(({ check }) => passes(check)),
           );
     kept.push(...good.map((wordings) => wordings.map(asNewRow)));
   }

@@ -5,7 +5,12 @@ import { type Example, type Format, FORMATS } from '../datasets/example';
 import { passagesOf, readProse } from '../datasets/prose';
 import { isProse } from '../datasets/read';
 import { InputError } from '../errors';
-import { hasAnswer, passagesOfRows, type ProseRequest, type Question } from '../generation/question';
+import {
+  hasAnswer,
+  passagesOfRows,
+  type ProseRequest,
+  type Question,
+} from '../generation/question';
 import { QuestionWriter } from '../generation/question-writer';
 import { blocksOf, partsOf, type Shard, shardOf } from '../generation/shards';
 import { modelStamp } from '../project/current-model';
@@ -38,7 +43,10 @@ export function addGenerate(program: Command): void {
     .option('--count <n>', 'how many questions in all', wholeNumber(1))
     .addOption(beamsOption())
     .option('--no-check', 'have no reader or judge check the questions')
-    .option('--show-failed', 'where too few questions pass the check, make up the count with failed drafts')
+    .option(
+      '--show-failed',
+      'where too few questions pass the check, make up the count with failed drafts',
+    )
     .addOption(readerOption('the reader of extractive questions (default: by dev F1)'))
     .option('--shard <i/n>', 'do only part I of N, counted from 1', shard)
     .option('-o, --output <file>', 'write JSON Lines here; the same command takes up a stopped run')

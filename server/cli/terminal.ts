@@ -71,7 +71,9 @@ export class Terminal implements Reporter {
   }
 
   passedOver({ text, source, reason }: PassedOver): void {
-    const place = source ? `${source.file}${source.line === undefined ? '' : `:${source.line}`}: ` : '';
+    const place = source
+      ? `${source.file}${source.line === undefined ? '' : `:${source.line}`}: `
+      : '';
     const opening = text.length > OPENING ? `${text.slice(0, OPENING)}…` : text;
     this.note(`${place}passed over: "${opening.replace(/\s+/g, ' ')}" ${reason}`);
   }

@@ -54,7 +54,9 @@ export class Asked {
       one.format !== 'boolean' && answerKey(other) === answerKey(one);
     return (
       this.hasNearly(one) ||
-      this.beside(one).some((other) => !other.rejected && (isSameAnswer(other) || overlaps(other))) ||
+      this.beside(one).some(
+        (other) => !other.rejected && (isSameAnswer(other) || overlaps(other)),
+      ) ||
       sameAnswer.some((other) => !other.rejected && areNearDuplicates(fact, factOf(other)))
     );
   }
@@ -87,7 +89,8 @@ const facts = new WeakMap<Known, Set<string>>();
 
 function factOf(one: Known): Set<string> {
   const { format, question = '', answer = '' } = one;
-  if (!facts.has(one)) facts.set(one, keyWords(format === 'boolean' ? question : `${question} ${answer}`));
+  if (!facts.has(one))
+    facts.set(one, keyWords(format === 'boolean' ? question : `${question} ${answer}`));
   return facts.get(one)!;
 }
 

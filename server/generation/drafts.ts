@@ -79,7 +79,8 @@ function wellFormed(draft: Draft): Draft | undefined {
 /** The sentence of a draft's lead that has the most of its words. */
 export function evidenceFor({ lead, passage, question, answer }: Draft): Range {
   const wanted = keyWords(`${question} ${answer}`);
-  const held = ({ start, end }: Range): number => shared(wanted, keyWords(passage.slice(start, end)));
+  const held = ({ start, end }: Range): number =>
+    shared(wanted, keyWords(passage.slice(start, end)));
   const { start, end } = sentencesOf(passage).reduce((best, next) =>
     held(next) > held(best) ? next : best,
   );

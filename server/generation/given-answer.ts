@@ -28,13 +28,15 @@ export async function* askAboutAnswer(
   const count = request.count ?? records.length;
   const asked = new Asked(known);
   // Each wording that the author has uses up a beam.
-  const held = known.filter((one) => one.passage === passage.text && one.answer === records[0]!.answer);
+  const held = known.filter(
+    (one) => one.passage === passage.text && one.answer === records[0]!.answer,
+  );
   const beams = Math.min(request.beams + held.length, MOST_BEAMS);
   const checker = await writer.checker(reporter);
   const quiet: Reporter = { ...silent, problem: (problem) => reporter.problem(problem) };
 
   let [done, cut] = [0, 0];
-  for (const open = [...records]; done < count && open.length > 0; ) {
+  for (const open = [...records]; done < count && open.length > 0;) {
     reporter.progress({ activity: 'Writing questions', done, total: count, unit: 'rows' });
     const record = open.shift()!;
     // A multi-choice question is checked with no options to lean on.
@@ -42,7 +44,9 @@ export async function* askAboutAnswer(
     const rows = encodeRows([{ ...record, format }], writer.model, quiet, { label: 'prose' });
     const [written = []] = await writer.write(rows, beams);
     const fresh = written
-      .filter(({ question }) => wordsOf(question) !== '' && (format !== 'boolean' || isYesNo(question)))
+      .filter(
+        ({ question }) => wordsOf(question) !== '' && (format !== 'boolean' || isYesNo(question)),
+      )
       .filter((one) => !asked.has(one));
     if (fresh.length === 0) continue;
     const [wordings] = await ranked([fresh], checker, reporter);
@@ -75,7 +79,8 @@ async function asMultiChoice(
   reporter: Reporter,
 ): Promise<Question> {
   const { question, answer = '', answerStart: start } = open;
-  const near = start === undefined ? undefined : around({ start, end: start + answer.length }, open.passage);
+  const near =
+    start === undefined ? undefined : around({ start, end: start + answer.length }, open.passage);
   const item = { question, answer, passage: open.passage.slice(near?.start, near?.end) };
   const starter = await writer.starter(reporter);
   const options = await optionsFor(starter, item, document, { judged: open.check !== undefined });
@@ -104,7 +109,8 @@ export function recordsOn(
     const refuse = (reason: string): never => {
       throw new InputError(`"${text}" cannot be a ${format} answer: ${reason}`);
     };
-    if (format === 'boolean' && !saysYesOrNo) refuse('give "yes" or "no", or choose another format.');
+    if (format === 'boolean' && !saysYesOrNo)
+      refuse('give "yes" or "no", or choose another format.');
     if (format === 'extractive' && !span) {
       refuse('the text does not hold it. Choose the abstractive format.');
     }
@@ -116,7 +122,10 @@ export function recordsOn(
 }
 
 /** The first passage that holds the answer: as it is written, or else in the passage's own letter case. */
-function locate({ text, start }: Answer, passages: Passage[]): { passage: Passage; span: Span } | undefined {
+function locate(
+  { text, start }: Answer,
+  passages: Passage[],
+): { passage: Passage; span: Span } | undefined {
   const first = passages[0]!;
   if (start !== undefined && first.text.startsWith(text, start)) {
     return { passage: first, span: { text, start } };

@@ -5,19 +5,23 @@ import type { Starter } from '../starter/starter';
 import type { Question } from './question';
 import { siblingsOf } from './siblings';
 import { restoreSpelling } from './spelling';
-import { areVariants, holds, keyWords } from './variants';
+import { areVariants, holds, isNumeric, keyWords } from './variants';
+import { type OptionTraits, worthOfOption } from './worth';
 
 export const DISTRACTORS = 3;
-const SEARCH = { beams: 6, maxTokens: 48 };
-/** How many candidates of each origin are judged. */
-const MOST = { written: 7, siblings: 3 };
-/** An option that the judge gives less than this is never offered. */
-const LEAST_CHANCE = 0.3;
+const SEARCH = { beams: 10, maxTokens: 20 };
+/** The most candidates that are judged, and the most of them that the model did not write. */
+const MOST = { judged: 6, siblings: 3 };
+/** What stands for the model's log-probability of a sibling that it did not write. */
+const UNWRITTEN = -8;
+/** An option that is worth less than this is never offered. */
+const LEAST_CHANCE = 0.2;
+/** "tin tin", "resign and resign". */
+const STUTTERS = /\b(?!the|and)(\p{L}{3,})\b.*\b\1\b/iu;
 
 export interface Option {
   text: string;
-  origin: 'model' | 'document';
-  /** That it is plausible and wrong. It is 1 where nothing is judged. */
+  /** That it is plausible and wrong. */
   chance: number;
 }
 
@@ -28,14 +32,14 @@ export async function optionsFor(
   document: string,
   { judged }: { judged: boolean },
 ): Promise<Option[]> {
-  const candidates = await candidatesFor(starter, item, document);
+  const candidates = (await candidatesFor(starter, item, document)).slice(0, MOST.judged);
   const texts = candidates.map(({ text }) => text);
-  const chances = judged ? await judgeOptions(starter, item, texts) : texts.map(() => 1);
-  const ordered = candidates
-    .map((option, at) => ({ ...option, chance: chances[at]! }))
+  const verdicts = judged ? await judgeOptions(starter, item, texts) : [];
+  return candidates
+    .map(({ text, traits }, at) => ({ text, chance: worthOfOption(traits, verdicts[at]) }))
     .filter(({ chance }) => chance >= LEAST_CHANCE)
-    .sort((a, b) => b.chance - a.chance);
-  return distinct(ordered).slice(0, DISTRACTORS);
+    .sort((a, b) => b.chance - a.chance)
+    .slice(0, DISTRACTORS);
 }
 
 /** An open question as a multi-choice one. With too few options it does not pass. */
@@ -50,29 +54,33 @@ export function withOptions(open: Question, options: readonly Option[]): Questio
   };
 }
 
-/** What the model writes and what the document holds, less those that could be told wrong at a glance. */
+/** What the model writes and what the document holds: the distinct ones, most promising first. */
 export async function candidatesFor(
   starter: Starter,
   item: Item,
   document: string,
-): Promise<Omit<Option, 'chance'>[]> {
+): Promise<{ text: string; traits: OptionTraits }[]> {
   const { tokenizer } = starter;
-  const [outputs = []] = await starter.write([optionsPrompt(item)], SEARCH);
-  const written = outputs.flatMap(({ tokens }) =>
-    tokenizer
-      .decode(tokens)
-      .split(OPTION_SEPARATOR)
-      // The last one of an output that ran out of room is cut short.
-      .slice(0, tokens.at(-1) === tokenizer.endId ? undefined : -1)
-      .map((text) => restoreSpelling(text.trim(), item.passage, tokenizer)),
+  // Each beam stops after one option. Whole lists would mostly differ in their last words.
+  const stopId = tokenizer.encode(OPTION_SEPARATOR).at(-1);
+  const [outputs = []] = await starter.write([optionsPrompt(item)], { ...SEARCH, stopId });
+  const written = outputs
+    .filter(({ tokens }) => [stopId, tokenizer.endId].includes(tokens.at(-1)))
+    .map(({ tokens, score }) => ({
+      text: restoreSpelling(tokenizer.decode(tokens.slice(0, -1)).trim(), item.passage, tokenizer),
+      logProbability: score * tokens.length,
+    }));
+  const siblings = siblingsOf(item.answer, document)
+    .filter((text) => canStandBeside(item, text))
+    .slice(0, MOST.siblings)
+    .map((text) => ({ text, logProbability: UNWRITTEN }));
+  const candidates = [...written.filter(({ text }) => canStandBeside(item, text)), ...siblings].map(
+    ({ text, logProbability }) => {
+      const isInDocument = holds(document, text.replace(/^(the|an?) /i, ''));
+      return { text, traits: { logProbability, isInDocument, isNumeric: isNumeric(text) } };
+    },
   );
-  const usable = (texts: string[], origin: Option['origin']): Omit<Option, 'chance'>[] =>
-    distinct(texts.filter((text) => canStandBeside(item, text)).map((text) => ({ text, origin })));
-  const siblings = usable(siblingsOf(item.answer, document), 'document').slice(0, MOST.siblings);
-  const own = usable(written, 'model').filter(({ text }) =>
-    siblings.every((sibling) => sibling.text !== text),
-  );
-  return [...own.slice(0, MOST.written), ...siblings];
+  return distinct(candidates.sort((a, b) => worthOfOption(b.traits) - worthOfOption(a.traits)));
 }
 
 /** An option is no synonym of the answer, and is so like it in form that the answer does not stand out. */
@@ -87,6 +95,7 @@ export function canStandBeside(
   const alike = (pattern: RegExp): boolean => pattern.test(answer) === pattern.test(option);
   return (
     keyWords(option).size > 0 &&
+    !STUTTERS.test(option) &&
     !meanTheSame(option, answer) &&
     !holds(question, option) &&
     Math.abs(own - theirs) <= Math.max(1, 0.5 * Math.max(own, theirs)) &&

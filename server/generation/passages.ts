@@ -32,7 +32,11 @@ export function legible(all: Passage[], tokenizer: Tokenizer, reporter: Reporter
       `The model cannot see most of the letters in ${place}, and asks nothing there. ${UNSEEN_REMEDY}`,
     );
   }
-  reportUnseen(passages.map(({ text }) => text), tokenizer, reporter);
+  reportUnseen(
+    passages.map(({ text }) => text),
+    tokenizer,
+    reporter,
+  );
   return passages;
 }
 

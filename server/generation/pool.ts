@@ -59,7 +59,8 @@ export class Pool {
     const leads = this.leads.slice(this.spent, this.spent + count);
     this.spent += leads.length;
     const written = await draftsOn(starter, leads, this.kind, beams);
-    this.barren.push(...leads.filter((_, at) => !written[at]));
+    // A text that gives no reasons may still hold facts.
+    if (this.kind !== 'why-or-how') this.barren.push(...leads.filter((_, at) => !written[at]));
     const drafts = written.flatMap((own = []) =>
       own
         .filter(isWanted)

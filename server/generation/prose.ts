@@ -80,7 +80,9 @@ export async function* askAboutProse(
     }
     // The text has no more in this format. Failed drafts make up the count, or the other formats do.
     const lacking = turn.wanted - turn.offered;
-    const failures = request.showFailed ? await chooser.failed(candidates, turn.format, lacking) : [];
+    const failures = request.showFailed
+      ? await chooser.failed(candidates, turn.format, lacking)
+      : [];
     failed.push(...failures.map((candidate) => questionOf(candidate, turn.format)));
     done += failures.length;
     for (let at = failures.length; at < lacking && open[0]; at++) open[at % open.length]!.wanted++;

@@ -5,6 +5,8 @@ import { anywhere } from './variants';
 
 const WORD = String.raw`\p{L}[\p{L}-]*`;
 const NUMBER = /\d(?:[\d,.]*\d)?/g;
+/** A flag, and a variable of the environment. */
+const CODE_SHAPES = [String.raw`--[a-z][a-z-]+`, String.raw`\$?[A-Z]+(?:_[A-Z]+)+`];
 /** Two long words that end in this many of the same letters are often terms of one family. */
 const SUFFIX = 5;
 
@@ -30,6 +32,8 @@ function patternsFor(term: string): string[] {
     if (/^\d+$/.test(term)) return [String.raw`\d{${term.length}}(?![,.]\d)`];
     return [term.split(NUMBER).map(literally).join(NUMBER.source)];
   }
+  const code = CODE_SHAPES.find((shape) => new RegExp(`^${shape}$`).test(term));
+  if (code) return [code];
   if (words.length === 1) {
     return term.length > SUFFIX + 1 ? [WORD + anywhere(term.slice(-SUFFIX))] : [];
   }
@@ -44,7 +48,10 @@ function patternsFor(term: string): string[] {
 }
 
 function literally(text: string): string {
-  return text.split(/\s+/).map(anywhere).join(String.raw`\s+`);
+  return text
+    .split(/\s+/)
+    .map(anywhere)
+    .join(String.raw`\s+`);
 }
 
 function withArticle(article: string, term: string): string {

@@ -17,6 +17,10 @@ export function keyWords(text: string): Set<string> {
   return new Set((meaningful.length > 0 ? meaningful : words).map(stem));
 }
 
+export function isNumeric(text: string): boolean {
+  return [...keyWords(text)].some((word) => /^\d/.test(word));
+}
+
 /** Whether two answers may name the same thing: one has all the key words of the other. */
 export function areVariants(a: ReadonlySet<string>, b: ReadonlySet<string>): boolean {
   return shared(a, b) >= Math.max(1, Math.min(a.size, b.size));

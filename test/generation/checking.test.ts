@@ -24,7 +24,10 @@ const asking = (question: string, answer: string, extra: Partial<Question> = {})
 });
 
 describe('with the small starter as reader and judge', async () => {
-  const checker = await Checker.open({ project: scratch(), model: SMALL_MODEL, device: 'cpu' }, silent);
+  const checker = await Checker.open(
+    { project: scratch(), model: SMALL_MODEL, device: 'cpu' },
+    silent,
+  );
   afterAll(() => checker.readers.close());
   const good = 'When did the United States take over the Panama Canal?';
 
@@ -44,7 +47,9 @@ describe('with the small starter as reader and judge', async () => {
 
   test('a key that differs from the passage in its number alone does not pass', async () => {
     const doses = { passage: 'Cats get 20 mg. The usual dose for dogs is 80 mg.' };
-    const rows = ['20 mg', '80 mg'].map((key) => asking('What is the usual dose for dogs?', key, doses));
+    const rows = ['20 mg', '80 mg'].map((key) =>
+      asking('What is the usual dose for dogs?', key, doses),
+    );
     expect(await checker.check(rows, silent)).toMatchObject([
       { predicted: '80 mg', agrees: false, passed: false },
       { predicted: '80 mg', agrees: true, passed: true },
@@ -57,20 +62,29 @@ describe('the ruling', () => {
     ...{ good: 0, wrong: 0, broken: 0, vague: 0, trivial: 0 },
     ...shares,
   });
-  const read = (row: Question, predicted: string) => ({ ...row, reader: 'seq2seq' as const, predicted });
+  const read = (row: Question, predicted: string) => ({
+    ...row,
+    reader: 'seq2seq' as const,
+    predicted,
+  });
   const year = asking('When did France begin the canal?', '1881');
-  const reason = asking('Why did France stop?', 'Fever killed its workers', { format: 'abstractive' });
+  const reason = asking('Why did France stop?', 'Fever killed its workers', {
+    format: 'abstractive',
+  });
 
   test.each([
     [{ good: 1 }, true, undefined],
     [{ vague: 0.5, trivial: 0.5 }, true, undefined],
     [{ wrong: 0.9, broken: 0.1 }, false, 'wrong'],
     [{ wrong: 0.1, broken: 0.9 }, false, 'broken'],
-  ])('asks whether a question is right and sound, and not what it is worth: %j', (shares, passed, fault) => {
-    const check = checkOf(read(year, '1881'), verdict(shares));
-    expect([check.passed, check.fault]).toEqual([passed, fault]);
-    expect(doubtOf(check) === undefined).toBe(passed);
-  });
+  ])(
+    'asks whether a question is right and sound, and not what it is worth: %j',
+    (shares, passed, fault) => {
+      const check = checkOf(read(year, '1881'), verdict(shares));
+      expect([check.passed, check.fault]).toEqual([passed, fault]);
+      expect(doubtOf(check) === undefined).toBe(passed);
+    },
+  );
 
   test('lets a sure judge pass an answer in other words, but never one that conflicts', () => {
     const sure = verdict({ good: 1 });
@@ -93,7 +107,11 @@ test.each([
 });
 
 test.each([
-  ['another format', asking('Did France begin the canal in 1881?', 'yes', { format: 'boolean' }), true],
+  [
+    'another format',
+    asking('Did France begin the canal in 1881?', 'yes', { format: 'boolean' }),
+    true,
+  ],
   ['the other way round', asking('Which country began the canal in 1881?', 'France'), true],
   ['another fact', asking('Who took over in 1904?', 'The United States'), false],
 ])('a fact that is asked again, unless it was rejected: %s', (_, question, expected) => {

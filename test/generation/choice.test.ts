@@ -6,11 +6,22 @@ import type { Known } from '../../server/generation/question';
 
 const ANY = { worth: 0, isBalanced: true };
 
-function candidate(text: string, question: string, answer: string, worth: number, passed = true): Candidate {
+function candidate(
+  text: string,
+  question: string,
+  answer: string,
+  worth: number,
+  passed = true,
+): Candidate {
   const kind = /^(yes|no)$/.test(answer) ? 'yes-or-no' : 'short-answer';
   const lead = { passage: { text }, start: 0, end: text.length };
   const check = { passed, reader: 'seq2seq' as const, predicted: answer, agrees: passed };
-  return { draft: { kind, lead, passage: text, question, answer, score: 0 }, worth, isRead: true, check };
+  return {
+    draft: { kind, lead, passage: text, question, answer, score: 0 },
+    worth,
+    isRead: true,
+    check,
+  };
 }
 
 const chooser = (...known: Known[]) => new Chooser(known, () => '', {} as Tools);
@@ -27,13 +38,23 @@ test('the best question that passes comes first, and none that is under the bar'
 });
 
 test('a fact is asked once, and a passage with no question goes before a slightly better one', async () => {
-  const asked = chooser({ format: 'extractive', passage: 'mill', question: 'Which person built the mill?', answer: 'Ann' });
+  const asked = chooser({
+    format: 'extractive',
+    passage: 'mill',
+    question: 'Which person built the mill?',
+    answer: 'Ann',
+  });
   expect(await asked.best([built, wheel, ferry], 'extractive', ANY)).toBe(ferry);
   expect(await asked.best([built, wheel], 'extractive', ANY)).toBe(wheel);
 });
 
 test('after a yes, a no goes first, until there is nothing else', async () => {
-  const asked = chooser({ format: 'boolean', passage: 'oaks', question: 'Are they old?', answer: 'yes' });
+  const asked = chooser({
+    format: 'boolean',
+    passage: 'oaks',
+    question: 'Are they old?',
+    answer: 'yes',
+  });
   const yes = candidate('mill', 'Does the mill grind barley?', 'yes', 0.9);
   const no = candidate('ferry', 'Does the ferry sail daily?', 'no', 0.6);
   expect(await asked.best([yes, no], 'boolean', ANY)).toBe(no);
@@ -44,9 +65,13 @@ test('after a yes, a no goes first, until there is nothing else', async () => {
 test('a multi-choice question is as good as its weakest option, and needs three', async () => {
   const withChances = (open: Candidate, ...chances: number[]): Candidate => ({
     ...open,
-    options: chances.map((chance, at) => ({ text: `${at}`, origin: 'model', chance })),
+    options: chances.map((chance, at) => ({ text: `${at}`, chance })),
   });
-  const all = [withChances(built, 1, 1), withChances(wheel, 1, 1, 0.4), withChances(ferry, 0.9, 0.9, 0.9)];
+  const all = [
+    withChances(built, 1, 1),
+    withChances(wheel, 1, 1, 0.4),
+    withChances(ferry, 0.9, 0.9, 0.9),
+  ];
   expect(await chooser().best(all, 'multichoice', ANY)).toBe(all[2]);
   expect(await chooser().best(all.slice(0, 1), 'multichoice', ANY)).toBeUndefined();
 });

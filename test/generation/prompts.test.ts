@@ -9,7 +9,10 @@ import json, prompts as p
 print(json.dumps([
   *[p.draft(kind, "P", "T", "F") for kind in p.KINDS], p.draft("boolean", "P"), p.options("Q", "A", "P"),
   p.judge("Q", "A", "P", "T"), p.judge_option("Q", "A", "D", "P"), p.NOTHING, *p.VERDICTS]))`;
-const python = spawnSync('python3', ['-B', '-c', TAUGHT], { cwd: 'starter/recipe', encoding: 'utf8' });
+const python = spawnSync('python3', ['-B', '-c', TAUGHT], {
+  cwd: 'starter/recipe',
+  encoding: 'utf8',
+});
 
 test.runIf(!python.error || process.env.CI)("the prompts are the recipe's", () => {
   const item = { question: 'Q', answer: 'A', passage: 'P', topic: 'T' };
@@ -20,5 +23,7 @@ test.runIf(!python.error || process.env.CI)("the prompts are the recipe's", () =
     prompts.judgePrompt(item),
     prompts.judgeOptionPrompt(item, 'D'),
   ];
-  expect([...ours.map(prompts.textOf), prompts.NOTHING, ...VERDICTS]).toEqual(JSON.parse(python.stdout));
+  expect([...ours.map(prompts.textOf), prompts.NOTHING, ...VERDICTS]).toEqual(
+    JSON.parse(python.stdout),
+  );
 });

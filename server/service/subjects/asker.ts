@@ -1,7 +1,13 @@
 import type { Example, Format, Passage } from '../../datasets/example';
 import { InputError } from '../../errors';
 import { Asked, markedIfRepeat } from '../../generation/asked';
-import { hasAnswer, type Known, passagesOfRows, type ProseRequest, type Question } from '../../generation/question';
+import {
+  hasAnswer,
+  type Known,
+  passagesOfRows,
+  type ProseRequest,
+  type Question,
+} from '../../generation/question';
 import type { QuestionWriter } from '../../generation/question-writer';
 import type { Held } from '../../protocol';
 import type { Reporter } from '../../reporter';

@@ -59,7 +59,8 @@ function onProse(passages: Passage[], formats: Format[], count: number): Plan {
   return {
     total: count,
     carryOut: async (asker) => {
-      for (const part of partsOf({ passages, formats, count })) await asker.prose({ count, ...part });
+      for (const part of partsOf({ passages, formats, count }))
+        await asker.prose({ count, ...part });
     },
   };
 }

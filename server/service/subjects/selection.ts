@@ -15,7 +15,8 @@ interface SelectedProse extends Pick<ProseRequest, 'passages' | 'answer'> {
 /** What a selection asks for: questions on its passages, or on a few words in their paragraph. */
 export function proseOf(selection: Selection): SelectedProse {
   const { text, start, end, markdown, paragraphs, file } = selection;
-  const located = (passage: Passage): Passage => (file ? passage : { ...passage, source: undefined });
+  const located = (passage: Passage): Passage =>
+    file ? passage : { ...passage, source: undefined };
   // The whole document is parsed, since only it tells prose from the inside of a code block.
   const all = passagesOf(text, { markdown, file });
   // A cursor at either end of a paragraph is in it.

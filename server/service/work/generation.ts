@@ -19,7 +19,11 @@ export function workOnGeneration(server: Parent): void {
     const plan = await planFor(subject, { formats, known }, job);
     const onQuestion = (question: Question): void => job.onNotice({ kind: 'question', question });
     const { showFailed } = options;
-    const asker = new Asker(await open(options, job), { ...plan, known, showFailed, onQuestion }, job);
+    const asker = new Asker(
+      await open(options, job),
+      { ...plan, known, showFailed, onQuestion },
+      job,
+    );
     await plan.carryOut(asker);
     return null;
   });
