@@ -13,7 +13,8 @@ export function checkOf(row: Answered, verdict?: Verdict, misquotes = false): Ch
   const { reader, predicted, format, answer = '' } = row;
   const isAgreed = agrees(row);
   const doubt = verdict && verdict.wrong + verdict.broken;
-  const fault = verdict && faultOf(verdict);
+  // The judge was never shown a question of one word.
+  const fault = verdict && (/\S\s+\S/.test(row.question) ? faultOf(verdict) : 'broken');
   // An answer in the author's own words seldom has the reader's.
   const isReworded =
     format === 'abstractive' && !conflict(predicted, answer) && (doubt ?? 1) <= MOST_DOUBT.reworded;

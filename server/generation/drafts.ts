@@ -20,6 +20,8 @@ export interface Draft extends Item {
 }
 
 const MAX_TOKENS = 56;
+/** To a question that denies something, yes and no may mean the same. */
+const NEGATES = /\b(not|never|cannot)\b|n['’]t\b/i;
 
 /**
  * Each lead's well-formed drafts, likeliest first, or nothing where the model finds nothing to ask.
@@ -29,13 +31,13 @@ export async function draftsOn(
   starter: Starter,
   leads: readonly Lead[],
   kind: Kind,
-  beams: number,
+  { beams, mayDecline = true }: { beams: number; mayDecline?: boolean },
 ): Promise<(Draft[] | undefined)[]> {
   const { tokenizer } = starter;
   const shown = leads.map((lead) => ({
     passage: textAt(lead, lead),
     topic: lead.passage.topic,
-    focus: lead.focus && textAt(lead, lead.focus),
+    focus: lead.focus && lead.focus.start > lead.start ? textAt(lead, lead.focus) : undefined,
   }));
   const prompts = shown.map((each) => draftPrompt(kind, each));
   const written = await starter.write(prompts, { beams, maxTokens: MAX_TOKENS });
@@ -44,7 +46,7 @@ export async function draftsOn(
     const texts = outputs
       .filter(({ tokens }) => tokens.at(-1) === tokenizer.endId)
       .map(({ tokens, score }) => ({ text: tokenizer.decode(tokens), score, tokens }));
-    const declined = texts.find(({ text }) => text === NOTHING);
+    const declined = mayDecline && texts.find(({ text }) => text === NOTHING);
     if (declined && Math.exp(declined.score * declined.tokens.length) > 0.5) return undefined;
 
     const seen = new Set<string>();
@@ -64,7 +66,9 @@ function wellFormed(draft: Draft): Draft | undefined {
   const { kind, question, answer, lead } = draft;
   if (!question.endsWith('?') || wordsOf(answer) === '') return undefined;
   const saysYesOrNo = /^(yes|no)$/.test(answer);
-  if (kind === 'yes-or-no') return saysYesOrNo && isYesNo(question) ? draft : undefined;
+  if (kind === 'yes-or-no') {
+    return saysYesOrNo && isYesNo(question) && !NEGATES.test(question) ? draft : undefined;
+  }
   if (isYesNo(question) || givesAway(draft)) return undefined;
   if (kind === 'why-or-how') return saysYesOrNo ? undefined : draft;
 

@@ -37,8 +37,7 @@ export function stretchesOf(passage: Passage): Lead[] {
   for (const [at, { start, end }] of sentences.entries()) {
     const words = wordsIn(text.slice(start, end));
     if (held + words / 2 > share) {
-      const first = (LOOKS_BACK.test(text.slice(start, end)) && sentences[at - 1]?.start) || start;
-      leads.push({ passage, start: first, end });
+      leads.push({ passage, start: openingOf(at, sentences, text), end });
       held = 0;
     }
     leads.at(-1)!.end = end;
@@ -47,17 +46,25 @@ export function stretchesOf(passage: Passage): Lead[] {
   return leads;
 }
 
-/** Each sentence that may hold a fact, with its neighbours. */
+/** Each sentence that may hold a fact. With its neighbours in view, the model would ask about them. */
 export function focusesOf(passage: Passage): Lead[] {
-  const sentences = statementsOf(passage.text);
+  const { text } = passage;
+  const sentences = statementsOf(text);
   if (sentences.length === 1) return [];
   return sentences
-    .filter(({ start, end }) => wordsIn(passage.text.slice(start, end)) >= WORDS.focus)
-    .map((focus) => ({ passage, ...around(focus, passage.text, sentences), focus }));
+    .map((focus, at) => ({ passage, start: openingOf(at, sentences, text), end: focus.end, focus }))
+    .filter(({ focus }) => wordsIn(text.slice(focus.start, focus.end)) >= WORDS.focus);
+}
+
+/** Where to start reading, for a sentence to be understood. */
+function openingOf(at: number, sentences: Range[], text: string): number {
+  const { start, end } = sentences[at]!;
+  return at > 0 && LOOKS_BACK.test(text.slice(start, end)) ? sentences[at - 1]!.start : start;
 }
 
 /** The whole sentences that hold a range, and as many neighbours as a stretch has room for. */
-export function around(range: Range, text: string, sentences = piecesOf(text)): Range {
+export function around(range: Range, text: string): Range {
+  const sentences = piecesOf(text);
   let first = Math.max(
     0,
     sentences.findIndex(({ end }) => end > range.start),

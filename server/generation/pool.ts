@@ -58,7 +58,9 @@ export class Pool {
     const { starter, checker, beams } = this.tools;
     const leads = this.leads.slice(this.spent, this.spent + count);
     this.spent += leads.length;
-    const written = await draftsOn(starter, leads, this.kind, beams);
+    // An author who points at one short passage has found it worth asking about.
+    const mayDecline = this.leads.length > 1;
+    const written = await draftsOn(starter, leads, this.kind, { beams, mayDecline });
     // A text that gives no reasons may still hold facts.
     if (this.kind !== 'why-or-how') this.barren.push(...leads.filter((_, at) => !written[at]));
     const drafts = written.flatMap((own = []) =>

@@ -31,11 +31,23 @@ export function quotationsIn(text: string, passage: string, tokenizer: Tokenizer
   const sources = sourcesByWording(passage, tokenizer);
   if (sources.size === 0) return [];
   const atoms = atomsOf(text);
+  const words = new Set(atoms.map((atom) => atom.text.toLowerCase()));
+  const sourcesOf = (place: Place): Source[] => sources.get(keyOf(textOf(place))) ?? [];
+  /** How many of the text's words lead up to the place's likeliest source. */
+  const supportOf = (place: Place): number =>
+    Math.max(
+      ...sourcesOf(place).map(
+        (source) => clauseOf({ ...source, atoms: source.atoms.slice(0, source.last + 1) }).filter((word) => words.has(word)).length,
+      ),
+    );
   const quotations: Quotation[] = [];
   for (let first = 0; first < atoms.length; first++) {
-    const place = placesFrom(text, atoms, first).findLast((one) => sources.has(keyOf(textOf(one))));
+    // Of two that are as well supported, the longer is meant.
+    const [place] = placesFrom(text, atoms, first)
+      .filter((one) => sourcesOf(one).length > 0)
+      .sort((a, b) => supportOf(b) - supportOf(a) || b.last - a.last);
     if (!place) continue;
-    const quotation = quotationAt(place, sources.get(keyOf(textOf(place)))!);
+    const quotation = quotationAt(place, sourcesOf(place));
     if (quotation) quotations.push(quotation);
     first = place.last;
   }

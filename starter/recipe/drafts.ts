@@ -25,7 +25,7 @@ async function drafts(starter: Starter, rows: Item[]): Promise<void> {
   });
   for (let batch = 0; batch * BATCH < leads.length; batch++) {
     const some = leads.slice(batch * BATCH, (batch + 1) * BATCH);
-    const written = await draftsOn(starter, some, KINDS[batch % KINDS.length]!, BEAMS);
+    const written = await draftsOn(starter, some, KINDS[batch % KINDS.length]!, { beams: BEAMS });
     for (const own of written) {
       for (const [rank, { lead, ...draft }] of (own ?? []).entries()) {
         console.log(JSON.stringify({ ...draft, rank, whole: lead.passage.text }));

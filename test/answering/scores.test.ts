@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import type { Answered } from '../../server/answering/reader';
-import { checkOf } from '../../server/answering/round-trip';
+import { checkOf } from '../../server/answering/ruling';
 import { scoreAnswers } from '../../server/answering/scores';
 import { answerF1, isExactMatch, nearestOption } from '../../server/metrics/answers';
 import { sentenceBleu } from '../../server/metrics/score';
@@ -108,6 +108,7 @@ test.each([
   [row('extractive', 'Ann', 'Ann', { question: 'Who met Anna?' }), { agrees: true }],
 ])('the check of a row: %#', (answered, expected) => {
   expect(checkOf(answered)).toEqual({
+    passed: expected.agrees && !('givesAway' in expected),
     reader: 'seq2seq',
     predicted: answered.predicted,
     ...expected,

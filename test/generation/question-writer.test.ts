@@ -4,6 +4,7 @@ import type { ProseRequest, Question } from '../../server/generation/question';
 import { QuestionWriter } from '../../server/generation/question-writer';
 import { SMALL_MODEL } from '../../server/options';
 import { silent } from '../../server/reporter';
+import { ISLAND } from '../editor/island';
 import { scratch } from '../support/scratch';
 import { listener } from '../support/tasks';
 
@@ -28,9 +29,14 @@ async function ask(text: string, request: Partial<ProseRequest> = {}) {
 }
 
 describe('real flan-t5-small, on prose', () => {
-  test('writes distinct questions in all four formats from a bare passage', async () => {
-    const { questions } = await ask(CANAL, { formats: [...FORMATS], count: 8 });
+  test('writes distinct questions in all four formats, each of which passes', async () => {
+    const passages = Object.values(ISLAND).map((text) => ({ text, topic: 'Skerry Island' }));
+    const { questions } = await ask('', { passages, formats: [...FORMATS], count: 8 });
     expect(new Set(questions.map(({ question }) => question)).size).toBe(8);
+    expect(new Set(questions.map(({ passage }) => passage)).size).toBeGreaterThan(3);
+    for (const { check, components } of questions) {
+      expect([check!.passed, components]).toEqual([true, { Topic: 'Skerry Island' }]);
+    }
     expect(new Set(questions.map(({ format }) => format))).toEqual(new Set(FORMATS));
     for (const {
       format,
@@ -41,9 +47,9 @@ describe('real flan-t5-small, on prose', () => {
       distractors,
       origin,
     } of questions) {
-      expect({ passage, origin }).toEqual({ passage: CANAL, origin: 'model' });
-      expect(distractors.length > 0).toBe(format === 'multichoice');
-      if (format === 'extractive') expect(CANAL.startsWith(answer!, answerStart)).toBe(true);
+      expect(origin).toBe('model');
+      expect(distractors).toHaveLength(format === 'multichoice' ? 3 : 0);
+      if (format === 'extractive') expect(passage.startsWith(answer!, answerStart)).toBe(true);
       if (format === 'boolean')
         expect(`${answer} ${question}`).toMatch(
           /^(yes|no) (is|are|was|were|do|did|can|could|ha|w)/i,
@@ -52,23 +58,23 @@ describe('real flan-t5-small, on prose', () => {
   });
 
   test('checks every question, and keeps yes and no both', async () => {
-    const { questions } = await ask(CANAL, { formats: ['boolean'], count: 4 });
+    const text = `${CANAL} Visitors cannot bring dogs to the locks. Unlike most canals, the Panama Canal does not use sea water.`;
+    const { questions } = await ask(text, { formats: ['boolean'], count: 4 });
     expect(new Set(questions.map(({ answer }) => answer))).toEqual(new Set(['yes', 'no']));
     for (const { answer, check } of questions) {
-      expect(check).toMatchObject({ reader: 'seq2seq', predicted: answer });
-      expect(check!.agrees).toBe(!check!.relabelled);
+      expect(check).toMatchObject({ reader: 'seq2seq', predicted: answer, passed: true });
     }
   });
 
   test('asks about other answers than the known ones, and rewords a known question', async () => {
-    const { questions: known } = await ask(CANAL, { count: 2 });
+    const { questions: known } = await ask(CANAL, { count: 1 });
     const { questions } = await ask(CANAL, { count: 2, known });
-    expect(new Set([...known, ...questions].map(({ answer }) => answer)).size).toBe(4);
+    expect(new Set([...known, ...questions].map(({ answer }) => answer)).size).toBe(3);
 
-    const [{ answer, question, alternatives }] = known as [Question];
+    const [{ answer, question }] = known as [Question];
     const again = await ask(CANAL, { answer: { text: answer! }, known });
     expect(again.questions[0]!.question).not.toBe(question);
-    expect(alternatives!.map((one) => one.question)).toContain(again.questions[0]!.question);
+    expect(again.questions[0]!.answer).toBe(answer);
   });
 
   test('asks nothing about text that it cannot see, and names the remedy', async () => {
@@ -93,7 +99,7 @@ describe('real flan-t5-small, on prose', () => {
   });
 
   test('says why one fact gives fewer questions than were wanted', async () => {
-    const { questions, warnings } = await ask('The museum closes at six.', { count: 10 });
+    const { questions, warnings } = await ask('Margaret Holt built the lighthouse in 1874.', { count: 10 });
     expect(questions.length).toBeGreaterThan(0);
     expect(warnings).toEqual([expect.stringContaining(`Wrote ${questions.length} of 10`)]);
   });

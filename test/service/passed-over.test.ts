@@ -7,7 +7,8 @@ import { forkServer, recorder } from './forked';
 
 const PARAGRAPH =
   'The ferry to Inverlea carries 40 cars, and has sailed every Tuesday since 1962. The crossing ' +
-  'takes two hours in calm weather. Captain Flora Munro commands the ship.';
+  'takes two hours in calm weather. Captain Flora Munro commands the ship. It does not follow that ' +
+  'those who pay the higher fare, rather than the lower, board before those who booked first.';
 
 test('the editor hears of a passage that is passed over, and showFailed keeps the worker', async () => {
   const project = folderOf({ 'ferry.md': `# The ferry\n\nFigure 3.\n\n${PARAGRAPH}\n` });
@@ -19,7 +20,7 @@ test('the editor hears of a passage that is passed over, and showFailed keeps th
     const subject = { kind: 'documents' as const, path, count: 20 };
     await server.ask(
       Generate,
-      { options, subject, formats: ['extractive'], set: `${showFailed}` },
+      { options, subject, formats: ['abstractive', 'boolean'], set: `${showFailed}` },
       listener,
     );
     const verdicts = listener.heard('review').map(({ review }) => review.check?.passed);
