@@ -1,8 +1,10 @@
 """Turns the sources into lessons: (prompt's name, input, target), or (name, input, good targets, faulty ones)."""
 
 import random
+import re
 
 import prompts
+from faults import answers_by_passage, miswritten, rivals, with_false_premise
 from sources import fingerprint, sentence_at, window
 
 
@@ -69,18 +71,12 @@ def of_label(row, rng):
 
 def of_public(sources, rng, count):
     """People's questions keep `ask` and `read` general, and show the judge answers to a neighbouring question."""
-    answers = {}
-    for row in sources.squad:
-        answers.setdefault(row["passage"], []).append(row["answer"])
+    answers = answers_by_passage(sources.squad)
     for row in rng.sample(sources.squad, count):
         question, answer = row["question"].strip(), row["answer"]
         focus = sentence_at(row["passage"], row["answerStart"])
         passage = window(row["passage"], f"{focus} {question}", rng.randint(40, 100), rng)
-        others = [
-            other
-            for other in answers[row["passage"]]
-            if other in passage and answer not in other and other not in answer
-        ]
+        others = rivals(answer, answers[row["passage"]], passage)
         draw = rng.random()
         if draw < 0.35:
             yield (
@@ -214,9 +210,65 @@ def third_round(sources, left):
     return lessons
 
 
+def of_public_faults(sources, rng, count):
+    """People's questions on long passages: as they are, with a neighbour's answer, and with a false premise."""
+    answers = answers_by_passage(sources.squad)
+    for row in rng.sample(sources.squad, count):
+        question, answer = row["question"].strip(), row["answer"]
+        focus = sentence_at(row["passage"], row["answerStart"])
+        passage = window(row["passage"], f"{focus} {question}", rng.randint(60, 150), rng)
+        others = rivals(answer, answers[row["passage"]], passage)
+        false = with_false_premise(question, answer, passage, rng)
+        draw = rng.random()
+        if draw < 0.35 and false:
+            yield "judge", prompts.judge(false, answer, passage), "wrong"
+        elif draw > 0.8 and others:
+            yield "judge", prompts.judge(question, rng.choice(others), passage), "wrong"
+        else:
+            yield "judge", prompts.judge(question, answer, passage), "good"
+
+
+def of_close_questions(row, rng):
+    """Questions in the passage's own words. Those that ask for a figure all teach `ask`."""
+    yield from of_own_drafts(row, rng, 0)
+    passage, topic = row["passage"], row["topic"]
+    for question, answer in row["mended"]:
+        if row["format"] == "extractive" and (re.search(r"\d", answer) or rng.random() < 0.2):
+            yield "ask", prompts.ask(answer, passage, topic=topic), question
+        slip = miswritten(question, passage, rng)
+        if slip and rng.random() < 0.12:
+            yield "judge", prompts.judge(slip, answer, passage, topic), "broken"
+
+
+def fourth_round(sources, taught):
+    """Mostly for the two judges, from the labels that are not `taught` yet."""
+    rng = random.Random(4)
+
+    def new(lessons, count):
+        fresh = [one for one in lessons if one[0].startswith("judge") and one[1] not in taught]
+        return rng.sample(fresh, min(count, len(fresh)))
+
+    lessons = [
+        one for row in sources.own_labels("drafts-3.jsonl") for one in of_close_questions(row, rng)
+    ]
+    for name, count in (("drafts-1.jsonl", 900), ("drafts-2.jsonl", 1100)):
+        rows = sources.own_labels(name)
+        lessons += new((one for row in rows for one in of_own_drafts(row, rng, 1)), count)
+    options = sources.own_labels("options-2.jsonl")
+    lessons += new((one for row in options for one in of_own_options(row)), 1400)
+    lessons += map(of_mended_options, rng.sample(options, 200))
+    lessons += of_public_faults(sources, rng, 800)
+    lessons += of_public(sources, rng, 200)
+    rng.shuffle(lessons)
+    return lessons
+
+
 def rounds(sources, first_size):
     """Later rounds learn from labels of the model's own output, and lessons that the first left."""
     first = first_round(sources)
+    second = second_round(sources, first[first_size::2])
+    third = third_round(sources, first[first_size + 1 :: 2])
     yield "first", first[:first_size]
-    yield "second", second_round(sources, first[first_size::2])
-    yield "third", third_round(sources, first[first_size + 1 :: 2])
+    yield "second", second
+    yield "third", third
+    yield "fourth", fourth_round(sources, {lesson[1] for lesson in second + third})

@@ -49,7 +49,11 @@ class Sources:
             rows = [json.loads(line) for line in lines]
         for row in rows:
             whole = known[row["passage"]]
-            row.update(whole=whole["passage"], passage=whole["passage"][slice(*row["range"])], topic=whole["topic"])
+            row.update(
+                whole=whole["passage"],
+                passage=whole["passage"][slice(*row["range"])],
+                topic=whole["topic"],
+            )
         return rows
 
 

@@ -23,11 +23,11 @@ CHECKPOINT_EVERY = 25
 VERDICT_WEIGHT = 5.0
 # How hard a faulty draft is pushed below the good ones of its passage, in mean log-probability.
 PREFERENCE_WEIGHT, PREFERENCE_SHARPNESS = 2.0, 5.0
-# The learning rate at the start of each round, and at the end of the last.
-RATES = (1.5e-3, 1.1e-3, 8e-4, 0.0)
+# The learning rate at the start and at the end of each round.
+RATES = ((1.5e-3, 1.1e-3), (1.1e-3, 8e-4), (8e-4, 0.0), (8e-4, 0.0))
 FIRST_STEPS = 300
 # How much of each round a model takes.
-SHARES = {"base": (1, 1, 1), "small": (0.5, 0.5, 0.35)}
+SHARES = {"base": (1, 1, 1, 1), "small": (0.5, 0.5, 0.35, 0)}
 
 
 @dataclass
@@ -148,7 +148,7 @@ def main():
     parser.add_argument(
         "--rounds",
         type=int,
-        default=3,
+        default=len(RATES),
         help="stop after this many, to label the drafts of the last",
     )
     options = parser.parse_args()
@@ -163,7 +163,7 @@ def main():
     tokenizer = AutoTokenizer.from_pretrained(base)
     rounds = lessons.rounds(Sources(options.sources), FIRST_STEPS * BATCH)
     for at, (name, taught) in enumerate(islice(rounds, options.rounds)):
-        plan = Round(name, taught[: int(SHARES[options.size][at] * len(taught))], *RATES[at : at + 2])
+        plan = Round(name, taught[: int(SHARES[options.size][at] * len(taught))], *RATES[at])
         train(network, tokenizer, plan, options.work, options.threads)
 
 

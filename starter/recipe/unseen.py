@@ -62,7 +62,13 @@ def questions(sources):
 
 def mended(sources):
     return [
-        {"question": question, "answer": answer, "passage": row["passage"], "whole": row["whole"], "document": ""}
+        {
+            "question": question,
+            "answer": answer,
+            "passage": row["passage"],
+            "whole": row["whole"],
+            "document": "",
+        }
         for row in sources.own_labels("drafts-1.jsonl")
         for question, answer in row["mended"]
         if row["format"] == "extractive"
@@ -70,7 +76,12 @@ def mended(sources):
 
 
 def main():
-    parts = {"after-first": after_first, "after-second": after_second, "questions": questions, "mended": mended}
+    parts = {
+        "after-first": after_first,
+        "after-second": after_second,
+        "questions": questions,
+        "mended": mended,
+    }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("what", choices=parts)
     parser.add_argument(
