@@ -3,10 +3,13 @@ import type { Example } from '../datasets/example';
 import { YES_NO_OPENINGS } from '../encoding/presets';
 import { answerWords } from '../metrics/answers';
 
+/** The starter opens with these too, on rules and policies above all. */
+const MODALS = ['Must', 'Should', 'Shall', 'May', 'Might'];
+
 /** "Was it Ann or Bob?" opens like a yes/no question, and is not one. */
 export function isYesNo(question: string): boolean {
   const words = question.trim().split(/\s+/);
-  return YES_NO_OPENINGS.includes(words[0]!) && !words.includes('or');
+  return [...YES_NO_OPENINGS, ...MODALS].includes(words[0]!) && !words.includes('or');
 }
 
 /** Whether a question holds its own answer. */

@@ -2,7 +2,14 @@ import { findAnswer } from '../datasets/rows/span';
 import { sentencesOf } from '../encoding/sentences';
 import type { Range } from '../encoding/tokenizer';
 import { givesAway, isYesNo } from '../answering/wording';
-import { ANSWER_LABEL, draftPrompt, type Item, type Kind, NOTHING } from '../starter/prompts';
+import {
+  ANSWER_LABEL,
+  askPrompt,
+  draftPrompt,
+  type Item,
+  type Kind,
+  NOTHING,
+} from '../starter/prompts';
 import type { Starter } from '../starter/starter';
 import { wordsOf } from './asked';
 import { type Lead, textAt } from './leads';
@@ -38,11 +45,14 @@ export async function draftsOn(
     passage: textAt(lead, lead),
     topic: lead.passage.topic,
     focus: lead.focus && lead.focus.start > lead.start ? textAt(lead, lead.focus) : undefined,
+    given: lead.answer && textAt(lead, lead.answer),
   }));
-  const prompts = shown.map((each) => draftPrompt(kind, each));
+  const prompts = shown.map((each) =>
+    each.given ? askPrompt(each.given, each) : draftPrompt(kind, each),
+  );
   const written = await starter.write(prompts, { beams, maxTokens: MAX_TOKENS });
   return written.map((outputs, at) => {
-    const { passage, topic } = shown[at]!;
+    const { passage, topic, given } = shown[at]!;
     const texts = outputs
       .filter(({ tokens }) => tokens.at(-1) === tokenizer.endId)
       .map(({ tokens, score }) => ({ text: tokenizer.decode(tokens), score, tokens }));
@@ -51,9 +61,10 @@ export async function draftsOn(
 
     const seen = new Set<string>();
     return texts.flatMap(({ text, score }) => {
-      const [question = '', answer = ''] = text
+      const [question = '', own = ''] = text
         .split(ANSWER_LABEL)
         .map((part) => restoreSpelling(part.trim(), passage, tokenizer));
+      const answer = given ?? own;
       const draft = wellFormed({ kind, lead: leads[at]!, passage, topic, question, answer, score });
       // Beams give a yes/no question with both answers. Only the likelier one is meant.
       const key = wordsOf(kind === 'yes-or-no' ? question : `${question} ${answer}`);
@@ -76,7 +87,7 @@ function wellFormed(draft: Draft): Draft | undefined {
     const span = findAnswer(lead.passage.text.slice(start, end), answer);
     return span && { start: start + span.start, end: start + span.end };
   };
-  const span = within(evidenceFor(draft)) ?? within(lead);
+  const span = lead.answer ?? within(evidenceFor(draft)) ?? within(lead);
   return span && { ...draft, answer: textAt(lead, span), answerStart: span.start };
 }
 

@@ -2,12 +2,15 @@
 import type { Passage } from '../datasets/example';
 import { sentencesOf } from '../encoding/sentences';
 import type { Range } from '../encoding/tokenizer';
+import { figuresIn } from './figures';
 
 /** A stretch of a passage to draft questions on. */
 export interface Lead extends Range {
   passage: Passage;
   /** The one sentence to ask about. Absent: the model chooses. */
   focus?: Range;
+  /** The words to ask for. Absent: the model chooses. */
+  answer?: Range;
 }
 
 const WORDS = { stretch: 60, sentence: 90, fragment: 3, unfinished: 7, focus: 6 };
@@ -54,6 +57,19 @@ export function focusesOf(passage: Passage): Lead[] {
   return sentences
     .map((focus, at) => ({ passage, start: openingOf(at, sentences, text), end: focus.end, focus }))
     .filter(({ focus }) => wordsIn(text.slice(focus.start, focus.end)) >= WORDS.focus);
+}
+
+/** Each sentence that has a date or a quantity, with the first of them as its answer. */
+export function figuresOf(passage: Passage): Lead[] {
+  const { text } = passage;
+  const sentences = statementsOf(text);
+  return sentences.flatMap((focus, at) => {
+    const sentence = text.slice(focus.start, focus.end);
+    const [figure] = figuresIn(sentence);
+    if (!figure || wordsIn(sentence) < WORDS.focus) return [];
+    const answer = { start: focus.start + figure.start, end: focus.start + figure.end };
+    return { passage, start: openingOf(at, sentences, text), end: focus.end, focus, answer };
+  });
 }
 
 /** Where to start reading, for a sentence to be understood. */

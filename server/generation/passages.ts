@@ -4,7 +4,7 @@ import type { Tokenizer } from '../encoding/tokenizer';
 import { InputError } from '../errors';
 import type { Reporter } from '../reporter';
 import { type Kind, KINDS } from '../starter/prompts';
-import { focusesOf, type Lead, reasonToPassOver, stretchesOf, textAt } from './leads';
+import { figuresOf, focusesOf, type Lead, reasonToPassOver, stretchesOf, textAt } from './leads';
 import { UNSEEN_REMEDY } from './question';
 import { unseenSigns } from './spelling';
 
@@ -65,6 +65,7 @@ export function leadsFor(
   kind: Kind,
   passages: readonly Passage[],
   crowdOn: (passage: Passage) => number,
+  { forOptions = false } = {},
 ): Lead[] {
   const shift = KINDS.indexOf(kind) / KINDS.length;
   const stretches = spread(passages.flatMap(stretchesOf), shift);
@@ -72,8 +73,10 @@ export function leadsFor(
   const denials = focuses.filter(
     (lead) => kind === 'yes-or-no' && DENIES.test(textAt(lead, lead.focus!)),
   );
-  const first = stretches.flatMap((lead, at) => [lead, ...denials.slice(at, at + 1)]);
-  return [...new Set([...first, ...focuses])].sort(
+  const figures = kind === 'short-answer' && forOptions ? passages.flatMap(figuresOf) : [];
+  const between = [...denials, ...spread(figures, shift)];
+  const first = stretches.flatMap((lead, at) => [lead, ...between.slice(at, at + 1)]);
+  return [...new Set([...first, ...between, ...focuses])].sort(
     (a, b) => crowdOn(a.passage) - crowdOn(b.passage),
   );
 }

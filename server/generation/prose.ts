@@ -45,8 +45,12 @@ export async function* askAboutProse(
   const { reporter } = tools;
   const chooser = new Chooser(known, documentAround(passages), tools);
   const crowdOn = ({ text }: Passage): number => chooser.crowdOn(text);
+  const forOptions = request.formats.includes('multichoice');
   const pools = new Map(
-    KINDS.map((kind) => [kind, new Pool(kind, leadsFor(kind, passages, crowdOn), tools)]),
+    KINDS.map((kind) => [
+      kind,
+      new Pool(kind, leadsFor(kind, passages, crowdOn, { forOptions }), tools),
+    ]),
   );
   const open = turnsOf(request.formats, count);
   const failed: Question[] = [];

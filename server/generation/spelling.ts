@@ -1,14 +1,19 @@
+import { distance } from 'fastest-levenshtein';
 import type { Tokenizer } from '../encoding/tokenizer';
 import { STOP_WORDS } from '../learning/stop-words';
 import { quotationsIn } from './quotations';
 
 const WORD = /[\p{L}\p{M}\p{N}]+/gu;
+const PATH_START = /(?<![\w./~])~?\/\.?[\w-]+/g;
 /** Raised and lowered characters, which the model reads as plain ones: 10⁶ as 106. */
 const OFF_THE_LINE = /[²³¹\u2070-\u209c]/gu;
 
 /** Spells the names, quantities and code in a model's text as the passage does. */
 export function restoreSpelling(text: string, passage: string, tokenizer: Tokenizer): string {
-  return restoreLetters(restoreSigns(text, passage, tokenizer), passage, tokenizer);
+  return [restoreSigns, restoreHomes, restoreLetters, restoreNames].reduce(
+    (restored, restore) => restore(restored, passage, tokenizer),
+    text,
+  );
 }
 
 /** Whether a text, once restored, still has a damaged or ambiguous form of a passage's quantity. */
@@ -30,6 +35,14 @@ function restoreSigns(text: string, passage: string, tokenizer: Tokenizer): stri
   );
   // A lost sign that stood alone leaves its space behind.
   return restored === text ? text : restored.replace(/ +(?= |[?.,](?: |$))/g, '').trim();
+}
+
+/** Without its tilde, a path in the home folder would name one at the root. */
+function restoreHomes(text: string, passage: string): string {
+  const paths: string[] = passage.match(PATH_START) ?? [];
+  return text.replace(PATH_START, (path) =>
+    !paths.includes(path) && paths.includes(`~${path}`) ? `~${path}` : path,
+  );
 }
 
 /**
@@ -54,6 +67,23 @@ function restoreLetters(question: string, passage: string, tokenizer: Tokenizer)
       return written;
     const [meant, ...rivals] = meanings.get(written) ?? [];
     return meant === undefined || rivals.length > 0 || words.has(written) ? written : meant;
+  });
+}
+
+/** Copying a rare name piece by piece, a model may skip a letter: "dirnv" for "direnv". */
+function restoreNames(text: string, passage: string, tokenizer: Tokenizer): string {
+  const words = [...new Set(passage.match(WORD))];
+  const isRare = (word: string): boolean => tokenizer.encode(word).length > 2;
+  return text.replace(WORD, (written) => {
+    if (!/^\p{L}{4,}$/u.test(written) || words.includes(written)) return written;
+    const [meant, ...rivals] = words.filter(
+      (word) =>
+        word.length === written.length + 1 &&
+        distance(word, written) === 1 &&
+        // Another beginning or ending is often another word, or another form of it.
+        !word.includes(written),
+    );
+    return meant && rivals.length === 0 && isRare(meant) && isRare(written) ? meant : written;
   });
 }
 

@@ -1,5 +1,5 @@
-// The starter's prompts, word for word as starter/recipe/prompts.py teaches them. The other two,
-// `ask` and `read`, are the unified encodings of the writer and the reader.
+// The starter's prompts, word for word as starter/recipe/prompts.py teaches them. The sixth,
+// `read`, is the reader's unified encoding.
 
 export const KINDS = ['short-answer', 'why-or-how', 'yes-or-no'] as const;
 export type Kind = (typeof KINDS)[number];
@@ -23,14 +23,26 @@ export interface Item {
   topic?: string;
 }
 
-/** Gives `QUESTION Answer: ANSWER`. `focus` is one sentence of the passage. */
-export function draftPrompt(
-  kind: Kind,
-  { passage, topic, focus }: { passage: string; topic?: string; focus?: string },
-): Prompt {
+/** A text to ask about. `focus` is one sentence of the passage. */
+interface Shown {
+  passage: string;
+  topic?: string;
+  focus?: string;
+}
+
+/** Gives `QUESTION Answer: ANSWER`. */
+export function draftPrompt(kind: Kind, { passage, topic, focus }: Shown): Prompt {
   return {
     instruction: `Write a ${kind} question and its answer.`,
     components: { Passage: passage, Topic: topic, Focus: focus },
+  };
+}
+
+/** Gives the question. It is the writer's unified encoding. */
+export function askPrompt(answer: string, { passage, topic, focus }: Shown): Prompt {
+  return {
+    instruction: 'Generate a question that has the following answer.',
+    components: { Answer: answer, Passage: passage, Topic: topic, Focus: focus },
   };
 }
 

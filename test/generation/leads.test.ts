@@ -1,6 +1,12 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { focusesOf, reasonToPassOver, stretchesOf, textAt } from '../../server/generation/leads';
+import {
+  figuresOf,
+  focusesOf,
+  reasonToPassOver,
+  stretchesOf,
+  textAt,
+} from '../../server/generation/leads';
 import { leadsFor } from '../../server/generation/passages';
 
 const sentence = (words: number, first = 'Boats') => `${first}${' drift'.repeat(words - 1)}.`;
@@ -54,4 +60,36 @@ test('the first leads reach over the whole text, and passages with questions com
   const quarters = order(() => 0).map((at) => Math.floor(at / 10));
   expect(new Set(quarters.slice(0, 6)).size).toBe(4);
   expect(order((passage) => Number(passage !== passages[7]))[0]).toBe(7);
+});
+
+test.each([
+  ['on 15 August 1914, at last', '15 August 1914'],
+  ['on March 3, 1921', 'March 3, 1921'],
+  ['in 1874 for 300 pounds', '1874'],
+  ['in the 6th century', '6th century'],
+  ['for 12 weeks', '12 weeks'],
+  ['for $1.5 million', '$1.5 million'],
+  ['at 9.8 m/s', '9.8 m/s'],
+  ['at 100 °C', '100 °C'],
+  ['with 75% of them', '75%'],
+  ['with three locks', 'three'],
+  ['with 1,500 people', '1,500'],
+  ['at −18 °C', undefined],
+  ['for < 5 days', undefined],
+  ['for 5 to 10 days', undefined],
+  ['for 1 ½ days', undefined],
+  ['in 1914–18', undefined],
+  ['as Figure 3 shows', undefined],
+  ['on port 80', undefined],
+])('the figure to ask for "%s" is %s', (words, expected) => {
+  const [lead] = figuresOf({ text: `Tides turn. The old ferry sailed away ${words}.` });
+  expect(lead && textAt(lead, lead.answer!)).toBe(expected);
+});
+
+test('figures are asked for only where options are wanted', () => {
+  const passages = [{ text: 'The old ferry sailed away in 1874.' }];
+  const answers = (forOptions: boolean) =>
+    leadsFor('short-answer', passages, () => 0, { forOptions }).map(({ answer }) => answer);
+  expect(answers(false)).toEqual([undefined]);
+  expect(answers(true)).toEqual([undefined, { start: 29, end: 33 }]);
 });

@@ -7,7 +7,8 @@ import * as prompts from '../../server/starter/prompts';
 const TAUGHT = `
 import json, prompts as p
 print(json.dumps([
-  *[p.draft(kind, "P", "T", "F") for kind in p.KINDS], p.draft("boolean", "P"), p.options("Q", "A", "P"),
+  *[p.draft(kind, "P", "T", "F") for kind in p.KINDS], p.draft("boolean", "P"),
+  p.ask("A", "P", topic="T", focus="F"), p.options("Q", "A", "P"),
   p.judge("Q", "A", "P", "T"), p.judge_option("Q", "A", "D", "P"), p.NOTHING, *p.VERDICTS]))`;
 const python = spawnSync('python3', ['-B', '-c', TAUGHT], {
   cwd: 'starter/recipe',
@@ -19,6 +20,7 @@ test.runIf(!python.error || process.env.CI)("the prompts are the recipe's", () =
   const ours = [
     ...prompts.KINDS.map((kind) => prompts.draftPrompt(kind, { ...item, focus: 'F' })),
     prompts.draftPrompt('yes-or-no', { passage: 'P' }),
+    prompts.askPrompt('A', { ...item, focus: 'F' }),
     prompts.optionsPrompt(item),
     prompts.judgePrompt(item),
     prompts.judgeOptionPrompt(item, 'D'),

@@ -24,6 +24,11 @@ it.each(['Dvořák', 'Łódź', 'São Paulo', 'Dvor\u030cák', 'Þórshöfn'])(
 
 it.each([
   ['restores a plain spelling', 'Dvořák came.', 'Did Dvorak come?', 'Did Dvořák come?'],
+  ['restores a skipped letter', 'Run tolvex now.', 'What is tolvx?', 'What is tolvex?'],
+  ['keeps another form of a rare word', 'Two tolvexs ran.', 'What is tolvex?', 'What is tolvex?'],
+  ['restores a home path', 'See ~/.mill/a.', 'Is /.mill/a read?', 'Is ~/.mill/a read?'],
+  ['keeps a root path', 'See ~/bin and /bin.', 'Is /bin read?', 'Is /bin read?'],
+  ['keeps a real word', 'They exist.', 'Where is the exit?', 'Where is the exit?'],
   ['keeps a word that the passage has', 'Mařa met Maa.', 'Who is Maa?', 'Who is Maa?'],
   ['does not guess between two', 'Mařa met Mańa.', 'Who is Maa?', 'Who is Maa?'],
   ['keeps a common word', 'They say řis.', 'What is said?', 'What is said?'],
