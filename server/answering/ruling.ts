@@ -7,7 +7,7 @@ import type { Answered } from './reader';
 import { givesAway } from './wording';
 
 /** The most that the judge may doubt a question, where the reader agrees and where it only differs in words. */
-const MOST_DOUBT = { agreed: 0.7, reworded: 0.35 };
+const MOST_DOUBT = { agreed: 0.6, reworded: 0.35 };
 
 export function checkOf(row: Answered, verdict?: Verdict, misquotes = false): Check {
   const { reader, predicted, format, answer = '' } = row;

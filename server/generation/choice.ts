@@ -5,11 +5,14 @@ import type { Draft } from './drafts';
 import { DISTRACTORS } from './options';
 import { type Candidate, findOptions, FORMAT_OF, isStanding, read, type Tools } from './pool';
 import type { Known } from './question';
+import { isNumeric } from './variants';
 
 /** What a draft's worth is multiplied by, for each question that its passage already has. */
 const CROWDING = 0.8;
 /** What its options are expected to multiply a draft's worth by, until they are found. */
-const USUAL_OPTIONS = 0.75;
+const USUAL_OPTIONS = { figure: 0.75, words: 0.2 };
+/** The same, for a figure: in an open question, and for each multi-choice question that has one. */
+const FIGURES = { spare: 0.7, crowding: 0.85 };
 
 export interface Bar {
   /** The least worth that will do. */
@@ -24,6 +27,8 @@ export class Chooser {
   private readonly crowds = new Map<string, number>();
   /** How many more answers are yes than no. */
   private yesLead = 0;
+  /** How many multi-choice answers are figures. */
+  private figures = 0;
 
   constructor(
     known: readonly Known[],
@@ -38,6 +43,7 @@ export class Chooser {
     if (one.rejected) return;
     this.crowds.set(one.passage, this.crowdOn(one.passage) + 1);
     if (one.format === 'boolean') this.yesLead += one.answer === 'no' ? -1 : 1;
+    if (one.format === 'multichoice' && isNumeric(one.answer ?? '')) this.figures++;
   }
 
   crowdOn(passage: string): number {
@@ -100,9 +106,12 @@ export class Chooser {
 
   private worthOf({ draft, worth, options }: Candidate, format: Format): number {
     const spread = worth * CROWDING ** this.crowdOn(draft.lead.passage.text);
-    if (format !== 'multichoice') return spread;
-    if (!options) return spread * USUAL_OPTIONS;
-    return options.length < DISTRACTORS ? 0 : spread * options.at(-1)!.chance;
+    if (format !== 'multichoice') return spread * (draft.lead.answer ? FIGURES.spare : 1);
+    const isFigure = isNumeric(draft.answer);
+    const varied = spread * (isFigure ? FIGURES.crowding ** this.figures : 1);
+    if (!options) return varied * USUAL_OPTIONS[isFigure ? 'figure' : 'words'];
+    if (options.length < DISTRACTORS) return 0;
+    return options.reduce((all, { chance }) => all * chance, varied);
   }
 }
 

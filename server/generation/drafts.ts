@@ -12,6 +12,7 @@ import {
 } from '../starter/prompts';
 import type { Starter } from '../starter/starter';
 import { wordsOf } from './asked';
+import { fitted, misusesDo } from './grammar';
 import { type Lead, textAt } from './leads';
 import { restoreSpelling } from './spelling';
 import { keyWords, shared } from './variants';
@@ -63,7 +64,7 @@ export async function draftsOn(
     return texts.flatMap(({ text, score }) => {
       const [question = '', own = ''] = text
         .split(ANSWER_LABEL)
-        .map((part) => restoreSpelling(part.trim(), passage, tokenizer));
+        .map((part) => restoreSpelling(part.trim(), `${passage}\n${topic ?? ''}`, tokenizer));
       const answer = given ?? own;
       const draft = wellFormed({ kind, lead: leads[at]!, passage, topic, question, answer, score });
       // Beams give a yes/no question with both answers. Only the likelier one is meant.
@@ -75,7 +76,7 @@ export async function draftsOn(
 
 function wellFormed(draft: Draft): Draft | undefined {
   const { kind, question, answer, lead } = draft;
-  if (!question.endsWith('?') || wordsOf(answer) === '') return undefined;
+  if (!question.endsWith('?') || wordsOf(answer) === '' || misusesDo(draft)) return undefined;
   const saysYesOrNo = /^(yes|no)$/.test(answer);
   if (kind === 'yes-or-no') {
     return saysYesOrNo && isYesNo(question) && !NEGATES.test(question) ? draft : undefined;
@@ -88,7 +89,11 @@ function wellFormed(draft: Draft): Draft | undefined {
     return span && { start: start + span.start, end: start + span.end };
   };
   const span = lead.answer ?? within(evidenceFor(draft)) ?? within(lead);
-  return span && { ...draft, answer: textAt(lead, span), answerStart: span.start };
+  if (!span) return undefined;
+  // The dot of ".profile" is part of its name.
+  const start = span.start - Number(/(^|\s)\.$/.test(lead.passage.text.slice(0, span.start)));
+  const found = textAt(lead, { ...span, start });
+  return { ...draft, question: fitted(question, found), answer: found, answerStart: start };
 }
 
 /** The sentence of a draft's lead that has the most of its words. */

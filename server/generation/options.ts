@@ -5,7 +5,7 @@ import type { Starter } from '../starter/starter';
 import type { Question } from './question';
 import { siblingsOf } from './siblings';
 import { restoreSpelling } from './spelling';
-import { areVariants, holds, isNumeric, keyWords } from './variants';
+import { areVariants, holds, isNumeric, keyWords, shared } from './variants';
 import { type OptionTraits, worthOfOption } from './worth';
 
 export const DISTRACTORS = 3;
@@ -77,7 +77,8 @@ export async function candidatesFor(
   const candidates = [...written.filter(({ text }) => canStandBeside(item, text)), ...siblings].map(
     ({ text, logProbability }) => {
       const isInDocument = holds(document, text.replace(/^(the|an?) /i, ''));
-      return { text, traits: { logProbability, isInDocument, isNumeric: isNumeric(text) } };
+      const echoes = shared(keyWords(text), keyWords(item.question));
+      return { text, traits: { logProbability, isInDocument, isNumeric: isNumeric(text), echoes } };
     },
   );
   return distinct(candidates.sort((a, b) => worthOfOption(b.traits) - worthOfOption(a.traits)));

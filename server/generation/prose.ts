@@ -24,7 +24,7 @@ const EFFORT = 4;
 /** This many questions share their leads, so that the best few of them all are offered. */
 const LOOK_AHEAD = 3;
 /** The worth that will do at once, for the first question, and after the usual effort. */
-const WORTH = { sure: 0.85, first: 0.5, fair: 0.3 };
+const WORTH = { sure: 0.75, first: 0.3, fair: 0.4, fairWithOptions: 0.1 };
 
 /** A format's part of a request. */
 interface Turn {
@@ -116,11 +116,13 @@ function turnsOf(formats: readonly Format[], count: number): Turn[] {
 }
 
 /** The bar falls as leads are spent, until any question that passes will do. */
-function barFor({ wanted, offered, spent }: Turn, done: number, isExhausted: boolean): Bar {
+function barFor(turn: Turn, done: number, isExhausted: boolean): Bar {
+  const { format, wanted, offered, spent } = turn;
+  const fair = format === 'multichoice' ? WORTH.fairWithOptions : WORTH.fair;
   const effort = spent / (EFFORT * Math.min(wanted, offered + LOOK_AHEAD));
   if (isExhausted || effort >= 3) return { worth: 0, isBalanced: false };
   if (effort >= 2) return { worth: 0, isBalanced: true };
-  if (effort >= 1) return { worth: WORTH.fair, isBalanced: true };
+  if (effort >= 1) return { worth: fair, isBalanced: true };
   return { worth: done === 0 ? WORTH.first : WORTH.sure, isBalanced: true };
 }
 

@@ -5,23 +5,29 @@ import type { Verdict } from '../starter/judge';
 import type { Draft } from './drafts';
 import { keyWords, shared } from './variants';
 
-const POINTS_OUTSIDE = /\b(this|these|he|she|we|our|us|following|here|example)\b/i;
+const POINTS_OUTSIDE = /\b(this|these|he|she|his|her|we|our|us|following|here|example)\b/i;
+const DANGLES = /\b(to|in|into|with|of|for|by|as|via|from|on)\?$/;
 
 const DRAFT_WEIGHTS = {
-  base: 0,
-  score: 6,
-  words: -0.02,
-  echo: -1.5,
-  oneSentence: 1.5,
-  pointsOutside: -0.7,
-  judge: 0.8,
+  base: 0.33,
+  score: 7.41,
+  isYesNo: 0.45,
+  words: -0.04,
+  oneSentence: 1.07,
+  hasName: 0.33,
+  hasTopic: 0.27,
+  repeats: -0.42,
+  dangles: -0.78,
+  pointsOutside: -0.29,
+  judge: 0.61,
 };
 const OPTION_WEIGHTS = {
-  base: 0.6,
-  logProbability: 0.15,
-  isInDocument: 1,
-  isNumeric: 1.5,
-  judge: 0.8,
+  base: 1.38,
+  logProbability: 0.18,
+  isInDocument: 0.13,
+  isNumeric: 0.59,
+  echoes: -0.36,
+  judge: 0.54,
 };
 
 export interface OptionTraits {
@@ -29,6 +35,8 @@ export interface OptionTraits {
   logProbability: number;
   isInDocument: boolean;
   isNumeric: boolean;
+  /** How many of the question's key words it has. */
+  echoes: number;
 }
 
 /** Without the judge's verdict, this is a first guess at which drafts to show it. */
@@ -40,25 +48,24 @@ export function worthOfOption(traits: OptionTraits, judged?: number): number {
   return chanceOf({ ...traits, judge: oddsOf(judged) }, OPTION_WEIGHTS);
 }
 
-export function traitsOf({
-  kind,
-  question,
-  answer,
-  passage,
-  score,
-}: Draft): Record<string, number | boolean> {
-  const [asked, given] = [keyWords(question), keyWords(kind === 'yes-or-no' ? '' : answer)];
-  const fact = new Set([...asked, ...given]);
+export function traitsOf(draft: Draft): Record<string, number | boolean> {
+  const { kind, question, answer, passage, topic = '', score } = draft;
+  const isYesNo = kind === 'yes-or-no';
+  const fact = keyWords(isYesNo ? question : `${question} ${answer}`);
   const held = sentencesOf(passage).map(({ start, end }) =>
     shared(fact, keyWords(passage.slice(start, end))),
   );
+  const longWords = question.toLowerCase().match(/\p{L}{4,}/gu) ?? [];
   return {
     score,
+    isYesNo,
     words: `${question} ${answer}`.split(' ').length,
-    // An answer that repeats its question tells nothing.
-    echo: shared(given, asked) / Math.max(1, given.size),
     // A draft that joins the words of two sentences often says what neither does.
     oneSentence: Math.max(...held) / Math.max(1, shared(fact, keyWords(passage))),
+    hasName: / [\p{Lu}\d]/u.test(question),
+    hasTopic: shared(keyWords(question), keyWords(topic)) > 0,
+    repeats: longWords.length - new Set(longWords).size,
+    dangles: DANGLES.test(question),
     pointsOutside: POINTS_OUTSIDE.test(question),
   };
 }

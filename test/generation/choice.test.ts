@@ -62,7 +62,7 @@ test('after a yes, a no goes first, until there is nothing else', async () => {
   expect(await asked.best([yes], 'boolean', { ...ANY, isBalanced: false })).toBe(yes);
 });
 
-test('a multi-choice question is as good as its weakest option, and needs three', async () => {
+test('a multi-choice question needs three options, and each weak one counts against it', async () => {
   const withChances = (open: Candidate, ...chances: number[]): Candidate => ({
     ...open,
     options: chances.map((chance, at) => ({ text: `${at}`, chance })),
@@ -74,4 +74,18 @@ test('a multi-choice question is as good as its weakest option, and needs three'
   ];
   expect(await chooser().best(all, 'multichoice', ANY)).toBe(all[2]);
   expect(await chooser().best(all.slice(0, 1), 'multichoice', ANY)).toBeUndefined();
+});
+
+test('a figure goes first as a multi-choice answer, until the quiz has many', async () => {
+  const withChance = (open: Candidate, chance: number): Candidate => ({
+    ...open,
+    options: ['a', 'b', 'c'].map((text) => ({ text, chance })),
+  });
+  const year = withChance(candidate('school', 'When did the school open?', '1874', 0.8), 0.9);
+  const all = [withChance(wheel, 0.7), year];
+  const years = Array.from({ length: 6 }, (_, at): Known => {
+    return { format: 'multichoice', passage: `${at}`, question: `Pier ${at}?`, answer: `190${at}` };
+  });
+  expect(await chooser().best(all, 'multichoice', ANY)).toBe(year);
+  expect(await chooser(...years).best(all, 'multichoice', ANY)).toBe(all[0]);
 });
