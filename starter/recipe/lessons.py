@@ -263,6 +263,26 @@ def fourth_round(sources, taught):
     return lessons
 
 
+def fifth_round(sources, fourth):
+    """`ask` as a multi-choice dataset has it: a long passage, its options, and no Topic or Focus."""
+    rng, lessons = random.Random(5), []
+    rows = [
+        row
+        for row in sources.tales
+        if len(row["answer"].split()) <= 7 and len(row["question"].split()) <= 11
+    ]
+    for at in rng.sample(range(3, len(rows)), 480):
+        row = rows[at]
+        answer, *wrong = (one["answer"] for one in reversed(rows[at - 3 : at + 1]))
+        if rng.random() < 0.6:
+            answer, *wrong = (text[0].upper() + text[1:] for text in (answer, *wrong))
+        passage = window(row["passage"], f"{row['question']} {answer}", 150, rng)
+        lessons.append(("ask", prompts.ask(answer, passage, wrong), row["question"]))
+    lessons += rng.sample(fourth, 400)
+    rng.shuffle(lessons)
+    return lessons
+
+
 def rounds(sources, first_size):
     """Later rounds learn from labels of the model's own output, and lessons that the first left."""
     first = first_round(sources)
@@ -271,4 +291,6 @@ def rounds(sources, first_size):
     yield "first", first[:first_size]
     yield "second", second
     yield "third", third
-    yield "fourth", fourth_round(sources, {lesson[1] for lesson in second + third})
+    fourth = fourth_round(sources, {lesson[1] for lesson in second + third})
+    yield "fourth", fourth
+    yield "fifth", fifth_round(sources, fourth)

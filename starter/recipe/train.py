@@ -24,10 +24,10 @@ VERDICT_WEIGHT = 5.0
 # How hard a faulty draft is pushed below the good ones of its passage, in mean log-probability.
 PREFERENCE_WEIGHT, PREFERENCE_SHARPNESS = 2.0, 5.0
 # The learning rate at the start and at the end of each round.
-RATES = ((1.5e-3, 1.1e-3), (1.1e-3, 8e-4), (8e-4, 0.0), (8e-4, 0.0))
+RATES = ((1.5e-3, 1.1e-3), (1.1e-3, 8e-4), (8e-4, 0.0), (8e-4, 0.0), (6e-4, 0.0))
 FIRST_STEPS = 300
 # How much of each round a model takes.
-SHARES = {"base": (1, 1, 1, 1), "small": (0.5, 0.5, 0.35, 0)}
+SHARES = {"base": (1, 1, 1, 1, 1), "small": (0.5, 0.5, 0.35, 0, 0)}
 
 
 @dataclass
