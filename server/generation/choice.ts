@@ -11,7 +11,9 @@ import { isNumeric } from './variants';
 const CROWDING = 0.8;
 /** What its options are expected to multiply a draft's worth by, until they are found. */
 const USUAL_OPTIONS = { figure: 0.75, words: 0.2 };
-/** The same, for a figure: in an open question, and for each multi-choice question that has one. */
+/** That falls by this for each search since the last multi-choice question, as searches are slow. */
+const PATIENCE = 0.7;
+/** What its worth is multiplied by, for a figure: in an open question, and for each multi-choice question that has one. */
 const FIGURES = { spare: 0.7, crowding: 0.85 };
 
 export interface Bar {
@@ -29,6 +31,8 @@ export class Chooser {
   private yesLead = 0;
   /** How many multi-choice answers are figures. */
   private figures = 0;
+  /** How many drafts have had their options sought since the last multi-choice question. */
+  private searches = 0;
 
   constructor(
     known: readonly Known[],
@@ -43,7 +47,9 @@ export class Chooser {
     if (one.rejected) return;
     this.crowds.set(one.passage, this.crowdOn(one.passage) + 1);
     if (one.format === 'boolean') this.yesLead += one.answer === 'no' ? -1 : 1;
-    if (one.format === 'multichoice' && isNumeric(one.answer ?? '')) this.figures++;
+    if (one.format !== 'multichoice') return;
+    this.figures += Number(isNumeric(one.answer ?? ''));
+    this.searches = 0;
   }
 
   crowdOn(passage: string): number {
@@ -74,6 +80,7 @@ export class Chooser {
       if (this.tools.checker && !candidate.isRead) await read(candidate, this.tools);
       else if (format === 'multichoice' && !candidate.options) {
         await findOptions(candidate, this.documentOf, this.tools);
+        this.searches++;
       } else return candidate;
     }
   }
@@ -109,7 +116,8 @@ export class Chooser {
     if (format !== 'multichoice') return spread * (draft.lead.answer ? FIGURES.spare : 1);
     const isFigure = isNumeric(draft.answer);
     const varied = spread * (isFigure ? FIGURES.crowding ** this.figures : 1);
-    if (!options) return varied * USUAL_OPTIONS[isFigure ? 'figure' : 'words'];
+    const usual = isFigure ? USUAL_OPTIONS.figure : USUAL_OPTIONS.words * PATIENCE ** this.searches;
+    if (!options) return varied * usual;
     if (options.length < DISTRACTORS) return 0;
     return options.reduce((all, { chance }) => all * chance, varied);
   }

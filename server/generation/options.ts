@@ -9,9 +9,9 @@ import { areVariants, holds, isNumeric, keyWords, shared } from './variants';
 import { type OptionTraits, worthOfOption } from './worth';
 
 export const DISTRACTORS = 3;
-const SEARCH = { beams: 10, maxTokens: 20 };
+const SEARCH = { beams: 8, maxTokens: 16 };
 /** The most candidates that are judged, and the most of them that the model did not write. */
-const MOST = { judged: 6, siblings: 3 };
+const MOST = { judged: 5, siblings: 3 };
 /** What stands for the model's log-probability of a sibling that it did not write. */
 const UNWRITTEN = -8;
 /** An option that is worth less than this is never offered. */

@@ -75,7 +75,8 @@ export function leadsFor(
   );
   const figures = kind === 'short-answer' && forOptions ? passages.flatMap(figuresOf) : [];
   const between = [...denials, ...spread(figures, shift)];
-  const first = stretches.flatMap((lead, at) => [lead, ...between.slice(at, at + 1)]);
+  // The author waits for the first few, and stretches are the likeliest to yield a question.
+  const first = stretches.flatMap((lead, at) => [lead, between[at - 2] ?? []].flat());
   return [...new Set([...first, ...between, ...focuses])].sort(
     (a, b) => crowdOn(a.passage) - crowdOn(b.passage),
   );

@@ -29,8 +29,8 @@ export interface Tools {
   reporter: Reporter;
 }
 
-/** Of each lead's drafts, the judge sees this many, the most promising first. */
-const JUDGED_A_LEAD = 2;
+/** The judge sees each lead's most promising draft, and the next if it promises this much. */
+const WORTH_A_SECOND_LOOK = 0.3;
 
 /**
  * The drafts of one kind on a text. All are judged as they are written. Reading them and finding
@@ -67,7 +67,7 @@ export class Pool {
       own
         .filter(isWanted)
         .sort((a, b) => worthOf(b) - worthOf(a))
-        .slice(0, JUDGED_A_LEAD),
+        .filter((draft, at) => at === 0 || (at === 1 && worthOf(draft) >= WORTH_A_SECOND_LOOK)),
     );
     const verdicts = checker ? await judgeQuestions(starter, drafts) : [];
     for (const [at, draft] of drafts.entries()) {

@@ -18,13 +18,13 @@ const KINDS_OF: Record<Format, Kind[]> = {
 };
 
 /** How many leads are drafted on at a time. The first question should be seen soon. */
-const BATCH = { first: 2, later: 4 };
+const BATCH = { first: 3, later: 4 };
 /** The leads that are spent on each question before the best so far will do. */
-const EFFORT = 4;
+const EFFORT = 3.5;
 /** This many questions share their leads, so that the best few of them all are offered. */
 const LOOK_AHEAD = 3;
 /** The worth that will do at once, for the first question, and after the usual effort. */
-const WORTH = { sure: 0.75, first: 0.3, fair: 0.4, fairWithOptions: 0.1 };
+const WORTH = { sure: 0.75, first: 0.25, fair: 0.33, fairWithOptions: 0.04 };
 
 /** A format's part of a request. */
 interface Turn {
@@ -120,8 +120,8 @@ function barFor(turn: Turn, done: number, isExhausted: boolean): Bar {
   const { format, wanted, offered, spent } = turn;
   const fair = format === 'multichoice' ? WORTH.fairWithOptions : WORTH.fair;
   const effort = spent / (EFFORT * Math.min(wanted, offered + LOOK_AHEAD));
-  if (isExhausted || effort >= 3) return { worth: 0, isBalanced: false };
-  if (effort >= 2) return { worth: 0, isBalanced: true };
+  if (isExhausted || effort >= 2) return { worth: 0, isBalanced: false };
+  if (effort >= 1.5) return { worth: 0, isBalanced: true };
   if (effort >= 1) return { worth: fair, isBalanced: true };
   return { worth: done === 0 ? WORTH.first : WORTH.sure, isBalanced: true };
 }

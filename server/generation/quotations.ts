@@ -37,7 +37,10 @@ export function quotationsIn(text: string, passage: string, tokenizer: Tokenizer
   const supportOf = (place: Place): number =>
     Math.max(
       ...sourcesOf(place).map(
-        (source) => clauseOf({ ...source, atoms: source.atoms.slice(0, source.last + 1) }).filter((word) => words.has(word)).length,
+        (source) =>
+          clauseOf({ ...source, atoms: source.atoms.slice(0, source.last + 1) }).filter((word) =>
+            words.has(word),
+          ).length,
       ),
     );
   const quotations: Quotation[] = [];
