@@ -1,5 +1,5 @@
 // The check beside people's ratings of generated questions (QGEval), and the reader's accuracy on
-// yes and on no. Exits with 1 if a bound is broken. The check's bounds are set on HotpotQA.
+// yes and on no. Exits with 1 if a bound is broken.
 // Usage: tsx bench/check.ts SQuAD|HotpotQA|yes-no
 import { readFileSync } from 'node:fs';
 import { gunzipSync } from 'node:zlib';

@@ -85,26 +85,24 @@ export class Chooser {
     }
   }
 
-  /** Up to `count` of the drafts that failed, the most promising first, and none a repeat. */
-  async failed(
+  /** The most promising of the drafts that failed, and no repeat. It then counts as asked. */
+  async bestFailed(
     candidates: readonly Candidate[],
     format: Format,
-    count: number,
-  ): Promise<Candidate[]> {
+  ): Promise<Candidate | undefined> {
     const failures = candidates
       .filter((candidate) => !isStanding(candidate) || lacksOptions(candidate, format))
       .sort((a, b) => b.worth - a.worth);
-    const chosen: Candidate[] = [];
     for (const candidate of failures) {
-      if (chosen.length === count || !this.isNew(candidate.draft)) continue;
+      if (!this.isNew(candidate.draft)) continue;
       await read(candidate, this.tools);
       if (format === 'multichoice') await findOptions(candidate, this.documentOf, this.tools);
       // With no wrong option at all, it would not be a multi-choice question.
       if (format === 'multichoice' && candidate.options?.length === 0) continue;
       this.asked.add(knownOf(candidate.draft));
-      chosen.push(candidate);
+      return candidate;
     }
-    return chosen;
+    return undefined;
   }
 
   private isAhead({ kind, answer }: Draft): boolean {

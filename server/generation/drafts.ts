@@ -69,7 +69,9 @@ export async function draftsOn(
       const draft = wellFormed({ kind, lead: leads[at]!, passage, topic, question, answer, score });
       // Beams give a yes/no question with both answers. Only the likelier one is meant.
       const key = wordsOf(kind === 'yes-or-no' ? question : `${question} ${answer}`);
-      return draft && !seen.has(key) && seen.add(key) ? draft : [];
+      if (!draft || seen.has(key)) return [];
+      seen.add(key);
+      return draft;
     });
   });
 }

@@ -53,13 +53,13 @@ export async function* askAboutProse(
     ]),
   );
   const open = turnsOf(request.formats, count);
-  const failed: Question[] = [];
+  const sourcesOf = (format: Format): Pool[] => KINDS_OF[format].map((kind) => pools.get(kind)!);
   let done = 0;
 
   while (done < count && open.length > 0) {
     reporter.progress({ activity: 'Writing questions', done, total: count, unit: 'rows' });
     const turn = open.shift()!;
-    const sources = KINDS_OF[turn.format].map((kind) => pools.get(kind)!);
+    const sources = sourcesOf(turn.format);
     const pool = sources.find(({ isExhausted }) => !isExhausted);
     if (turn.offered < turn.wanted) {
       const size = done === 0 ? BATCH.first : BATCH.later;
@@ -82,17 +82,23 @@ export async function* askAboutProse(
       open.push(turn);
       continue;
     }
-    // The text has no more in this format. Failed drafts make up the count, or the other formats do.
+    // The text has no more in this format, so the others make up the count.
     const lacking = turn.wanted - turn.offered;
-    const failures = request.showFailed
-      ? await chooser.failed(candidates, turn.format, lacking)
-      : [];
-    failed.push(...failures.map((candidate) => questionOf(candidate, turn.format)));
-    done += failures.length;
-    for (let at = failures.length; at < lacking && open[0]; at++) open[at % open.length]!.wanted++;
+    for (let at = 0; at < lacking && open[0]; at++) open[at % open.length]!.wanted++;
   }
 
-  yield* failed;
+  // Failed drafts come last, so that none takes the place of a question that passes.
+  const failing = request.showFailed ? [...new Set(request.formats)] : [];
+  while (done < count && failing.length > 0) {
+    const format = failing.shift()!;
+    const candidates = sourcesOf(format).flatMap((source) => source.candidates);
+    const failure = await chooser.bestFailed(candidates, format);
+    if (!failure) continue;
+    failing.push(format);
+    done++;
+    yield questionOf(failure, format);
+  }
+
   reportBarren([...pools.values()], crowdOn, reporter);
   if (done < count) {
     const cause = `Wrote ${done} of ${count} questions: the text yields no more distinct ones`;

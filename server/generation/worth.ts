@@ -78,9 +78,9 @@ function chanceOf(
   traits: Record<string, number | boolean>,
   weights: Record<string, number>,
 ): number {
-  const odds = Object.entries({ ...traits, base: 1 }).reduce(
+  const odds = Object.entries(traits).reduce(
     (sum, [name, value]) => sum + weights[name]! * Number(value),
-    0,
+    weights.base!,
   );
   return 1 / (1 + Math.exp(-odds));
 }

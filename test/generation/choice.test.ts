@@ -34,7 +34,9 @@ test('the best question that passes comes first, and none that is under the bar'
   const all = [ferry, failed, wheel, built];
   expect(await chooser().best(all, 'extractive', ANY)).toBe(built);
   expect(await chooser().best(all, 'extractive', { ...ANY, worth: 0.95 })).toBeUndefined();
-  expect(await chooser().failed(all, 'extractive', 5)).toEqual([failed]);
+  const once = chooser();
+  expect(await once.bestFailed(all, 'extractive')).toBe(failed);
+  expect(await once.bestFailed(all, 'extractive')).toBeUndefined();
 });
 
 test('a fact is asked once, and a passage with no question goes before a slightly better one', async () => {

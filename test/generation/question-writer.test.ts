@@ -58,8 +58,13 @@ describe('real flan-t5-small, on prose', () => {
   });
 
   test('checks every question, and keeps yes and no both', async () => {
-    const text = `${CANAL} Visitors cannot bring dogs to the locks. Unlike most canals, the Panama Canal does not use sea water.`;
-    const { questions } = await ask(text, { formats: ['boolean'], count: 4 });
+    const passages = [
+      'Visitors cannot bring dogs to the locks of the Panama Canal. Children may enter the museum ' +
+        'without a ticket. The museum does not open on Mondays.',
+      'Unlike most canals, the Panama Canal does not use sea water. Its locks are filled from ' +
+        'Gatun Lake, and they need no pumps.',
+    ].map((text) => ({ text }));
+    const { questions } = await ask('', { passages, formats: ['boolean'], count: 4 });
     expect(new Set(questions.map(({ answer }) => answer))).toEqual(new Set(['yes', 'no']));
     for (const { answer, check } of questions) {
       expect(check).toMatchObject({ reader: 'seq2seq', predicted: answer, passed: true });
@@ -99,7 +104,9 @@ describe('real flan-t5-small, on prose', () => {
   });
 
   test('says why one fact gives fewer questions than were wanted', async () => {
-    const { questions, warnings } = await ask('Margaret Holt built the lighthouse in 1874.', { count: 10 });
+    const { questions, warnings } = await ask('Margaret Holt built the lighthouse in 1874.', {
+      count: 10,
+    });
     expect(questions.length).toBeGreaterThan(0);
     expect(warnings).toEqual([expect.stringContaining(`Wrote ${questions.length} of 10`)]);
   });

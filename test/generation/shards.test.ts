@@ -37,7 +37,13 @@ describe('uqg generate', async () => {
     join(here, 'rows.jsonl'),
     jsonLines(rows.with(3, { ...rows[3]!, answer: '北京', passage: '北京是中国的首都。' })),
   );
-  writeFileSync(join(here, 'prose.txt'), rows.map(({ passage }) => passage).join('\n\n'));
+  const builders = ['Margaret Holt', 'Flora Munro', 'Thomas Reed', 'Duncan Gray', 'Alice Wong'];
+  const works = ['bridge', 'library', 'harbour', 'chapel', 'school', 'mill', 'theatre'];
+  const facts = Array.from(
+    { length: BLOCK + 20 },
+    (_, at) => `${builders[at % 5]} built the ${works[at % 7]} of Inverlea in ${1700 + at}.`,
+  );
+  writeFileSync(join(here, 'prose.txt'), facts.join('\n\n'));
   const FLAGS = '--model tiny --device cpu --threads 1 --beams 2';
   const read = (name: string) => readFileSync(join(here, name), 'utf8');
   const whole = uqg(`generate rows.jsonl ${FLAGS} --json`).stdout;
@@ -58,10 +64,10 @@ describe('uqg generate', async () => {
 
   test('shares a count between the shards of prose', () => {
     const ask = (more = '') =>
-      uqg(`generate prose.txt ${FLAGS} --count 4 --no-check --json${more}`).rows;
-    const [first, second] = [ask(' --shard 1/3'), ask(' --shard 2/3')];
-    expect(first.length).toBeGreaterThan(0);
-    expect([...first, ...second, ...ask(' --shard 3/3')]).toEqual(ask());
+      uqg(`generate prose.txt ${FLAGS} --count 32 --no-check --json${more}`).rows;
+    const [first, second] = [ask(' --shard 1/2'), ask(' --shard 2/2')];
+    expect([first.length, second.length]).toEqual([28, 4]);
+    expect([...first, ...second]).toEqual(ask());
   });
 
   test('takes up a run that stopped in the middle of a line, and writes no block again', () => {

@@ -20,7 +20,7 @@ test('the editor hears of a passage that is passed over, and showFailed keeps th
     const subject = { kind: 'documents' as const, path, count: 20 };
     await server.ask(
       Generate,
-      { options, subject, formats: ['abstractive', 'boolean'], set: `${showFailed}` },
+      { options, subject, formats: ['multichoice', 'boolean'], set: `${showFailed}` },
       listener,
     );
     const verdicts = listener.heard('review').map(({ review }) => review.check?.passed);
@@ -38,6 +38,9 @@ test('the editor hears of a passage that is passed over, and showFailed keeps th
   expect(first.verdicts).not.toContain(false);
 
   const workers = server.workers();
-  expect((await generate(true)).verdicts).toContain(false);
+  const { verdicts } = await generate(true);
+  // Failed drafts follow the questions that pass, and take the place of none.
+  expect(verdicts.slice(0, first.verdicts.length)).toEqual(first.verdicts);
+  expect(verdicts.slice(first.verdicts.length)).toContain(false);
   expect(server.workers()).toEqual(workers);
 }, 300_000);
