@@ -9,6 +9,7 @@ import { withOptions } from './options';
 import { type Candidate, isStanding, type Tools } from './pool';
 import { bestOf, issued, type Question, recordOn } from './question';
 import type { QuestionWriter } from './question-writer';
+import { misquotes } from './spelling';
 
 /**
  * A candidate, with the other drafts of its answer as alternatives. Where the project has a model
@@ -27,6 +28,7 @@ export async function offerOf(
   const others = all
     .filter((other) => kind !== 'yes-or-no' && other !== chosen && isStanding(other))
     .filter(({ draft }) => draft.lead === lead && draft.answer === answer)
+    .filter(({ draft }) => !misquotes(draft.question, draft.passage, tools.starter.tokenizer))
     .map(({ draft: { question, score }, check }) => ({ ...drafted, question, score, check }));
   const isStarter = writer.model.identity === tools.starter.identity;
   const own = isStarter ? [] : await ownWordings(drafted, chosen, writer, tools);

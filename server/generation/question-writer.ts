@@ -19,7 +19,7 @@ import { legible, reportUnseen, substantial } from './passages';
 import { askAboutProse } from './prose';
 import { bestOf, type ProseRequest, type Question, UNSEEN_REMEDY } from './question';
 import { blocksOf, usualCount } from './shards';
-import { restoreSpelling } from './spelling';
+import { misquotes, restoreSpelling } from './spelling';
 
 interface DatasetRequest {
   beams?: number;
@@ -123,7 +123,10 @@ export class QuestionWriter {
     });
   }
 
-  /** The questions that each row's beams ended with, likeliest first. */
+  /**
+   * The questions that each row's beams ended with, likeliest first. Those that misquote a quantity
+   * are left out, or if all do, all but the first.
+   */
   async write(
     rows: readonly Row[],
     beams: number,
@@ -136,12 +139,16 @@ export class QuestionWriter {
     }));
     const search = { beams, maxTokens: encoding.maxTargetTokens };
     const outputs = await beamSearch(this.decoder, prompts, search, onProgress);
-    return rows.map(({ example, truncated }, index) =>
-      outputs[index]!.map(({ tokens, score }) => {
+    return rows.map(({ example, truncated }, index) => {
+      const all = outputs[index]!.map(({ tokens, score }): Question => {
         const question = restoreSpelling(tokenizer.decode(tokens), example.passage, tokenizer);
         return { ...example, question, origin: 'model', score, truncated };
-      }),
-    );
+      });
+      const faithful = all.filter(
+        ({ question }) => !misquotes(question, example.passage, tokenizer),
+      );
+      return faithful.length > 0 ? faithful : all.slice(0, 1);
+    });
   }
 
   async close(): Promise<void> {

@@ -128,11 +128,12 @@ function wordingsOf(quantity: string, tokenizer: Tokenizer): Wording[] {
   ];
 }
 
-/** A power or a fraction that is cut short: "10 litres" for "10^6 litres". */
+/** A power or a fraction that is cut short: "10 litres" for "10^6 litres", or "12 cups" for "1½ cups". */
 function piecesBefore(quantity: string, word: string, tokenizer: Tokenizer): Wording[] {
   if (!/[\^\p{No}]/u.test(quantity) || STOP_WORDS.has(word)) return [];
   const parts = seenParts(quantity, tokenizer);
   const pieces = [...(parts.length > 1 ? parts : []), ...(quantity.match(/[\d.,]+/g) ?? [])];
+  if (/\d[¼-¾⅐-⅞]$/.test(quantity)) pieces.push(quantity.normalize('NFKC').replace(/\d⁄/, ''));
   return pieces.map((piece) => [`${piece} ${word}`, 'wrong']);
 }
 

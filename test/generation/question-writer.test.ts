@@ -119,6 +119,17 @@ describe('real flan-t5-small, on prose', () => {
     expect(questions[0]!.question).toContain('Janáček');
   });
 
+  test.each([
+    ['The tank at Brack holds 10^4 litres of oil.', 'The tank at Brack', '10^4'],
+    ['The baker adds 2½ cups of milk to the dough.', 'The baker', '2½'],
+  ])('offers no wording of "%s" with another quantity', async (passage, text, quantity) => {
+    const [best] = (await ask(passage, { answer: { text }, beams: 8 })).questions;
+    const numbers = [best!, ...best!.alternatives!].flatMap(
+      ({ question }) => question.match(/\d\S*/g) ?? [],
+    );
+    expect(new Set(numbers)).toEqual(new Set([quantity]));
+  });
+
   test('reports a passage that was cut', async () => {
     const long = `${'The river is wide. '.repeat(150)}${CANAL}`;
     const { questions, warnings } = await ask(long, { answer: { text: '1914' }, beams: 1 });

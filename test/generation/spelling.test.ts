@@ -93,6 +93,7 @@ it.each([
   ['It moves ~60 litres.', 'What moves about 60 litres?', false],
   ['It holds 10^4 litres.', 'What holds 10 litres?', true],
   ['Add 2½ cups.', 'Who adds 2 cups?', true],
+  ['Add 2½ cups.', 'Who adds 22 cups?', true],
   ['Add 2½ cups.', 'Who adds 2 1/2 cups?', false],
   ['It is 20 μm wide.', 'What is 20 metres wide?', true],
   ['It has 5 Ω.', 'What has 5 ohms?', false],
