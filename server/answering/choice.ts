@@ -1,5 +1,6 @@
 // Which model reads which rows.
 import { basename, join } from 'node:path';
+import type { Example } from '../datasets/example';
 import { InputError } from '../errors';
 import { readBertConfig } from '../models/bert-config';
 import { CONFIG_FILE, openCheckpoint } from '../models/checkpoint';
@@ -20,7 +21,7 @@ export const MLM_MARGIN = 5;
 
 const CONFIG_READERS = { seq2seq: readT5Config, mlm: readBertConfig };
 
-interface Source {
+export interface Source {
   /** A hub name or a folder. */
   name: string;
   /** The hash of the starter to merge into it. Absent: the model is used as it is. */
@@ -50,6 +51,14 @@ export async function currentReader(options: ModelOptions, kind: ReaderKind): Pr
     `The project in ${options.project} has no masked-LM reader. Train one with Train Reader or ` +
       '"uqg train-reader DATASET --reader mlm", or use the seq2seq reader.',
   );
+}
+
+/**
+ * The starter says no to whatever a passage only implies. That catches a model's slips, but a
+ * person's yes/no question often needs the inference, so the plain model reads those.
+ */
+export function sourceFor({ format, origin }: Example, reader: Source): Source {
+  return format === 'boolean' && origin !== 'model' ? { name: reader.name } : reader;
 }
 
 /** What a reader starts from. A generator's tuned weights would agree with their own mistakes. */

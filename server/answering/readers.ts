@@ -5,7 +5,7 @@ import type { Example } from '../datasets/example';
 import type { ModelOptions } from '../options';
 import { type Reporter, silent } from '../reporter';
 import type { ReaderKind } from './check';
-import { currentReader, extractiveReader, openReaderModel } from './choice';
+import { currentReader, extractiveReader, openReaderModel, type Source, sourceFor } from './choice';
 import {
   type AnswerDecoding,
   answerable,
@@ -36,13 +36,15 @@ export class Readers {
     const extractive = await extractiveReader(options);
     // A reader that was chosen and is not there is an error now, and not after the first question.
     if (extractive === 'mlm') await currentReader(options, extractive);
-    const models = new Map<ReaderKind, ReaderModel>();
-    const modelOf: Casting = async ({ format }, reporter) => {
-      const kind = format === 'extractive' ? extractive : 'seq2seq';
-      if (!models.has(kind)) {
-        models.set(kind, await openReaderModel(kind, await currentReader(options, kind), reporter));
-      }
-      return models.get(kind)!;
+    const sources = new Map<ReaderKind, Source>();
+    const models = new Map<string, ReaderModel>();
+    const modelOf: Casting = async (row, reporter) => {
+      const kind = row.format === 'extractive' ? extractive : 'seq2seq';
+      if (!sources.has(kind)) sources.set(kind, await currentReader(options, kind));
+      const source = sourceFor(row, sources.get(kind)!);
+      const key = JSON.stringify([source.name, source.starter]);
+      if (!models.has(key)) models.set(key, await openReaderModel(kind, source, reporter));
+      return models.get(key)!;
     };
     return new Readers(decoders ?? new Decoders(await openBackend(options)), modelOf);
   }

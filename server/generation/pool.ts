@@ -87,7 +87,9 @@ export async function read(candidate: Candidate, { checker, reporter }: Tools): 
   if (!checker || candidate.isRead) return;
   const { kind, question, answer, passage } = candidate.draft;
   const row = { id: '', format: FORMAT_OF[kind], question, answer, passage, distractors: [] };
-  [candidate.check] = await checker.check([row], reporter, [candidate.verdict]);
+  [candidate.check] = await checker.check([{ ...row, origin: 'model' }], reporter, [
+    candidate.verdict,
+  ]);
   candidate.isRead = true;
 }
 

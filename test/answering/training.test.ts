@@ -9,7 +9,9 @@ import { type ReaderTask, trainReader } from '../../server/answering/train-reade
 import type { Split } from '../../server/datasets/example';
 import { Tokenizer } from '../../server/encoding/tokenizer';
 import { learnTask } from '../../server/learning/learn-task';
+import { openCheckpoint } from '../../server/models/checkpoint';
 import { exportModel } from '../../server/models/export';
+import { locateModel } from '../../server/models/hub/locate';
 import { DEFAULT_MODEL, SMALL_MODEL } from '../../server/options';
 import { readersStamp, readTunedReader, saveTunedReader } from '../../server/project/readers';
 import { silent } from '../../server/reporter';
@@ -54,6 +56,19 @@ const train = (task: Omit<ReaderTask, 'data'> & Partial<ReaderTask>, reporter = 
     reporter,
     () => undefined,
   );
+
+test("the plain model reads a person's yes/no question, and the starter reads the rest", async () => {
+  const readers = await Readers.open(fresh());
+  const identityFor = async (row: Partial<Query>) =>
+    (await readers.modelOf({ ...data[0]!, ...row }, silent)).identity;
+  const starter = await identityFor({});
+  const { folder } = await locateModel(SMALL_MODEL, { weights: true, reporter: silent });
+  const plain = (await openCheckpoint(folder)).identity;
+  expect(plain).not.toBe(starter);
+  expect(await identityFor({ format: 'boolean', origin: 'model' })).toBe(starter);
+  expect(await identityFor({ format: 'boolean', origin: 'edited' })).toBe(plain);
+  expect(await identityFor({ format: 'boolean' })).toBe(plain);
+});
 
 describe('a trained masked LM', async () => {
   const options = fresh();
