@@ -28,7 +28,11 @@ export class Starter {
   }
 
   /** Each prompt's outputs, likeliest first. A prompt that cannot be made to fit has none. */
-  async write(prompts: readonly Prompt[], search: Search, openings?: number[]): Promise<Output[][]> {
+  async write(
+    prompts: readonly Prompt[],
+    search: Search,
+    openings?: number[],
+  ): Promise<Output[][]> {
     const inputs = prompts.map((prompt) => this.idsOf(prompt));
     const fitting = inputs.flatMap((inputIds) => (inputIds ? { inputIds, openings } : []));
     const outputs = await beamSearch(this.decoder, fitting, search);

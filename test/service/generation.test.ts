@@ -209,7 +209,9 @@ describe('Top Up', () => {
       ...Array(3).fill('extractive'),
       'boolean',
     ]);
-    expect(records.map(({ passage }) => passage)).toEqual(expect.arrayContaining(paragraphs.slice(1)));
+    expect(records.map(({ passage }) => passage)).toEqual(
+      expect.arrayContaining(paragraphs.slice(1)),
+    );
     expect(records.map(({ question }) => question)).not.toContain(rejected.question);
     expect(warnings).toEqual([]);
     expect(new Set(progress.map(({ total }) => total))).toEqual(new Set([4]));
@@ -246,7 +248,9 @@ describe('awkward prose', () => {
     expect(named).not.toEqual([]);
     for (const question of named) expect(question).toContain('Janáček');
     expect(new Set(records.map(({ passage }) => passage))).toEqual(new Set([text]));
-    expect(records.map(({ answer, question }) => `${question} ${answer}`).join()).toContain('Maria Lind');
+    expect(records.map(({ answer, question }) => `${question} ${answer}`).join()).toContain(
+      'Maria Lind',
+    );
   });
 
   it('asks nothing of front matter, code or link targets, and points at the original', async () => {
@@ -256,7 +260,9 @@ describe('awkward prose', () => {
     const text = `---\ntitle: Report 2075\n---\n\n# Weirs\n\n${paragraph}\n\n\`\`\`\nplot 2076\n\`\`\`\n`;
     const { records } = await ask('notes.md', text, 4);
     expect(JSON.stringify(records.map(({ passage }) => passage))).not.toMatch(/207\d/);
-    expect(records[0]!.passage).toContain('Dr. A. B. Marsh in Feb. 1911, at Long Reach, as the survey');
+    expect(records[0]!.passage).toContain(
+      'Dr. A. B. Marsh in Feb. 1911, at Long Reach, as the survey',
+    );
     for (const { source } of records) {
       expect([source!.line, text.slice(source!.start, source!.end)]).toEqual([7, paragraph]);
     }
