@@ -1,5 +1,6 @@
 import { type Check, passes } from '../answering/check';
 import type { Checker } from '../answering/checker';
+import type { Query } from '../answering/reader';
 import { faultOf } from '../answering/ruling';
 import type { Passage } from '../datasets/example';
 import type { Reporter } from '../reporter';
@@ -86,10 +87,17 @@ export function isStanding({ isRead, check, verdict }: Candidate): boolean {
 export async function read(candidate: Candidate, { checker, reporter }: Tools): Promise<void> {
   if (!checker || candidate.isRead) return;
   const { kind, question, answer, passage } = candidate.draft;
-  const row = { id: '', format: FORMAT_OF[kind], question, answer, passage, distractors: [] };
-  [candidate.check] = await checker.check([{ ...row, origin: 'model' }], reporter, [
-    candidate.verdict,
-  ]);
+  const format = FORMAT_OF[kind];
+  const row: Query = {
+    id: '',
+    format,
+    question,
+    answer,
+    passage,
+    distractors: [],
+    origin: 'model',
+  };
+  [candidate.check] = await checker.check([row], reporter, [candidate.verdict]);
   candidate.isRead = true;
 }
 

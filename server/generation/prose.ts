@@ -5,7 +5,7 @@ import { type Kind, KINDS } from '../starter/prompts';
 import { type Bar, Chooser } from './choice';
 import { offerOf, questionOf } from './offers';
 import { documentAround, leadsFor } from './passages';
-import { Pool, type Tools } from './pool';
+import { type Candidate, Pool, type Tools } from './pool';
 import type { ProseRequest, Question } from './question';
 import type { QuestionWriter } from './question-writer';
 
@@ -54,20 +54,21 @@ export async function* askAboutProse(
   );
   const open = turnsOf(request.formats, count);
   const sourcesOf = (format: Format): Pool[] => KINDS_OF[format].map((kind) => pools.get(kind)!);
+  const candidatesOf = (format: Format): Candidate[] =>
+    sourcesOf(format).flatMap((source) => source.candidates);
   let done = 0;
 
   while (done < count && open.length > 0) {
     reporter.progress({ activity: 'Writing questions', done, total: count, unit: 'rows' });
     const turn = open.shift()!;
-    const sources = sourcesOf(turn.format);
-    const pool = sources.find(({ isExhausted }) => !isExhausted);
+    const pool = sourcesOf(turn.format).find(({ isExhausted }) => !isExhausted);
     if (turn.offered < turn.wanted) {
       const size = done === 0 ? BATCH.first : BATCH.later;
       await pool?.grow(size, (draft) => chooser.isNew(draft));
       turn.spent += size;
     }
 
-    const candidates = sources.flatMap((source) => source.candidates);
+    const candidates = candidatesOf(turn.format);
     while (turn.offered < turn.wanted) {
       const best = await chooser.best(candidates, turn.format, barFor(turn, done, !pool));
       if (!best) break;
@@ -91,8 +92,7 @@ export async function* askAboutProse(
   const failing = request.showFailed ? [...new Set(request.formats)] : [];
   while (done < count && failing.length > 0) {
     const format = failing.shift()!;
-    const candidates = sourcesOf(format).flatMap((source) => source.candidates);
-    const failure = await chooser.bestFailed(candidates, format);
+    const failure = await chooser.bestFailed(candidatesOf(format), format);
     if (!failure) continue;
     failing.push(format);
     done++;
