@@ -65,9 +65,9 @@ describe('uqg generate', async () => {
   test('shares a count between the shards of prose', () => {
     const ask = (more = '') =>
       uqg(`generate prose.txt ${FLAGS} --count 32 --no-check --json${more}`).rows;
-    const [first, second] = [ask(' --shard 1/2'), ask(' --shard 2/2')];
+    const [first, second] = [ask(' --shard 1/3'), ask(' --shard 2/3')];
     expect([first.length, second.length]).toEqual([28, 4]);
-    expect([...first, ...second]).toEqual(ask());
+    expect([...first, ...second, ...ask(' --shard 3/3')]).toEqual(ask());
   });
 
   test('takes up a run that stopped in the middle of a line, and writes no block again', () => {
