@@ -134,8 +134,7 @@ describeInstalled('a quiz', project, (editor) => {
     await workbench.openFile('questions-export.gift');
     await workbench.type('Unified QG: Encode Dataset File');
     const inspector = await workbench.frameOf('inspector');
-    await inspector.locator('.summary[aria-busy=false]').waitFor();
-    expect(await inspector.locator('article .target').allInnerTexts()).toHaveLength(offered.length);
+    await expect.poll(() => inspector.locator('article .target').count()).toBe(offered.length);
   });
 
   test('passages that were passed over are marked, until their file is edited', async () => {
