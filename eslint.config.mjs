@@ -22,6 +22,11 @@ const projectFolder = ['Literal[value', 'TemplateElement[value.raw'].map((node) 
   message: 'Only server/project/ may name the .uqg folder.',
 }));
 
+const flags = ['Literal[value', 'TemplateElement[value.raw'].map((node) => ({
+  selector: `${node}=/(^|[ ("])(--[a-z]{2}|-o\\b|uqg [a-z])/]:not(Property[key.name='terminal'] *)`,
+  message: 'The editor may show this. Word a flag or a uqg command for each reader, with advice().',
+}));
+
 const forbid = (files, ...patterns) => ({
   files,
   rules: { 'no-restricted-imports': ['error', { patterns }] },
@@ -52,5 +57,21 @@ export default defineConfig(
     files: ['{server,extension,webview}/**'],
     ignores: ['server/project/**'],
     rules: { 'no-restricted-syntax': ['error', ...projectFolder] },
+  },
+  {
+    files: ['{server,extension}/**'],
+    // These speak to a terminal, or to another program.
+    ignores: [
+      'server/{cli,project}/**',
+      'server/models/card.ts',
+      'server/backends/{garbage,tensorflow/setup}.ts',
+      'extension/learning/command-line.ts',
+    ],
+    rules: { 'no-restricted-syntax': ['error', ...projectFolder, ...flags] },
+  },
+  {
+    files: ['server/project/**'],
+    ignores: ['server/project/git.ts'],
+    rules: { 'no-restricted-syntax': ['error', ...flags] },
   },
 );

@@ -44,7 +44,7 @@ async function fill(project: string): Promise<void> {
       alternatives: [1, 2, 3].map((rank) => ({ question: `${question} (${rank})`, check })),
     };
   });
-  await new ReviewLogs(project).append(entries);
+  await new ReviewLogs(project).append(entries, 'shared');
 }
 
 async function timed(work: () => Promise<unknown>): Promise<number> {

@@ -17,6 +17,8 @@ export class Context implements vscode.Disposable {
   readonly projectChanged = new vscode.EventEmitter<string>();
   /** By project. */
   readonly reviewPages = new Map<string, ReviewPage>();
+  /** How many generation jobs each project has running. */
+  readonly generating = new Map<string, number>();
   readonly server: Server;
 
   constructor(readonly extension: vscode.ExtensionContext) {

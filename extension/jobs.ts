@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import type { Listener, Notice, Progress } from '../server/protocol';
 import type { Context } from './context';
-import { counted, durationText, plain, sizeText, warn } from './notify';
+import { counted, durationText, inform, plain, sizeText, warn } from './notify';
 
 /** More warnings than this from one job go to the log alone. */
 const MOST_WARNINGS = 3;
@@ -48,6 +48,9 @@ export async function withProgress<R>(
             } else if (notice.kind === 'warning') {
               context.log.warn(notice.message);
               warnings.add(notice.message);
+            } else if (notice.kind === 'splits') {
+              context.log.info(notice.message);
+              void inform(notice.message);
             } else if (notice.kind === 'problem') {
               skipped += Number(notice.problem.outcome === 'skipped');
               if (addProblem) addProblem(notice.problem);

@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { ResponseError } from 'vscode-jsonrpc';
-import { Failure } from '../server/protocol';
+import { Failure, type OpenChoice } from '../server/protocol';
 
 export { sizeText } from '../server/protocol';
 export { durationText } from '../webview/duration';
@@ -34,6 +34,18 @@ export async function answered<T>(question: Thenable<T | undefined>): Promise<T>
 export function isCancellation(error: unknown): boolean {
   const byServer = error instanceof ResponseError && error.code === Failure.cancelled;
   return byServer || error instanceof vscode.CancellationError;
+}
+
+/** What the server needs the author to settle, if that is why a request failed. */
+export function choiceIn(error: unknown): OpenChoice | undefined {
+  const expected = error instanceof ResponseError && error.code === Failure.expected;
+  return expected ? (error.data as OpenChoice | undefined) : undefined;
+}
+
+/** Asks before something that cannot be undone. Dismissing it quietly ends the command. */
+export async function confirm(question: string, detail: string, action: string): Promise<void> {
+  const options = { modal: true, detail: plain(detail) };
+  await answered(vscode.window.showWarningMessage(plain(question), options, action));
 }
 
 /** What to tell the author. A failure that nobody foresaw leaves its stack in the log. */

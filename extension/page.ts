@@ -1,8 +1,32 @@
 import { randomBytes } from 'node:crypto';
 import * as vscode from 'vscode';
-import type { FromPage, PageName, ToPage } from '../webview/messages';
+import type { FromPage, Kept, PageName, ToPage } from '../webview/messages';
 import type { Context } from './context';
 import { showFailure } from './notify';
+
+/** What a page is about: its project, or its dataset. */
+interface Seat {
+  title: string;
+  place: string;
+  /** The panel that a reload of the window has brought back. */
+  restored?: vscode.WebviewPanel;
+}
+
+/** Has the editor bring a page back after a reload, with what the page had kept. */
+export function restorePages(
+  context: Context,
+  name: PageName,
+  restore: (restored: vscode.WebviewPanel, kept: Kept & { place: string }) => unknown,
+): void {
+  const deserializeWebviewPanel = (panel: vscode.WebviewPanel, kept?: Kept): Promise<void> => {
+    if (kept?.place === undefined) panel.dispose();
+    else restore(panel, { ...kept, place: kept.place });
+    return Promise.resolve();
+  };
+  context.own(
+    vscode.window.registerWebviewPanelSerializer(`unifiedQg.${name}`, { deserializeWebviewPanel }),
+  );
+}
 
 /** One of the pages in webview/, open beside the editor. */
 export class Page<Name extends PageName> {
@@ -14,28 +38,26 @@ export class Page<Name extends PageName> {
   constructor(
     context: Context,
     name: Name,
-    title: string,
+    { title, place, restored }: Seat,
     onMessage: (message: FromPage[Name]) => Promise<void>,
   ) {
     const { extensionUri } = context.extension;
-    this.panel = vscode.window.createWebviewPanel(
-      `unifiedQg.${name}`,
-      title,
-      vscode.ViewColumn.Beside,
-      {
-        enableScripts: true,
-        enableFindWidget: true,
-        // A half-typed edit must survive a look at another tab.
-        retainContextWhenHidden: true,
-        localResourceRoots: ['dist', 'media'].map((folder) =>
-          vscode.Uri.joinPath(extensionUri, folder),
-        ),
-      },
-    );
+    // A half-typed edit must survive a look at another tab.
+    const looks = { enableFindWidget: true, retainContextWhenHidden: true };
+    this.panel =
+      restored ??
+      vscode.window.createWebviewPanel(`unifiedQg.${name}`, title, vscode.ViewColumn.Beside, looks);
     const { webview } = this.panel;
+    webview.options = {
+      enableScripts: true,
+      localResourceRoots: ['dist', 'media'].map((folder) =>
+        vscode.Uri.joinPath(extensionUri, folder),
+      ),
+    };
     webview.html = shell(name, webview, extensionUri);
     webview.onDidReceiveMessage((message: FromPage[Name]) => {
       if (message.type === 'ready') {
+        void webview.postMessage({ type: 'place', place });
         for (const early of this.waiting ?? []) void webview.postMessage(early);
         this.waiting = undefined;
       }

@@ -4,6 +4,9 @@ export class ExpectedError extends Error {}
 /** An expected failure that the author's own input or usage caused: `uqg` exits with 2. */
 export class InputError extends ExpectedError {}
 
+/** The author stopped the job, and it has saved what it could. */
+export class StoppedError extends ExpectedError {}
+
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

@@ -1,5 +1,5 @@
 import type { PassedOver, Problem } from './datasets/example';
-import type { ReadOptions } from './datasets/reading';
+import type { Listeners } from './datasets/reading';
 
 export interface Progress {
   /** What is being done, as a short phrase: "Downloading google/flan-t5-base". */
@@ -19,6 +19,8 @@ export interface Reporter {
   /** A dataset row that was mended or left out. */
   problem(problem: Problem): void;
   passedOver?(passage: PassedOver): void;
+  /** Which of a folder's files went to which split. */
+  splits?(account: string): void;
 }
 
 export const silent: Reporter = {
@@ -28,10 +30,11 @@ export const silent: Reporter = {
 };
 
 /** The options that have a dataset's reader speak to `reporter`. */
-export function reportingTo(reporter: Reporter): Pick<ReadOptions, 'onProblem' | 'onWarning'> {
+export function reportingTo(reporter: Reporter): Listeners {
   return {
     onProblem: (problem) => reporter.problem(problem),
     onWarning: (message) => reporter.warn(message),
+    onSplits: (account) => reporter.splits?.(account),
   };
 }
 

@@ -1,10 +1,19 @@
 // Every message between the extension and its pages.
 import type { Group, InspectedRow, Summary } from '../server/protocol';
 import type { FromReplay, ToReplay } from './replay/messages';
-import type { FromReview, ToReview } from './review/messages';
+import type { FromReview, KeptReview, ToReview } from './review/messages';
 import type { FromTraining, ToTraining } from './training/messages';
 
 export type PageName = 'review' | 'inspector' | 'training' | 'replay';
+
+/** What a page keeps through a reload of the window. */
+export interface Kept {
+  /** Its project, or its dataset. */
+  place?: string;
+  /** The task that it showed. */
+  task?: string;
+  review?: KeptReview;
+}
 
 /** A remark at the top of a page. */
 export interface Note {

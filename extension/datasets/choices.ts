@@ -1,17 +1,15 @@
 import { basename } from 'node:path';
+import { stringify } from 'csv-stringify/sync';
 import * as vscode from 'vscode';
-import { ResponseError } from 'vscode-jsonrpc';
 import {
   type ColumnMap,
   Columns,
   type Dataset,
-  Failure,
   type KeyStyle,
-  type OpenChoice,
   type ReadChoices,
 } from '../../server/protocol';
 import type { Context } from '../context';
-import { inform, plain, Refusal } from '../notify';
+import { choiceIn, inform, plain, Refusal } from '../notify';
 import { activeResource, browseForDataset } from '../places';
 import { pick, pickMany } from '../prompts';
 
@@ -33,14 +31,16 @@ export async function withChoices<R>(
   path: string,
   request: (dataset: Dataset) => Promise<R>,
 ): Promise<R> {
-  for (;;) {
+  for (let hasPicked = false; ;) {
     const dataset = datasetAt(context, path);
     try {
       return await request(dataset);
     } catch (error) {
-      const expected = error instanceof ResponseError && error.code === Failure.expected;
-      const open = expected ? (error.data as OpenChoice | undefined) : undefined;
-      if (!open || ('columns' in open && open.columns.length === 0)) throw error;
+      const open = choiceIn(error);
+      if (!open || 'files' in open) throw error;
+      // Columns that were just picked and make no record are told of, and not asked for again.
+      if ('columns' in open && (open.columns.length === 0 || hasPicked)) throw error;
+      hasPicked ||= 'columns' in open;
       const choice =
         'columns' in open
           ? { map: await pickColumns(path, open.columns) }
@@ -73,20 +73,25 @@ async function pickColumns(path: string, columns: string[]): Promise<ColumnMap> 
   for (const part of ['passage', 'question', 'answer'] as const) {
     const items = [...free, { label: '$(dash) None', column: undefined }];
     const { column } = await pick(items, about(`Which column holds the ${part}?`));
-    if (column !== undefined) map[part] = column;
+    map[part] = lineOf(column === undefined ? [] : [column]);
     free = free.filter((item) => item.column !== column);
   }
   if (free.length === 0) return map;
   const options = await pickMany(free, {
     ...about('Which columns hold options, if any? Press Enter for none.'),
   });
-  if (options.length === 0) return map;
+  const none = { ...map, options: '', distractors: '' };
+  if (options.length === 0) return none;
   const meanings = [
     { label: 'All the options, the right one among them', part: 'options' as const },
     { label: 'Only the wrong options', part: 'distractors' as const },
   ];
   const { part } = await pick(meanings, about('What do they hold?'));
-  return { ...map, [part]: options.map(({ column }) => column).join(',') };
+  return { ...none, [part]: lineOf(options.map(({ column }) => column)) };
+}
+
+function lineOf(columns: string[]): string {
+  return stringify([columns], { eof: false });
 }
 
 async function pickKeyStyle(path: string, styles: KeyStyle[]): Promise<KeyStyle> {

@@ -7,7 +7,7 @@ import { chooseColumns, withChoices } from './choices';
 import type { Context } from '../context';
 import { agreeToTokenizers } from '../downloads';
 import { explain, isCancellation } from '../notify';
-import { Page } from '../page';
+import { Page, restorePages } from '../page';
 import { activeResource, browseForDataset, projectNear, requireSaved, showSource } from '../places';
 import { modelOptions } from '../settings';
 
@@ -18,6 +18,12 @@ export async function encode(context: Context, resource = activeResource()): Pro
   void new InspectorPage(context, dataset).load({ agreed: true });
 }
 
+export function restoreInspectors(context: Context): void {
+  restorePages(context, 'inspector', (panel, { place }) =>
+    new InspectorPage(context, vscode.Uri.file(place), panel).load(),
+  );
+}
+
 /** A dataset as the model sees it. A worker holds the rows until the page closes or reloads. */
 class InspectorPage {
   private readonly page: Page<'inspector'>;
@@ -26,9 +32,15 @@ class InspectorPage {
   constructor(
     private readonly context: Context,
     private readonly dataset: vscode.Uri,
+    restored?: vscode.WebviewPanel,
   ) {
     const title = `Encoding of ${basename(dataset.fsPath)}`;
-    this.page = new Page(context, 'inspector', title, (message) => this.hear(message));
+    this.page = new Page(
+      context,
+      'inspector',
+      { title, place: dataset.fsPath, restored },
+      (message) => this.hear(message),
+    );
     const saves = vscode.workspace.onDidSaveTextDocument(({ uri }) => {
       if (`${uri.toString()}/`.startsWith(`${dataset.toString()}/`)) void this.load();
     });
@@ -54,7 +66,9 @@ class InspectorPage {
         const onNotice = (notice: Notice): void => {
           if (token.isCancellationRequested) return;
           if (notice.kind === 'summary') page.post({ type: 'summary', summary: notice.summary });
-          if (notice.kind === 'warning') page.post({ type: 'note', text: notice.message });
+          if (notice.kind === 'warning' || notice.kind === 'splits') {
+            page.post({ type: 'note', text: notice.message });
+          }
           if (notice.kind === 'problem') addProblem(notice.problem);
         };
         const request = { inspection: inspection.id, options, dataset };

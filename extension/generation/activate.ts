@@ -6,13 +6,15 @@ import { generateFile, generateFolder } from './files';
 import { chooseFormats } from './formats';
 import { generate, generateParagraph } from './generate';
 import { offerParagraphs } from './lenses';
-import { chooseSet, setTargets, topUp } from './sets';
+import { chooseSet, deleteSet, renameSet, setTargets, topUp } from './sets';
 
 const SET_COMMANDS: Record<string, (context: Context, place: SetPlace) => Promise<void>> = {
   chooseSet: (context, { project }) => chooseSet(context, project),
   chooseFormats: (_context, { project }) => chooseFormats(project),
   setTargets,
   topUp,
+  renameSet,
+  deleteSet,
 };
 
 export function activateGeneration(context: Context): void {

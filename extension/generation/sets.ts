@@ -1,8 +1,11 @@
 import * as vscode from 'vscode';
 import {
+  DEFAULT_SET,
+  DeleteSet,
   type Format,
   FORMATS,
   ListSets,
+  RenameSet,
   SaveSet,
   type SetSummary,
   SourcesOfSet,
@@ -10,16 +13,20 @@ import {
 import { FORMAT_NAMES } from '../../webview/formats';
 import type { Context } from '../context';
 import { datasetAt } from '../datasets/choices';
+import { erase } from '../erasing';
 import { withProgress } from '../jobs';
-import { counted, inform, plain } from '../notify';
+import { counted, inform, plain, Refusal } from '../notify';
 import { requireSaved } from '../places';
 import { askForNumber, askForText, pick } from '../prompts';
+import { reviewer } from '../settings';
 import { activeSet, setActiveSet, type SetPlace } from './active-set';
 import { formatName } from './formats';
 import { chooseSource } from './sources';
 import { stream } from './stream';
 
 const LONGEST_NAME = 80;
+
+const toppingUp = new Set<string>();
 
 export async function chooseSet(context: Context, project: string): Promise<void> {
   const active = activeSet(context, project);
@@ -37,7 +44,45 @@ export async function chooseSet(context: Context, project: string): Promise<void
   await setActiveSet(context, project, name ?? (await createSet(context, project, [...names])));
 }
 
+export async function renameSet(context: Context, { project, set }: SetPlace): Promise<void> {
+  const others = (await context.server.ask(ListSets, { project })).filter(
+    ({ name }) => name !== set,
+  );
+  const name = await askForName(
+    'Rename Set',
+    others.map((other) => other.name),
+    set,
+  );
+  if (name === set) return;
+  await context.server.ask(RenameSet, { project, set, name, reviewer: reviewer() });
+  await afterLeaving(context, { project, set }, name);
+}
+
+export async function deleteSet(context: Context, place: SetPlace): Promise<void> {
+  const counts = Object.values((await summaryOf(context, place))?.counts ?? {});
+  const count = counts.flatMap((each) => Object.values(each)).reduce((sum, each) => sum + each, 0);
+  await erase(context, place.project, { what: `the set "${place.set}"`, count }, () =>
+    context.server.ask(DeleteSet, { ...place, reviewer: reviewer() }),
+  );
+  await afterLeaving(context, place, DEFAULT_SET);
+}
+
+async function afterLeaving(
+  context: Context,
+  { project, set }: SetPlace,
+  next: string,
+): Promise<void> {
+  const active = activeSet(context, project);
+  await setActiveSet(context, project, active === set ? next : active);
+}
+
 async function createSet(context: Context, project: string, taken: string[]): Promise<string> {
+  const set = await askForName('New Set', taken);
+  await context.server.ask(SaveSet, { project, set });
+  return set;
+}
+
+async function askForName(title: string, taken: string[], value?: string): Promise<string> {
   const tidy = (text: string): string => text.trim().replace(/\s+/g, ' ').normalize();
   const faultIn = (name: string): string | undefined => {
     if (!name) return 'Give the set a name.';
@@ -46,13 +91,12 @@ async function createSet(context: Context, project: string, taken: string[]): Pr
     return same ? 'A set has this name already.' : undefined;
   };
   const typed = await askForText({
-    title: 'New Set',
+    title,
+    value,
     prompt: 'Name the set, as in "Chapter 3 quiz".',
     validateInput: (text) => faultIn(tidy(text)),
   });
-  const set = tidy(typed);
-  await context.server.ask(SaveSet, { project, set });
-  return set;
+  return tidy(typed);
 }
 
 /** Each target is saved as it is entered, so leaving the picker loses nothing. */
@@ -83,7 +127,19 @@ export async function setTargets(context: Context, place: SetPlace): Promise<voi
   }
 }
 
+/** A second run would count the same gaps, and fill them twice. */
 export async function topUp(context: Context, place: SetPlace): Promise<void> {
+  const key = JSON.stringify([place.project, place.set]);
+  if (toppingUp.has(key)) throw new Refusal(`"${place.set}" is being topped up already.`);
+  toppingUp.add(key);
+  try {
+    await fillGaps(context, place);
+  } finally {
+    toppingUp.delete(key);
+  }
+}
+
+async function fillGaps(context: Context, place: SetPlace): Promise<void> {
   const summary = await summaryOf(context, place);
   if (!summary || missingFrom(summary) === 0) {
     const reason = Object.keys(summary?.targets ?? {}).length

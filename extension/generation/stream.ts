@@ -15,9 +15,6 @@ import type { SetPlace } from './active-set';
 import { markAsUsed } from './lenses';
 import { rememberPace } from './pace';
 
-/** The jobs that are running, by project. */
-const running = new Map<string, number>();
-
 /**
  * Generates into a set, and shows each question in the review page once it is saved. `from` is the
  * file or folder that the author pointed at.
@@ -39,8 +36,9 @@ export async function stream(
   const post: ReviewPage['page']['post'] = (message) =>
     context.reviewPages.get(project)?.page.post(message);
   const count = (change: number): void => {
-    running.set(project, (running.get(project) ?? 0) + change);
-    post({ type: 'generating', running: running.get(project)! > 0 });
+    const running = (context.generating.get(project) ?? 0) + change;
+    context.generating.set(project, running);
+    post({ type: 'generating', running: running > 0 });
     context.projectChanged.fire(project);
   };
   const reviews: Review[] = [];
@@ -55,7 +53,11 @@ export async function stream(
       times.push(performance.now());
       post({ type: 'generated', review: notice.review });
     }
-    if (notice.kind !== 'warning' || !context.reviewPages.has(project)) return false;
+    if (
+      (notice.kind !== 'warning' && notice.kind !== 'splits') ||
+      !context.reviewPages.has(project)
+    )
+      return false;
     context.log.warn(notice.message);
     post({ type: 'note', text: notice.message });
     return true;

@@ -1,11 +1,13 @@
 import * as vscode from 'vscode';
 import type { Context } from '../context';
+import { restorePages } from '../page';
 import { DATASET_DIALOGS, projectFor } from '../places';
 import { pick } from '../prompts';
 import { exportModel, importModel, noteUntrainedClone } from './carrying';
 import { compareStrategies } from './compare';
 import { chooseModel, rebuild } from './models';
-import { dequeue, enqueue, moveUp } from './queue';
+import { dequeue, enqueue, followQueued, moveUp } from './queue';
+import { ReplayPage } from './replay-page';
 import { makeWay, resume } from './resume';
 import { openSample } from './sample';
 import { type Place, showSideBar } from './side-bar';
@@ -52,6 +54,14 @@ export function activateLearning(context: Context): void {
       await run(learning.watch(place.project ?? (await projectFor(resource))), place);
     });
   }
+  restorePages(context, 'training', (panel, { place, task }) => {
+    TrainingPage.show(learning.watch(place), { task }, panel);
+    learning.watch(place).refreshSoon();
+  });
+  restorePages(context, 'replay', (panel, { place, task = '' }) => {
+    ReplayPage.show(learning.watch(place), task, panel);
+    learning.watch(place).refreshSoon();
+  });
   const refreshAll = (): void => learning.watches.forEach((watch) => watch.refreshSoon());
   context.own(
     learning,
@@ -61,6 +71,7 @@ export function activateLearning(context: Context): void {
       refreshAll();
     }),
     vscode.commands.registerCommand('unifiedQg.showLog', () => context.log.show()),
+    vscode.workspace.onDidRenameFiles(({ files }) => followQueued(learning, files)),
     showSideBar(learning),
     showStatus(learning),
     learning.changed.event((watch) => void noteUntrainedClone(watch)),
@@ -78,10 +89,11 @@ async function start(
   usual?: (watch: Watch) => Source | undefined,
 ): Promise<void> {
   await watch.refresh();
-  if (purpose === 'train' && !(await makeWay(watch))) return;
+  const way = purpose === 'train' ? await makeWay(watch) : {};
+  if (!way) return;
   const ofSet = set === undefined ? undefined : setSource(watch, set);
   const source = path === undefined ? (ofSet ?? usual?.(watch)) : datasetSource(watch, path);
-  await offerTask(watch, source ?? (await pickSource(watch, TITLES[purpose])), purpose);
+  await offerTask(watch, source ?? (await pickSource(watch, TITLES[purpose])), { purpose, ...way });
 }
 
 async function chooseDataset(): Promise<string> {

@@ -39,10 +39,11 @@ export async function exportModel(watch: Watch): Promise<void> {
 export async function importModel(watch: Watch): Promise<void> {
   const { context, project } = watch;
   await watch.refresh();
-  if (!(await makeWay(watch))) return;
+  const way = await makeWay(watch);
+  if (!way) return;
   const { fsPath: folder } = await browseFor('folder', 'Choose an exported model');
   const { tasks } = await withProgress(context, { title: 'Importing the model' }, (listener) =>
-    context.server.ask(ImportModel, { project, folder }, listener),
+    context.server.ask(ImportModel, { project, folder, ...way }, listener),
   );
   context.projectChanged.fire(project);
   void inform(`Imported the model, with ${counted(tasks.length, 'new task')}.`);

@@ -31,10 +31,11 @@ export async function rebuild(watch: Watch): Promise<void> {
   if (tasks.length === 0) {
     throw new Refusal('No task is learned yet, so there is nothing to rebuild. Run Choose Model.');
   }
-  if (!(await makeWay(watch))) return;
+  const way = await makeWay(watch);
+  if (!way) return;
   const all = counted(tasks.length, 'task');
   const model = await pickModel(watch, REBUILD, `The new model learns the ${all} again.`);
-  const request = { ...modelOptions(project), model };
+  const request = { ...modelOptions(project), model, ...way };
   // Asked of a folder with no tasks, since this project's own model would answer for any other.
   const fresh = { ...request, project: context.extension.extensionPath };
   await agreeToTokenizers(context, fresh);

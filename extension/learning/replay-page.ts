@@ -5,9 +5,9 @@ import {
   type Explanation,
   type ListedRow,
   ListReplay,
-  MarkRow,
   ReleaseReplay,
   type ReplayRange,
+  ToggleMark,
 } from '../../server/protocol';
 import { type FromReplay, ROWS_PER_PAGE } from '../../webview/replay/messages';
 import { explain } from '../notify';
@@ -31,17 +31,22 @@ export class ReplayPage {
   private readonly explanations = new Map<string, Explanation | undefined>();
   private explaining = false;
 
-  static show(watch: Watch, task: string): void {
+  static show(watch: Watch, task: string, restored?: vscode.WebviewPanel): void {
     const open = pages.get(watch);
+    if (open) restored?.dispose();
     open?.page.panel.reveal();
-    const page = open ?? new ReplayPage(watch);
+    const page = open ?? new ReplayPage(watch, restored);
     page.wanted = { task, range: FIRST_PAGE };
     void page.list();
   }
 
-  private constructor(private readonly watch: Watch) {
+  private constructor(
+    private readonly watch: Watch,
+    restored?: vscode.WebviewPanel,
+  ) {
     const { context, learning } = watch;
-    this.page = new Page(context, 'replay', 'Replay Set', (message) => this.hear(message));
+    const seat = { title: 'Replay Set', place: watch.project, restored };
+    this.page = new Page(context, 'replay', seat, (message) => this.hear(message));
     const changes = learning.changed.event((changed) => changed === watch && void this.list());
     pages.set(watch, this);
     this.page.panel.onDidDispose(() => {
@@ -54,6 +59,8 @@ export class ReplayPage {
 
   private async list(): Promise<void> {
     const { context, project, overview } = this.watch;
+    // A restored page waits for the project to be read.
+    if (!overview && this.watch.failure === undefined) return;
     const tasks = overview?.tasks.map(({ name }) => name) ?? [];
     if (tasks.length === 0) {
       this.shown = [];
@@ -130,7 +137,7 @@ export class ReplayPage {
         return this.list();
       case 'mark': {
         const { task, id, mark } = message;
-        await context.server.ask(MarkRow, { project, task, id, mark });
+        await context.server.ask(ToggleMark, { project, task, id, mark });
         this.watch.refreshSoon();
         return this.list();
       }

@@ -1,6 +1,6 @@
 // A task that was stopped before it was learned.
 import * as vscode from 'vscode';
-import { Resume, RollBack } from '../../server/protocol';
+import { type Displacing, Resume } from '../../server/protocol';
 import { answered, plain, Refusal } from '../notify';
 import { modelOptions } from '../settings';
 import { announceTask, requireIdle, runTraining } from './runs';
@@ -10,29 +10,28 @@ export async function resume(watch: Watch): Promise<void> {
   const { context, project } = watch;
   const { unfinished } = await watch.refresh();
   if (!unfinished) throw new Refusal('No task is unfinished, so there is nothing to resume.');
-  const { name } = unfinished;
-  const summary = await runTraining(watch, { name, title: `Learning "${name}"` }, (listener) =>
+  const { name, resumesFrom } = unfinished;
+  const title = `Resuming "${name}" from ${resumesFrom}`;
+  const summary = await runTraining(watch, { name, title }, (listener) =>
     context.server.ask(Resume, modelOptions(project), listener),
   );
   announceTask(watch, summary);
 }
 
-/** Other training would throw a checkpoint away, so the author chooses. True: it may go ahead. */
-export async function makeWay(watch: Watch): Promise<boolean> {
+/**
+ * Other training would throw a checkpoint away, so the author chooses. Returns what the other job is to
+ * say if it may go ahead. Nothing is deleted here: the author may still back out.
+ */
+export async function makeWay(watch: Watch): Promise<Displacing | undefined> {
   requireIdle(watch);
-  const { context, project, overview } = watch;
-  if (!overview?.unfinished?.hasCheckpoint) return true;
-  const task = overview.unfinished.name;
-  const question = plain(`"${task}" is half learned.`);
-  const options = { modal: true, detail: 'Go on from its last checkpoint, or give it up?' };
+  const { unfinished } = watch.overview ?? {};
+  if (!unfinished?.hasCheckpoint) return {};
+  const question = plain(`"${unfinished.name}" is half learned.`);
+  const detail = `Go on from ${unfinished.resumesFrom}, or give it up? It is kept until another job takes its place.`;
   const choice = await answered(
-    vscode.window.showWarningMessage(question, options, 'Resume', 'Give It Up'),
+    vscode.window.showWarningMessage(question, { modal: true, detail }, 'Resume', 'Give It Up'),
   );
-  if (choice === 'Resume') {
-    await resume(watch);
-    return false;
-  }
-  await context.server.ask(RollBack, { project, task });
-  await watch.refresh();
-  return true;
+  if (choice === 'Give It Up') return { givingUp: unfinished.name };
+  await resume(watch);
+  return undefined;
 }

@@ -34,7 +34,12 @@ export async function runTraining<R>(
   const { context, learning, project } = watch;
   requireIdle(watch);
   const source = new vscode.CancellationTokenSource();
-  watch.job = { name, cancel: () => source.cancel() };
+  const cancel = (): void => {
+    source.cancel();
+    if (watch.job) watch.job.stopping = true;
+    learning.ran.fire(watch);
+  };
+  watch.job = { name, cancel };
   learning.ran.fire(watch);
   TrainingPage.show(watch);
 
@@ -49,7 +54,7 @@ export async function runTraining<R>(
   const secondsLeft = (): number => (endsAt - Date.now()) / 1000;
   try {
     return await withProgress(context, { title, reading, onNotice, secondsLeft }, (listener) => {
-      listener.token?.onCancellationRequested(() => source.cancel());
+      listener.token?.onCancellationRequested(cancel);
       return request({ ...listener, token: source.token });
     });
   } catch (error) {
@@ -66,7 +71,8 @@ export async function runTraining<R>(
 
 async function offerToResume(watch: Watch, toGoOn = ''): Promise<void> {
   const { unfinished } = (await watch.refresh().catch(() => undefined)) ?? {};
-  const text = `Training was cancelled. The last learned model is still in place. ${toGoOn}`.trim();
+  const next = unfinished ? `Resume goes on from ${unfinished.resumesFrom}.` : toGoOn;
+  const text = `Training was cancelled. The last learned model is still in place. ${next}`.trim();
   if (await inform(text, ...(unfinished ? ['Resume'] : []))) {
     await vscode.commands.executeCommand('unifiedQg.resume', { project: watch.project });
   }

@@ -116,7 +116,16 @@ function nextEntries(watch: Watch): Entry[] {
       },
     ),
   );
-  return [...sets, ...queue];
+  const count = watch.overview?.heldOut ?? 0;
+  const heldOut = {
+    kind: 'heldOut',
+    label: 'Held out',
+    description: `${counted(count, 'accepted question')}, not to be learned`,
+    tooltip:
+      'Their passages are dev or test passages, which the model is scored on and never trains on.',
+    icon: 'lock',
+  };
+  return [...sets, ...queue, ...(count > 0 ? [entry({ project }, heldOut)] : [])];
 }
 
 function taskEntries(watch: Watch, { tasks, unfinished }: ProjectOverview): Entry[] {
@@ -128,8 +137,9 @@ function taskEntries(watch: Watch, { tasks, unfinished }: ProjectOverview): Entr
     return [...learned, entry({ project }, look)];
   }
   if (!unfinished) return learned;
-  const { name } = unfinished;
-  const look = { kind: 'unfinished', label: name, description: 'unfinished', icon: 'debug-pause' };
+  const { name, resumesFrom } = unfinished;
+  const description = `unfinished, resumes from ${resumesFrom}`;
+  const look = { kind: 'unfinished', label: name, description, icon: 'debug-pause' };
   return [...learned, entry({ project, task: name }, { ...look, command: 'unifiedQg.tasks' })];
 }
 

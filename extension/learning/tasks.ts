@@ -1,7 +1,6 @@
 // Commands on a learned task.
-import * as vscode from 'vscode';
 import { RollBack } from '../../server/protocol';
-import { answered, counted, inform, plain, Refusal } from '../notify';
+import { confirm, counted, inform, plain, Refusal } from '../notify';
 import { pick } from '../prompts';
 import { ReplayPage } from './replay-page';
 import { requireIdle } from './runs';
@@ -39,9 +38,7 @@ export async function rollBack(watch: Watch, given?: string): Promise<void> {
         : 'The project returns to its base model.',
       'What was learned since is deleted. Your reviews are kept.',
     ].join(' ');
-    const question = plain(`Roll back "${task}"?`);
-    const options = { modal: true, detail: plain(detail) };
-    await answered(vscode.window.showWarningMessage(question, options, 'Roll Back'));
+    await confirm(`Roll back "${task}"?`, detail, 'Roll Back');
   }
   const { undone, questions } = await context.server.ask(RollBack, { project, task });
   await watch.refresh();

@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import {
   type Dataset,
   DEFAULT_MODEL,
+  type Displacing,
   Estimate,
   SMALL_MODEL,
   type Task,
@@ -41,7 +42,7 @@ type Change = (typeof CHANGES)[number];
 export async function offerTask(
   watch: Watch,
   source: Source,
-  purpose: Purpose,
+  { purpose, givingUp }: Displacing & { purpose: Purpose },
   minutes = setting('trainingMinutes', watch.project),
 ): Promise<void> {
   const [task, estimate] = await estimateOf(watch, source, minutes);
@@ -49,14 +50,24 @@ export async function offerTask(
     const choice = await pickOffer(watch, task, estimate, purpose);
     if (!('change' in choice)) {
       const options = { ...task.options, model: choice.model ?? task.options.model };
-      const chosen = { ...task, options, minutes: choice.minutes };
+      const chosen = { ...task, options, minutes: choice.minutes, givingUp };
       return purpose === 'train' ? train(watch, chosen) : copyCommand(watch, chosen);
     }
     switch (choice.change) {
       case 'budget':
-        return offerTask(watch, { ...source, name: task.name }, purpose, await askMinutes(minutes));
+        return offerTask(
+          watch,
+          { ...source, name: task.name },
+          { purpose, givingUp },
+          await askMinutes(minutes),
+        );
       case 'source':
-        return offerTask(watch, await pickSource(watch, TITLES[purpose]), purpose, minutes);
+        return offerTask(
+          watch,
+          await pickSource(watch, TITLES[purpose]),
+          { purpose, givingUp },
+          minutes,
+        );
       case 'name':
         task.name = await askName(watch, task.name);
         break;
@@ -86,7 +97,7 @@ async function estimateOf(
       {
         title: 'Estimating time and memory',
         reading: path,
-        onNotice: ({ kind }) => kind === 'warning',
+        onNotice: ({ kind }) => kind === 'warning' || kind === 'splits',
       },
       (listener) => context.server.ask(Estimate, task, listener),
     );

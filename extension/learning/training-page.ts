@@ -19,17 +19,22 @@ export class TrainingPage {
   private focus: Focus = {};
   private curve?: { learnedAt: string; curve: Promise<Curve | null> };
 
-  static show(watch: Watch, focus: Focus = {}): void {
+  static show(watch: Watch, focus: Focus = {}, restored?: vscode.WebviewPanel): void {
     const open = pages.get(watch);
+    if (open) restored?.dispose();
     open?.page.panel.reveal();
-    const page = open ?? new TrainingPage(watch);
+    const page = open ?? new TrainingPage(watch, restored);
     page.focus = focus;
     page.update();
   }
 
-  private constructor(private readonly watch: Watch) {
+  private constructor(
+    private readonly watch: Watch,
+    restored?: vscode.WebviewPanel,
+  ) {
     const { context, learning } = watch;
-    this.page = new Page(context, 'training', 'Training', (message) => this.hear(message));
+    const seat = { title: 'Training', place: watch.project, restored };
+    this.page = new Page(context, 'training', seat, (message) => this.hear(message));
     const listeners = [learning.changed, learning.ran].map(({ event }) =>
       event((changed) => changed === watch && this.update()),
     );
@@ -42,13 +47,18 @@ export class TrainingPage {
 
   private update(): void {
     const { overview, failure, run, job, busy, context, project } = this.watch;
+    // A restored page waits for the project to be read.
+    if (!overview && failure === undefined && !job) return;
     const tasks = overview?.tasks ?? [];
     if (busy || tasks.some(({ name }) => name === this.focus.awaited))
       this.focus.awaited = undefined;
     const chosen = tasks.find(({ name }) => name === this.focus.task);
-    const unfinished = overview?.unfinished?.name;
+    const unfinished = overview?.unfinished;
     const view = { tasks, failure, run, unfinished, ownJob: job?.name, chosen: chosen?.name };
-    this.page.post({ type: 'view', view: { ...view, awaited: this.focus.awaited } });
+    this.page.post({
+      type: 'view',
+      view: { ...view, awaited: this.focus.awaited, stopping: job?.stopping },
+    });
 
     const { name: task, learnedAt } = chosen ?? tasks.at(-1) ?? {};
     if (task === undefined || learnedAt === undefined || this.curve?.learnedAt === learnedAt)

@@ -23,7 +23,7 @@ export class Watch {
   /** The latest run, whoever started it. */
   run?: Run;
   /** Present while this window is training. */
-  job?: { name: string; cancel: () => void };
+  job?: { name: string; cancel: () => void; stopping?: boolean };
   private following = false;
   private timer?: NodeJS.Timeout;
   private device?: { options: string; found: Promise<DeviceInUse> };

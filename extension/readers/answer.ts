@@ -24,11 +24,12 @@ export async function answer(context: Context): Promise<void> {
     validateInput: (text) => (text.trim() === '' ? 'Type a question.' : undefined),
   });
   const options = await agreeToReaders(context, document.uri);
-  const { predicted } = await withProgress(context, { title: 'Reading' }, (listener) =>
-    context.server.ask(AnswerQuestion, { options, passage, question }, listener),
+  const { predicted, start: at = -1 } = await withProgress(
+    context,
+    { title: 'Reading' },
+    (listener) => context.server.ask(AnswerQuestion, { options, passage, question }, listener),
   );
 
-  const at = /^(yes|no)?$/.test(predicted) ? -1 : passage.indexOf(predicted);
   const text =
     predicted === '' ? 'The reader found no answer.' : `The reader answers: ${predicted}`;
   const show = async (action?: string): Promise<void> => {

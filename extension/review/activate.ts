@@ -2,11 +2,19 @@ import * as vscode from 'vscode';
 import { ReadReviews, type ReviewState } from '../../server/protocol';
 import type { Context } from '../context';
 import type { SetPlace } from '../generation/active-set';
-import { Refusal } from '../notify';
+import { Refusal, showFailure } from '../notify';
+import { restorePages } from '../page';
 import { projectFor } from '../places';
 import { exportDataset } from './export';
 import { Marks } from './marks';
 import { ReviewPage } from './review-page';
+import {
+  followSources,
+  forgetSource,
+  locateSource,
+  shareSource,
+  type SourcePlace,
+} from './source-commands';
 
 export function activateReview(context: Context): void {
   const marks = new Marks(context);
@@ -18,6 +26,17 @@ export function activateReview(context: Context): void {
   context.command('export', (given?: vscode.Uri | Partial<SetPlace>) =>
     exportDataset(context, given),
   );
+  for (const [name, run] of Object.entries({ forgetSource, shareSource, locateSource })) {
+    context.command(name, async (given?: Partial<SourcePlace>) =>
+      run(context, { ...given, project: given?.project ?? (await projectFor()) }),
+    );
+  }
+  context.own(
+    vscode.workspace.onDidRenameFiles(({ files }) =>
+      followSources(context, files).catch((error: unknown) => showFailure(context.log, error)),
+    ),
+  );
+  restorePages(context, 'review', (panel, kept) => ReviewPage.restore(context, panel, kept));
 }
 
 async function review(

@@ -1,4 +1,4 @@
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import * as vscode from 'vscode';
 import {
   type Dataset,
@@ -12,7 +12,7 @@ import { withChoices } from '../datasets/choices';
 import type { Context } from '../context';
 import { activeSet, type SetPlace } from '../generation/active-set';
 import { withProgress } from '../jobs';
-import { answered, counted, inform, plain, Refusal, warn } from '../notify';
+import { answered, choiceIn, confirm, counted, inform, plain, Refusal, warn } from '../notify';
 import { projectFor, stemOf } from '../places';
 import { pick } from '../prompts';
 import { pickRows } from '../rows';
@@ -61,10 +61,19 @@ export async function exportDataset(
     vscode.window.showSaveDialog({ title: TITLE, defaultUri }),
   );
 
-  const write = (dataset?: Dataset): Promise<Exported> =>
+  // The save dialog has asked about a file that is there, but not about those in a folder.
+  const write = (dataset?: Dataset, force = !splits): Promise<Exported> =>
     withProgress(context, { title: 'Exporting', reading: dataset?.path }, (listener) =>
-      context.server.ask(Export, { project, dataset, set, to, output, splits }, listener),
-    );
+      context.server.ask(Export, { project, dataset, set, to, output, splits, force }, listener),
+    ).catch(async (error: unknown) => {
+      const open = choiceIn(error);
+      if (!open || !('files' in open)) throw error;
+      const names = open.files.map((path) => basename(path)).join(', ');
+      const detail =
+        'They are not as an earlier export left them, and what they hold would be lost.';
+      await confirm(`Replace ${names} in ${basename(output)}?`, detail, 'Replace');
+      return write(dataset, true);
+    });
   const { rows, losses, disputed } = await (file
     ? withChoices(context, file.fsPath, write)
     : write());

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { relative, sep } from 'node:path';
 import * as vscode from 'vscode';
-import { type PassageMark, MarksIn, SourceFiles } from '../../server/protocol';
+import { ListSources, MarksIn, type PassageMark } from '../../server/protocol';
 import { SIGNS } from '../../webview/review/names';
 import type { Context } from '../context';
 import { DATASET_NAME } from '../rows';
@@ -73,7 +73,9 @@ export class Marks implements vscode.Disposable {
   private async learnSources(project: string): Promise<void> {
     const { server, extension, log } = this.context;
     try {
-      const sources = await server.ask(SourceFiles, { project });
+      const sources = (await server.ask(ListSources, { project })).flatMap(
+        ({ file }) => file ?? [],
+      );
       await extension.workspaceState.update(`sources:${project}`, sources);
       this.lookSoon();
     } catch (error) {

@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import * as protocol from '../../server/protocol';
+import type { Kept } from '../../webview/messages';
 import type { Details, FromReview, ToReview } from '../../webview/review/messages';
 import type { Context } from '../context';
 import { agreeToTokenizers } from '../downloads';
@@ -36,12 +37,30 @@ export class ReviewPage {
     if (filter && open) open.page.post({ type: 'show', filter: open.filter! });
   }
 
+  /** A page in a hidden tab comes back only when it is shown, and another may be open by then. */
+  static restore(
+    context: Context,
+    panel: vscode.WebviewPanel,
+    { place, review }: Kept & { place: string },
+  ): void {
+    const open = context.reviewPages.get(place);
+    if (open && !review?.form) {
+      panel.dispose();
+      open.page.panel.reveal();
+      return;
+    }
+    open?.page.panel.dispose();
+    new ReviewPage(context, place, panel).filter = review?.filter;
+  }
+
   private constructor(
     private readonly context: Context,
     private readonly project: string,
+    restored?: vscode.WebviewPanel,
   ) {
     this.set = activeSet(context, project);
-    this.page = new Page(context, 'review', 'Review Questions', (message) => this.hear(message));
+    const seat = { title: 'Review Questions', place: project, restored };
+    this.page = new Page(context, 'review', seat, (message) => this.hear(message));
     context.reviewPages.set(project, this);
     const { panel } = this.page;
     const listeners = [
@@ -74,6 +93,8 @@ export class ReviewPage {
       case 'ready':
         return this.inTurn(async () => {
           this.page.post({ type: 'show', filter: this.filter ?? { state: 'open' } });
+          if (context.generating.get(project))
+            this.page.post({ type: 'generating', running: true });
           await this.sendSets();
         });
       case 'find':
@@ -98,6 +119,7 @@ export class ReviewPage {
         await vscode.commands.executeCommand(`unifiedQg.${message.command}`, {
           project,
           set: message.set,
+          source: message.source,
         });
     }
   }
@@ -142,6 +164,7 @@ export class ReviewPage {
     try {
       this.page.post(await this.save(message));
     } catch (error) {
+      if (message.type === 'undo') this.page.post({ type: 'undone' });
       if (message.type !== 'decide' && message.type !== 'write') throw error;
       const id = message.type === 'decide' ? message.decision.id : undefined;
       this.page.post({ type: 'refused', id, reason: explain(context.log, error) });
@@ -183,7 +206,15 @@ export class ReviewPage {
     if (!review || replaces === undefined) return;
     await this.inTurn(async () => {
       const [old] = await this.read([replaces]);
-      if (old?.status !== 'pending') return;
+      if (old?.status !== 'pending' && old?.status !== 'rejected') return;
+      // The new question stands in its place, so its rejection is no gap for Top Up.
+      await this.context.server.ask(protocol.SaveSet, {
+        project: this.project,
+        set,
+        replaced: [replaces],
+      });
+      this.announceSoon();
+      if (old.status === 'rejected') return;
       await this.change({ type: 'decide', decision: { id: replaces, status: 'rejected' } });
     });
   }

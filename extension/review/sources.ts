@@ -1,9 +1,10 @@
-import { join } from 'node:path';
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
 import * as vscode from 'vscode';
 import { type PassagePlace, PlaceOf, type Review, type SourceFile } from '../../server/protocol';
 import type { Context } from '../context';
 import { datasetAt } from '../datasets/choices';
-import { Refusal } from '../notify';
+import { inform, Refusal } from '../notify';
 import { showSource } from '../places';
 import { DATASET_NAME } from '../rows';
 
@@ -30,7 +31,7 @@ export async function placeOfRecord(
   { id, source, passage }: Review['record'],
 ): Promise<PassagePlace | undefined> {
   if (!source || !passage) return undefined;
-  const file = sourceFile(context, join(project, source.file));
+  const file = sourceFile(context, resolve(project, source.file));
   return context.server.ask(PlaceOf, { project, file, id });
 }
 
@@ -40,17 +41,30 @@ export async function revealSource(
   project: string,
   record: Review['record'],
 ): Promise<void> {
-  if (!record.source) throw new Refusal('This question has no source file in the project.');
-  const uri = vscode.Uri.file(join(project, record.source.file));
-  await vscode.workspace.fs.stat(uri).then(undefined, () => {
-    throw new Refusal(`${uri.fsPath} was moved or deleted. The question keeps its own passage.`);
-  });
-  await showSource(uri, record.source.line);
+  const { source } = record;
+  if (!source) throw new Refusal('This question has no source file.');
+  const uri = vscode.Uri.file(resolve(project, source.file));
+  const place = await placeOfRecord(context, project, record);
+  if (place?.state === 'missing' || !existsSync(uri.fsPath)) {
+    const text = `${source.file} was moved or deleted. The question keeps its own passage.`;
+    if (await inform(text, 'Locate')) {
+      await vscode.commands.executeCommand('unifiedQg.locateSource', { project, source });
+    }
+    return;
+  }
+  // Its old line has some other paragraph now.
+  if (place?.state === 'gone') {
+    throw new Refusal(
+      `This passage is no longer in ${source.file}. The question keeps its own copy.`,
+    );
+  }
+  await showSource(uri, (place ?? source).line);
   const editor = vscode.window.visibleTextEditors.find(
     ({ document }) => document.uri.toString() === uri.toString(),
   );
-  const place = editor && (await placeOfRecord(context, project, record));
-  const range = place && rangeOf(editor.document, place);
+  // The editor's text may differ from the disk's in its line ends, so the offsets are taken from that.
+  const shown = editor && (await placeOfRecord(context, project, record));
+  const range = shown && rangeOf(editor.document, shown);
   if (!range) return;
   editor.selection = new vscode.Selection(range.end, range.start);
   editor.revealRange(range, vscode.TextEditorRevealType.InCenterIfOutsideViewport);

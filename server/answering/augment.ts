@@ -1,4 +1,5 @@
 import type { Example } from '../datasets/example';
+import { withoutRemarks } from '../datasets/rows/remarks';
 import { passageKey } from '../datasets/splits';
 import { InputError } from '../errors';
 import { Asked, wordsOf } from '../generation/asked';
@@ -81,7 +82,8 @@ async function augment(
   reporter: Reporter,
 ): Promise<Augmented[]> {
   const { beams = DEFAULTS.beams, filter = 'bleu', strict } = settings;
-  const rows = encodeRows(writer.askable(examples, reporter, strict), writer.model, reporter, {
+  const askable = writer.askable(examples.map(withoutRemarks), reporter, strict);
+  const rows = encodeRows(askable, writer.model, reporter, {
     label: 'dataset',
     strict,
   });

@@ -19,7 +19,7 @@ export interface Check {
   /** Whether that is the answer that the question was written for. */
   agrees: boolean;
   fault?: Fault;
-  /** A yes/no question that now has the reader's answer, and not the one that was asked for. */
+  /** Only in stored questions: the yes/no answer is the reader's, and not the one that was asked for. */
   relabelled?: true;
   /** The question holds its own answer. */
   givesAway?: true;

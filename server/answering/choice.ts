@@ -1,5 +1,6 @@
 // Which model reads which rows.
 import { basename, join } from 'node:path';
+import { advice } from '../advice';
 import type { Example } from '../datasets/example';
 import { InputError } from '../errors';
 import { readBertConfig } from '../models/bert-config';
@@ -48,8 +49,9 @@ export async function currentReader(options: ModelOptions, kind: ReaderKind): Pr
   if (tuned) return { name: tuned.path };
   if (kind === 'seq2seq') return untunedReader(options, kind);
   throw new InputError(
-    `The project in ${options.project} has no masked-LM reader. Train one with Train Reader or ` +
-      '"uqg train-reader DATASET --reader mlm", or use the seq2seq reader.',
+    `The project in ${options.project} has no masked-LM reader. Train one with ` +
+      advice({ terminal: '"uqg train-reader DATASET --reader mlm"', editor: 'Train Reader' }) +
+      ', or use the seq2seq reader.',
   );
 }
 

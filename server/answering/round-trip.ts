@@ -1,4 +1,3 @@
-import type { Example } from '../datasets/example';
 import type { Reporter } from '../reporter';
 import { type Check, passes } from './check';
 import type { Checker } from './checker';
@@ -38,18 +37,4 @@ export async function ranked<Row extends Query>(
       .map((row): Checked<Row> => ({ ...row, check: checks.get(row) }))
       .sort((a, b) => Number(passes(b.check)) - Number(passes(a.check))),
   );
-}
-
-/** A yes/no question that the reader answers the other way takes the reader's answer. */
-export function relabelled<Row extends Checked<Example>>(row: Row): Row {
-  const { format, check } = row;
-  if (format !== 'boolean' || !check || check.agrees) return row;
-  // The judge's fault was with the answer that the question no longer has.
-  const fault = check.fault === 'wrong' ? undefined : check.fault;
-  return {
-    ...row,
-    answer: check.predicted,
-    answers: undefined,
-    check: { ...check, passed: false, fault, relabelled: true },
-  };
 }

@@ -4,6 +4,7 @@ import type { Example } from '../datasets/example';
 import { checkpointer } from '../learning/checkpointer';
 import { fit, type FitEvent, type FitSettings } from '../learning/loop';
 import { leaveOut } from '../learning/rows';
+import type { Resumable } from '../learning/stopping';
 import { type CheckpointPlace, readCheckpoint, restore } from '../project/checkpoints';
 import { writeModel } from '../project/model-folder';
 import { Random } from '../random';
@@ -12,15 +13,14 @@ import { requireDisk, requireMemory } from '../room';
 import type { ReaderKind } from './check';
 import { hasQuestion, type ReaderModel, reportLeftOut } from './reader';
 
-export interface Tuning {
+export interface Tuning extends Resumable {
   epochs?: number;
   learningRate?: number;
   batchSize?: number;
   seed?: number;
-  checkpointSeconds?: number;
 }
 
-export const RECIPES: Record<ReaderKind, Required<Omit<Tuning, 'seed' | 'checkpointSeconds'>>> = {
+export const RECIPES: Record<ReaderKind, Required<Omit<Tuning, 'seed' | keyof Resumable>>> = {
   seq2seq: { epochs: 2, learningRate: 3e-4, batchSize: 16 },
   mlm: { epochs: 2, learningRate: 1e-4, batchSize: 8 },
 };

@@ -32,7 +32,7 @@ export function addAnswer(program: Command): void {
         throw new InputError("--decoding is the masked LM's. Add --reader mlm, or leave it out.");
       }
       const terminal = new Terminal(flags);
-      const examples = await readRows(path, flags, terminal, flags.limit);
+      const examples = await readRows(path, { ...flags, remarks: true }, terminal, flags.limit);
       const checker = await checkerOf(flags, terminal);
       const answered: Answered[] = [];
       try {
@@ -41,7 +41,7 @@ export function addAnswer(program: Command): void {
           const gold = row.check?.agrees === false ? `  (the dataset: ${row.answer!})` : '';
           const doubt = row.check?.agrees ? doubtOf(row.check) : undefined;
           const remark = doubt === undefined ? '' : `!  ${doubt}\n`;
-          await terminal.print(row, `Q: ${row.question}\nA: ${row.predicted}${gold}\n${remark}`);
+          await terminal.printRow(row, `Q: ${row.question}\nA: ${row.predicted}${gold}\n${remark}`);
         }
       } finally {
         await checker.readers.close();

@@ -5,12 +5,14 @@ import { compareReaders, type Comparison } from '../answering/comparison';
 import type { Tuning } from '../answering/tuning';
 import type { Example } from '../datasets/example';
 import { passageKey } from '../datasets/splits';
-import { checkApart, writeDataset } from '../datasets/write';
+import { writeDataset } from '../datasets/write';
 import { InputError } from '../errors';
 import { heldOutOf, readComplete } from '../learning/task-data';
+import { requireApart, requireReplaceable } from '../project/outputs';
 import { type DatasetFlags, readOptionsOf, withDatasetFlags } from './dataset-flags';
 import {
   beamsOption,
+  forceOption,
   formatOption,
   modelCommand,
   type ModelFlags,
@@ -23,6 +25,7 @@ import { withTuningFlags } from './train-reader';
 
 interface AugmentFlags extends ModelFlags, DatasetFlags, Augmenting, Tuning {
   output?: string;
+  force?: boolean;
   compare?: boolean;
   test?: string;
 }
@@ -42,6 +45,7 @@ export function addAugment(program: Command): void {
         nonNegativeNumber,
       )
       .option('-o, --output <file>', 'also write the old rows and the new, as JSON Lines')
+      .addOption(forceOption())
       .addOption(beamsOption())
       .addOption(formatOption())
       .option('--compare', 'train a reader without the new rows and with them, and score both')
@@ -52,9 +56,14 @@ export function addAugment(program: Command): void {
 
 async function augment(path: string, flags: AugmentFlags): Promise<void> {
   const terminal = new Terminal(flags);
-  const { output, limit } = flags;
-  if (output !== undefined) await checkApart(path, output);
-  const examples = await readComplete(path, readOptionsOf(flags, terminal), terminal);
+  const { output, limit, project, force } = flags;
+  const claim = { command: 'augment', force } as const;
+  if (output !== undefined) {
+    await requireApart(path, output);
+    await requireReplaceable([output], claim);
+  }
+  const read = { ...readOptionsOf(flags, terminal), columns: true, remarks: true };
+  const examples = await readComplete(path, read, terminal);
   const test = flags.compare ? await testRows(path, examples, flags, terminal) : [];
   const tested = new Set(test.map(passageKey));
   const marked = examples.map((row): Example =>
@@ -65,9 +74,9 @@ async function augment(path: string, flags: AugmentFlags): Promise<void> {
   const added = await augmentWith(flags, original, terminal);
   if (output !== undefined || flags.compare) carryOnWhenUnread();
   if (output !== undefined)
-    await writeDataset(output, () => [...examples, ...added], { to: 'jsonl' });
+    await writeDataset(output, () => [...examples, ...added], { to: 'jsonl', project, ...claim });
   for (const row of added)
-    await terminal.print(row, output ? undefined : `Q: ${row.question}\nA: ${row.answer!}\n`);
+    await terminal.printRow(row, output ? undefined : `Q: ${row.question}\nA: ${row.answer!}\n`);
   terminal.note(`Added ${added.length} rows to ${original.length}.`);
   if (!flags.compare) return;
 

@@ -1,12 +1,13 @@
 import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { mkdir, open, stat } from 'node:fs/promises';
+import { mkdir, open, stat, truncate } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { z } from 'zod';
 import { outputLayoutOf } from '../datasets/write';
 import { InputError, messageOf } from '../errors';
 import { readJson } from '../json-file';
 import { replaceFile } from '../project/atomic';
+import { requireOutsideProjectState } from '../project/outputs';
 
 const Progress = z.object({
   version: z.literal(1),
@@ -30,6 +31,7 @@ export class BlockFile {
 
   /** `description` holds all that decides the output. */
   static async open(path: string, description: unknown): Promise<BlockFile> {
+    await requireOutsideProjectState(path);
     const job = createHash('sha256').update(JSON.stringify(description)).digest('hex');
     if (!existsSync(path)) {
       const layout = outputLayoutOf(path);
@@ -72,9 +74,10 @@ export class BlockFile {
     try {
       await mkdir(dirname(path), { recursive: true });
       await this.record({ ...progress, atMost: Math.max(progress.atMost, bytes) });
+      // Windows cannot shorten a file through a handle that appends.
+      if (existsSync(path)) await truncate(path, progress.bytes);
       const file = await open(path, 'a');
       try {
-        await file.truncate(progress.bytes);
         await file.appendFile(text);
         await file.sync();
       } finally {

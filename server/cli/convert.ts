@@ -1,7 +1,8 @@
 import type { Command } from 'commander';
 import { readDataset } from '../datasets/read';
 import type { ReadOptions } from '../datasets/reading';
-import { checkApart } from '../datasets/write';
+import type { Examples } from '../datasets/write';
+import { requireApart } from '../project/outputs';
 import { type DatasetFlags, readOptionsOf, withDatasetFlags } from './dataset-flags';
 import { command, formatOption } from './options';
 import { type OutputFlags, withOutputFlags, writeRows } from './output';
@@ -20,14 +21,16 @@ async function convert(path: string, flags: ConvertFlags): Promise<void> {
   const options: ReadOptions = {
     ...readOptionsOf(flags, terminal),
     remarks: true,
+    columns: true,
     onProblem(problem) {
       problems[problem.outcome]++;
       terminal.problem(problem);
     },
   };
   // A writer may read the rows more than once. Their problems are told the first time.
-  const again = { ...options, onProblem: undefined, onWarning: undefined };
+  const again = { ...options, onProblem: undefined, onWarning: undefined, onSplits: undefined };
   let passes = 0;
-  if (flags.output !== undefined) await checkApart(path, flags.output, flags.splits);
-  await writeRows(() => readDataset(path, passes++ ? again : options), flags, terminal, problems);
+  if (flags.output !== undefined) await requireApart(path, flags.output, flags.splits);
+  const rows: Examples = () => readDataset(path, passes++ ? again : options);
+  await writeRows(rows, { ...flags, command: 'convert' }, terminal, problems);
 }

@@ -32,22 +32,23 @@ export function readOptionsOf(flags: DatasetFlags, reporter: Reporter): ReadOpti
   return { layout, map, key, strict, format, ...reportingTo(reporter) };
 }
 
-/** A dataset's first rows. The rest of the file is not read. */
+/** A dataset's first rows, with the author's own columns. The rest of the file is not read. */
 export async function readRows(
   path: string,
-  flags: DatasetFlags,
+  flags: DatasetFlags & Pick<ReadOptions, 'remarks'>,
   reporter: Reporter,
   most = Infinity,
 ): Promise<Example[]> {
   const examples: Example[] = [];
-  for await (const example of readDataset(path, readOptionsOf(flags, reporter))) {
+  const options = { ...readOptionsOf(flags, reporter), columns: true, remarks: flags.remarks };
+  for await (const example of readDataset(path, options)) {
     if (examples.push(example) >= most) break;
   }
   return examples;
 }
 
 function addMapping(text: string, map: ColumnMap = {}): ColumnMap {
-  const [, name, column] = /^([^=]+)=(.+)$/s.exec(text) ?? [];
+  const [, name, column] = /^([^=]+)=(.*)$/s.exec(text) ?? [];
   const part = MAPPABLE.find((known) => known.toLowerCase() === name?.trim().toLowerCase());
   if (!part) {
     throw new InvalidArgumentError(

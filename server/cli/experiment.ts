@@ -15,7 +15,8 @@ export function addExperiment(program: Command): void {
     .action(async (plan: string, flags: CommonFlags & Omit<ExperimentRequest, 'plan'>) => {
       const terminal = new Terminal(flags);
       carryOnWhenUnread();
-      const { report, markdown } = await runExperiment({ ...flags, plan }, terminal, (event) => {
+      const request = { ...flags, plan, stop: terminal.stopOnInterrupt() };
+      const { report, markdown } = await runExperiment(request, terminal, (event) => {
         const { strategy, seed } = event;
         const text =
           event.event === 'summary'

@@ -15,5 +15,5 @@ async function exportSet(set: string | undefined, flags: OutputFlags): Promise<v
   for (const problem of problems) terminal.problem(problem);
   if (disputed > 0)
     terminal.warn('disputed questions are left out. Settle them in the review page.');
-  await writeRows(() => rows, flags, terminal, { disputed });
+  await writeRows(() => rows, { ...flags, command: 'export' }, terminal, { disputed });
 }

@@ -3,6 +3,7 @@ import { type Command, InvalidArgumentError } from 'commander';
 import { doubtOf } from '../answering/check';
 import { type Example, type Format, FORMATS } from '../datasets/example';
 import { passagesOf, readProse } from '../datasets/prose';
+import { published } from '../datasets/published';
 import { isProse } from '../datasets/read';
 import { InputError } from '../errors';
 import {
@@ -10,11 +11,13 @@ import {
   passagesOfRows,
   type ProseRequest,
   type Question,
+  rowFinder,
 } from '../generation/question';
 import { QuestionWriter } from '../generation/question-writer';
 import { blocksOf, partsOf, type Shard, shardOf } from '../generation/shards';
 import { modelStamp } from '../project/current-model';
 import { inheritedQuestions } from '../project/learned';
+import { requireApart } from '../project/outputs';
 import { readersStamp } from '../project/readers';
 import { BlockFile } from './block-file';
 import { type DatasetFlags, readOptionsOf, readRows, withDatasetFlags } from './dataset-flags';
@@ -52,6 +55,7 @@ export function addGenerate(program: Command): void {
     .option('-o, --output <file>', 'write JSON Lines here; the same command takes up a stopped run')
     .action(async (path: string, flags: GenerateFlags) => {
       const terminal = new Terminal(flags);
+      if (path !== '-' && flags.output !== undefined) await requireApart(path, flags.output);
       // The input is read first: a mistake in it should not have to wait for a download.
       if (path === '-' || (await isProse(path, { layout: flags.layout }))) {
         await carryOut(await proseJob(path, flags, terminal), flags, terminal);
@@ -92,9 +96,9 @@ async function carryOut<Block>(
       const written: Question[] = [];
       for await (const question of block) {
         if (file) written.push(question);
-        else await terminal.print(question, shown(question));
+        else await terminal.printRow(question, shown(question));
       }
-      await file?.add(written);
+      await file?.add(written.map((row) => published(row, flags.project)));
     }
   } finally {
     await writer.close();
@@ -146,7 +150,14 @@ async function datasetJob(
         if (open.length === 0) return;
         const { format: formats, beams, showFailed } = flags;
         const request = { passages: passagesOfRows(open), count: open.length };
-        yield* writer.fromProse({ ...request, formats, beams, showFailed }, terminal);
+        const rowFor = rowFinder(open);
+        for await (const one of writer.fromProse(
+          { ...request, formats, beams, showFailed },
+          terminal,
+        )) {
+          const { id, split, columns } = rowFor(one)!;
+          yield { ...one, id, split, columns };
+        }
       });
     },
   };

@@ -1,6 +1,7 @@
 import { Command, CommanderError } from 'commander';
 import { version } from '../../package.json';
-import { ExpectedError, InputError } from '../errors';
+import { ExpectedError, InputError, StoppedError } from '../errors';
+import { keepOutOfGit } from '../project/git';
 import { addAnswer } from './answer';
 import { addAugment } from './augment';
 import { addConvert } from './convert';
@@ -10,6 +11,7 @@ import { addEvaluate } from './evaluate';
 import { addExperiment } from './experiment';
 import { addExport } from './export';
 import { addExportModel, addImportModel } from './export-model';
+import { addDeleteSet, addForget } from './forget';
 import { addGenerate } from './generate';
 import { addRollback } from './rollback';
 import { addScore } from './score';
@@ -30,6 +32,8 @@ const COMMANDS = [
   addEvaluate,
   addScore,
   addExport,
+  addDeleteSet,
+  addForget,
   addExportModel,
   addImportModel,
   addAnswer,
@@ -40,12 +44,16 @@ const COMMANDS = [
   addSetupTensorFlow,
 ];
 
-/** Returns the exit code: 2 for bad usage or input, 1 for any other failure. */
+/** Returns the exit code: 2 for bad usage or input, 130 for Ctrl+C, 1 for any other failure. */
 async function main(): Promise<number> {
   const program = new Command('uqg')
     .description('Generate questions from passages with a local model that keeps learning.')
     .version(version)
-    .exitOverride();
+    .exitOverride()
+    .hook('preAction', async (_program, command) => {
+      const { project } = command.opts<{ project?: string }>();
+      if (project !== undefined) await keepOutOfGit(project);
+    });
   for (const add of COMMANDS) add(program);
 
   try {
@@ -53,6 +61,10 @@ async function main(): Promise<number> {
     return 0;
   } catch (error) {
     if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
+    if (error instanceof StoppedError) {
+      new Terminal({}).note(error.message);
+      return 130;
+    }
     const unforeseen = error instanceof Error ? (error.stack ?? error.message) : String(error);
     new Terminal({}).note(`error: ${error instanceof ExpectedError ? error.message : unforeseen}`);
     return error instanceof InputError ? 2 : 1;

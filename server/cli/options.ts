@@ -58,6 +58,13 @@ export function checkpointOption(): Option {
   return new Option('--checkpoint-seconds <x>', description).argParser(nonNegativeNumber);
 }
 
+export function forceOption(): Option {
+  return new Option(
+    '--force',
+    'replace files that this command did not write, or that were edited',
+  );
+}
+
 export function readerOption(description: string): Option {
   return new Option('--reader <kind>', description).choices(READERS);
 }

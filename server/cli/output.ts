@@ -3,6 +3,7 @@ import { pipeline } from 'node:stream/promises';
 import { type Command, Option } from 'commander';
 import {
   describeLoss,
+  emptySplits,
   type Examples,
   OUTPUT_LAYOUTS,
   type OutputLayout,
@@ -13,10 +14,12 @@ import {
   type Written,
 } from '../datasets/write';
 import { InputError } from '../errors';
-import { type CommonFlags, wholeNumber } from './options';
+import { openTasks, usesOf } from '../project/learned';
+import type { Claim } from '../project/outputs';
+import { type CommonFlags, forceOption, wholeNumber } from './options';
 import type { Terminal } from './terminal';
 
-export interface OutputFlags extends CommonFlags {
+export interface OutputFlags extends CommonFlags, Claim {
   to?: OutputLayout;
   output?: string;
   splits?: boolean;
@@ -35,6 +38,7 @@ export function withOutputFlags(command: Command): Command {
       '-o, --output <path>',
       'the file to write, or with --splits the folder (default: stdout)',
     )
+    .addOption(forceOption())
     .option('--splits', 'write train, dev and test files and a dataset card')
     .option('--seed <n>', 'the seed that shuffles options', wholeNumber(0));
 }
@@ -48,9 +52,7 @@ export async function writeRows(
 ): Promise<void> {
   const written = await write(examples, flags);
   for (const loss of written.losses) terminal.warn(describeLoss(loss));
-  for (const [split, rows] of Object.entries(written.splits ?? {})) {
-    if (rows === 0) terminal.warn(`no row fell in the ${split} split, so its file has none.`);
-  }
+  for (const warning of emptySplits(written)) terminal.warn(warning);
   const counts = Object.entries({ written: written.rows, ...others });
   const summary = `${counts.map(([fate, count]) => `${count} ${fate}`).join(', ')}.`;
   const { output } = flags;
@@ -59,7 +61,7 @@ export async function writeRows(
 }
 
 async function write(examples: Examples, flags: OutputFlags): Promise<Written> {
-  const { output, splits, seed, json } = flags;
+  const { output, splits, seed, json, project, command, force } = flags;
   if (output === undefined) {
     const { to = 'jsonl' } = flags;
     if (splits) throw new InputError('--splits writes several files. Name a folder with -o.');
@@ -68,6 +70,7 @@ async function write(examples: Examples, flags: OutputFlags): Promise<Written> {
     return writeTo((bytes) => pipeline(bytes, process.stdout, { end: false }), examples, {
       to,
       seed,
+      project,
     });
   }
   const to = flags.to ?? (splits ? 'jsonl' : outputLayoutOf(output));
@@ -75,5 +78,10 @@ async function write(examples: Examples, flags: OutputFlags): Promise<Written> {
     throw new InputError(
       `${output}: its name shows no layout. Add --to ${OUTPUT_LAYOUTS.join('|')}.`,
     );
-  return (splits ? writeSplits : writeDataset)(output, examples, { to, seed });
+  const options = { to, seed, project, command, force };
+  if (!splits) return writeDataset(output, examples, options);
+  return writeSplits(output, examples, {
+    ...options,
+    uses: await usesOf(await openTasks(project)),
+  });
 }

@@ -1,4 +1,6 @@
 import type { Command } from 'commander';
+import { published } from '../datasets/published';
+import { resumingPoint } from '../project/checkpoints';
 import { learnedTasks, replayRows } from '../project/learned';
 import { readUnfinished } from '../project/unfinished';
 import { command, type CommonFlags } from './options';
@@ -10,9 +12,13 @@ export function addTasks(program: Command): void {
     const terminal = new Terminal(flags);
     const tasks = await learnedTasks(flags.project);
     if (tasks.length === 0) terminal.note(`${flags.project} has learned no task yet.`);
-    const begun = (await readUnfinished(flags.project))?.facts.name;
-    if (begun)
-      terminal.note(`"${begun}" is unfinished. If it has stopped, run "uqg train --resume".`);
+    const begun = await readUnfinished(flags.project);
+    if (begun) {
+      terminal.note(
+        `"${begun.facts.name}" is unfinished. If it has stopped, "uqg train --resume" goes on from ` +
+          `${await resumingPoint(begun.folder)}.`,
+      );
+    }
     const rows = tasks.map(({ name, strategy, rows: counts, similarity, lambda }) => {
       const now = tasks.at(-1)!.scores.find(({ task }) => task === name);
       const penalty = [similarity.toFixed(3), Number(lambda.toPrecision(3))];
@@ -44,7 +50,10 @@ export function addReplay(program: Command): void {
         const pair = `${row.question ?? ''}  [${row.answer ?? ''}]`.replace(/\n/g, ' ');
         return [row.task, row.difficulty.toFixed(2), pair];
       });
-      await terminal.printAll(kept, table(['task', 'difficulty', 'question  [answer]'], rows));
+      await terminal.printAll(
+        kept.map((row) => published(row, flags.project)),
+        table(['task', 'difficulty', 'question  [answer]'], rows),
+      );
     },
   );
 }

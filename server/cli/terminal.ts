@@ -1,5 +1,7 @@
 import { once } from 'node:events';
-import type { PassedOver, Problem } from '../datasets/example';
+import { resolve } from 'node:path';
+import { type Example, type PassedOver, placeText, type Problem } from '../datasets/example';
+import { published } from '../datasets/published';
 import { hasCode } from '../errors';
 import type { Progress, Reporter } from '../reporter';
 import type { CommonFlags } from './options';
@@ -28,8 +30,9 @@ export function carryOnWhenUnread(): void {
 /** Results go to stdout; progress, warnings and problems go to stderr. */
 export class Terminal implements Reporter {
   private shown = { activity: '', at: 0 };
+  private onFirstStep?: () => void;
 
-  constructor(private readonly flags: Pick<CommonFlags, 'json'>) {}
+  constructor(private readonly flags: Partial<CommonFlags>) {}
 
   /** Prints one result: itself under `--json`, else `text`, if there is any. */
   async print(result: object, text?: string): Promise<void> {
@@ -41,6 +44,11 @@ export class Terminal implements Reporter {
       await once(process.stdout, 'drain').catch(() => undefined);
   }
 
+  /** The same for a record, which another program may keep or pass on. */
+  printRow(row: Example, text?: string): Promise<void> {
+    return this.print(published(row, this.flags.project ?? resolve()), text);
+  }
+
   /** Prints results a line each under `--json`, else one `text` for them all. */
   async printAll(results: readonly object[], text: string): Promise<void> {
     for (const [index, result] of results.entries()) {
@@ -48,7 +56,22 @@ export class Terminal implements Reporter {
     }
   }
 
+  /** From a run's first step on, Ctrl+C asks it to take a checkpoint. A second ends it at once. */
+  stopOnInterrupt(): AbortSignal {
+    const stop = new AbortController();
+    this.onFirstStep = () =>
+      process.once('SIGINT', () => {
+        this.note('Stopping after this step, with a checkpoint. Press Ctrl+C again to stop now.');
+        stop.abort();
+      });
+    return stop.signal;
+  }
+
   progress({ activity, done, total, unit }: Progress): void {
+    if (unit === 'steps') {
+      this.onFirstStep?.();
+      this.onFirstStep = undefined;
+    }
     const live = process.stderr.isTTY;
     const due = Date.now() - this.shown.at >= PROGRESS_INTERVAL[live ? 'terminal' : 'log'];
     if (done >= total) clearProgress();
@@ -66,14 +89,16 @@ export class Terminal implements Reporter {
     this.note(`warning: ${message}`);
   }
 
-  problem({ file, line, outcome, message }: Problem): void {
-    this.note(`${file}${line === undefined ? '' : `:${line}`}: ${outcome}: ${message}`);
+  problem(problem: Problem): void {
+    this.note(`${placeText(problem)}: ${problem.outcome}: ${problem.message}`);
+  }
+
+  splits(account: string): void {
+    this.note(account);
   }
 
   passedOver({ text, source, reason }: PassedOver): void {
-    const place = source
-      ? `${source.file}${source.line === undefined ? '' : `:${source.line}`}: `
-      : '';
+    const place = source ? `${placeText(source)}: ` : '';
     const opening = text.length > OPENING ? `${text.slice(0, OPENING)}…` : text;
     this.note(`${place}passed over: "${opening.replace(/\s+/g, ' ')}" ${reason}`);
   }

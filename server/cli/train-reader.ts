@@ -33,6 +33,7 @@ export function addTrainReader(program: Command): void {
         ...flags,
         model: undefined,
         from,
+        stop: terminal.stopOnInterrupt(),
         data: path,
         read: { layout, map, key, strict, format },
       };

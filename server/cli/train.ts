@@ -79,12 +79,13 @@ export function addTrain(program: Command): void {
       const terminal = new Terminal(flags);
       const { layout, map, key, strict, format } = flags;
       const { project, set, name } = flags;
+      const stop = terminal.stopOnInterrupt();
       const onEvent = (event: TrainEvent): void => void terminal.print(event, describe(event));
       if (flags.resume) {
         if (path !== undefined)
           throw new InputError('A resumed task has its rows. Leave the path out.');
         carryOnWhenUnread();
-        await resumeTask(flags, terminal, onEvent);
+        await resumeTask({ ...flags, stop }, terminal, onEvent);
         return;
       }
       if (name === undefined) throw new InputError('Name the task with --name, or give --resume.');
@@ -92,7 +93,7 @@ export function addTrain(program: Command): void {
         throw new InputError("Give a dataset's path or --set, and not both.");
       }
       const data = path ?? (await questionsToLearn(project, set === true ? undefined : set));
-      const request = { ...flags, name, data, read: { layout, map, key, strict, format } };
+      const request = { ...flags, name, data, stop, read: { layout, map, key, strict, format } };
       if (flags.estimate) {
         const estimate = await estimateTraining(request, terminal);
         await terminal.print(estimate, describeEstimate(estimate));
@@ -111,7 +112,7 @@ export function addRebuild(program: Command): void {
       if (model === undefined) throw new InputError('Name the model to rebuild on, with --model.');
       if (flags.limit) throw new InputError('A rebuild takes every row. Leave --limit out.');
       const terminal = new Terminal(flags);
-      const request = { ...flags, model };
+      const request = { ...flags, model, stop: terminal.stopOnInterrupt() };
       if (estimate) {
         const cost = await estimateRebuild(request, terminal);
         await terminal.print(cost, describeEstimate(cost));

@@ -37,6 +37,30 @@ export interface Example {
   origin?: 'model' | 'edited' | 'human';
   /** Who accepted the question. */
   reviewer?: string;
+  /** The author's own columns, where the reading asked for them. A file has them as fields. */
+  columns?: Record<string, unknown>;
+  /** Where the row was read, if `source` does not say. It goes with a copy, and into no file. */
+  [PLACE]?: Place;
+}
+
+/** A row in its dataset. Lines and columns count from 1. */
+export interface Place {
+  file: string;
+  line?: number;
+  /** Only where the row does not start its line. */
+  column?: number;
+}
+
+export const PLACE = Symbol('place');
+
+/** A record's own `source` may name the prose that it was written from. */
+export function placeOf(example: Example): Place | undefined {
+  const { [PLACE]: place, source } = example;
+  return place ?? (source && { file: source.file, line: source.line });
+}
+
+export function placeText({ file, line, column }: Place): string {
+  return [file, line, column].filter((part) => part !== undefined).join(':');
 }
 
 /** A stretch of prose to ask about. */
@@ -54,9 +78,7 @@ export interface PassedOver extends Passage {
 }
 
 /** Something wrong with one row of a dataset. */
-export interface Problem {
-  file: string;
-  line?: number;
+export interface Problem extends Place {
   /** `skipped`: the row was left out. `mended`: it was repaired and kept. */
   outcome: 'skipped' | 'mended';
   /** The cause and the remedy. */

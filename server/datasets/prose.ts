@@ -1,3 +1,4 @@
+import { advice } from '../advice';
 import { InputError } from '../errors';
 import { causeOf, type Recognised, recognisedAt } from './detect';
 import type { Passage } from './example';
@@ -42,7 +43,11 @@ function paragraphsOf(text: string, markdown: boolean, file: string): Paragraph[
     return markdown ? markdownParagraphs(text) : plainParagraphs(text);
   } catch (error) {
     if (!(error instanceof RangeError)) throw error;
-    throw new InputError(`${file}: the Markdown nests too deeply. Read it with --layout text.`);
+    const remedy = advice({
+      terminal: 'Read it with --layout text',
+      editor: 'Save it as a .txt file',
+    });
+    throw new InputError(`${file}: the Markdown nests too deeply. ${remedy}.`);
   }
 }
 

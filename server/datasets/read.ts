@@ -1,14 +1,13 @@
-import { createHash } from 'node:crypto';
 import { InputError } from '../errors';
 import { type Recognised, recognisedAt } from './detect';
-import type { Example } from './example';
+import { type Example, PLACE } from './example';
 import { jsonLinesRows, jsonRows } from './files/json';
+import { Ids } from './ids';
 import { giftRows } from './layouts/gift';
 import { mcTestRows } from './layouts/mctest';
 import { fairytaleQaRows, narrativeQaRows } from './layouts/stories';
 import { tableRows } from './layouts/table';
 import { unifiedQaRows } from './layouts/unifiedqa';
-import { LIMITS } from './limits';
 import {
   isProseLayout,
   type Layout,
@@ -20,6 +19,7 @@ import {
 } from './reading';
 import { checkColumns } from './rows/column-check';
 import { examplesOf, type Unnumbered } from './rows/examples';
+import { SplitAccount } from './split-account';
 
 export {
   AmbiguousKeyError,
@@ -64,23 +64,45 @@ export async function* readPlaced(
 ): AsyncGenerator<PlacedExample> {
   const prose = await isProse(path, options);
   const ids = new Ids(path);
+  const account = new SplitAccount(path);
   let unknown: UnknownColumnsError | undefined;
-  for await (const found of recognisedAt(path, options)) {
-    const { file } = found.reading;
-    try {
-      for await (const { example, line } of examplesIn(found, prose)) {
-        const source = example.source ?? { file, line };
-        const placed = { id: '', ...example, source, split: example.split ?? found.split };
-        yield { example: withoutAbsent({ ...placed, id: ids.next(example) }), file, line };
+  try {
+    for await (const found of recognisedAt(path, options)) {
+      try {
+        for await (const placed of placedIn(found, ids, prose)) {
+          if (!found.named && !prose) account.add(placed.file, placed.example.split);
+          yield placed;
+        }
+      } catch (error) {
+        // One stray table should not keep a whole folder shut.
+        if (found.named || options.strict || !(error instanceof UnknownColumnsError)) throw error;
+        unknown ??= error;
+        found.reading.skip(undefined, 'its columns are unknown. Open it alone to name them.');
       }
-    } catch (error) {
-      // One stray table should not keep a whole folder shut.
-      if (found.named || options.strict || !(error instanceof UnknownColumnsError)) throw error;
-      unknown ??= error;
-      found.reading.skip(undefined, 'its columns are unknown. Open it alone to name them.');
     }
+  } finally {
+    // A reader that stops early has still taken rows from somewhere.
+    if (account.text) options.onSplits?.(account.text);
   }
   if (ids.count === 0) throw unknown ?? new InputError(`${path}: it has no usable rows.`);
+}
+
+/** The records of one file that was found. */
+export async function* placedIn(
+  found: Recognised,
+  ids: Ids,
+  prose = false,
+): AsyncGenerator<PlacedExample> {
+  const { file } = found.reading;
+  for await (const { example: row, line, column } of examplesIn(found, prose)) {
+    const [source, split] = [row.source ?? { file, line }, row.split ?? found.split];
+    const example = withoutAbsent({ id: '', ...row, source, split });
+    example.id = ids.next(row);
+    const isElsewhere = source.file !== file || source.line !== line;
+    if (column !== undefined || isElsewhere)
+      example[PLACE] = { file, line, ...(column && { column }) };
+    yield { example, file, line };
+  }
 }
 
 /** Whether `path` is a document, or a folder with documents and no dataset. */
@@ -126,35 +148,4 @@ async function* examplesIn(found: Recognised, prose: boolean): AsyncGenerator<Un
 function withoutAbsent(example: Example): Example {
   const present = Object.entries(example).filter(([, value]) => value !== undefined);
   return Object.fromEntries(present) as unknown as Example;
-}
-
-/** Gives a row its own id, or one from its content, which survives edits to other rows. */
-class Ids {
-  private readonly copies = new Map<string, number>();
-
-  constructor(private readonly path: string) {}
-
-  get count(): number {
-    return this.copies.size;
-  }
-
-  next({ id: given, passage, question, answer }: Unnumbered['example']): string {
-    if (this.count >= LIMITS.rows) {
-      throw new InputError(
-        `${this.path}: it has over ${LIMITS.rows.toLocaleString('en')} rows. Split it.`,
-      );
-    }
-    // A slice of a line would keep that whole stretch of the file in memory; a copy does not.
-    const base =
-      given === undefined
-        ? createHash('sha256')
-            .update([passage, question, answer].join('\0'))
-            .digest()
-            .toString('hex', 0, 6)
-        : structuredClone(given);
-    let [id, copy] = [base, this.copies.get(base) ?? 1];
-    while (this.copies.has(id)) id = `${base}~${++copy}`;
-    this.copies.set(id, 1).set(base, copy);
-    return id;
-  }
 }

@@ -1,5 +1,6 @@
+import { advice } from '../advice';
 import { InputError } from '../errors';
-import type { Format, Problem, Split } from './example';
+import { type Format, placeText, type Problem, type Split } from './example';
 
 const PROSE_LAYOUTS = ['text', 'markdown', 'docx', 'pdf'] as const;
 export type ProseLayout = (typeof PROSE_LAYOUTS)[number];
@@ -37,14 +38,25 @@ export const MAPPABLE = [
   'split',
 ] as const;
 
-/** A column's name for each part. `options`, `distractors` and `components` take `A,B,C`. */
+/**
+ * A column's name for each part, or an empty text for none. `options`, `distractors` and `components`
+ * take a line of CSV: `A,B,"C, if any"`.
+ */
 export type ColumnMap = Partial<Record<(typeof MAPPABLE)[number], string>>;
 
 /** How an answer key names its option. */
 export const KEY_STYLES = ['text', 'letter', 'from-0', 'from-1'] as const;
 export type KeyStyle = (typeof KEY_STYLES)[number];
 
-export interface ReadOptions {
+export interface Listeners {
+  onProblem?: (problem: Problem) => void;
+  /** Hears what concerns a whole file, such as a guess at its encoding or at a column. */
+  onWarning?: (message: string) => void;
+  /** Hears, once a folder is read, which file went to which split. */
+  onSplits?: (account: string) => void;
+}
+
+export interface ReadOptions extends Listeners {
   /** Overrides what the content suggests. */
   layout?: Layout;
   map?: ColumnMap;
@@ -57,11 +69,10 @@ export interface ReadOptions {
    * only, so they are for copying a record, and not for making a new one from it.
    */
   remarks?: boolean;
+  /** Whether a record keeps the columns that are no part of it. */
+  columns?: boolean;
   /** Whether a row that cannot be used ends the reading. */
   strict?: boolean;
-  onProblem?: (problem: Problem) => void;
-  /** Hears what concerns a whole file, such as a guess at its encoding or at a column. */
-  onWarning?: (message: string) => void;
 }
 
 /** A file whose columns we cannot match to a record. `map` settles it. */
@@ -73,8 +84,13 @@ export class UnknownColumnsError extends InputError {
     const shown = columns.slice(0, 30).map(quoted).join(', ');
     super(
       `${file}: cannot tell which columns hold the passage, the question and the answer. ` +
-        `It has ${shown || 'none'}. Name them with --map passage=COLUMN --map question=COLUMN ` +
-        '--map answer=COLUMN; in a table without a header, give their numbers.',
+        `It has ${shown || 'none'}. ` +
+        advice({
+          terminal:
+            'Name them with --map passage=COLUMN --map question=COLUMN --map answer=COLUMN; in a ' +
+            'table without a header, give their numbers.',
+          editor: 'Run Choose Dataset Columns, and name a passage or options.',
+        }),
     );
   }
 }
@@ -98,6 +114,8 @@ export type Fields = Record<string, unknown>;
 export interface Row {
   fields: Fields;
   line: number;
+  /** Only where the row does not start its line. */
+  column?: number;
   /** The split that its sheet or list is named for. */
   split?: Split;
   /** What one of our commands said about it. */
@@ -114,6 +132,12 @@ export function isFields(value: unknown): value is Fields {
 /** A piece of an author's text, short enough for a message. */
 export function quoted(text: string): string {
   return JSON.stringify(text.length > 60 ? `${text.slice(0, 57)}…` : text);
+}
+
+/** What tells a row from the others on its line. */
+export interface Sign {
+  column?: number;
+  id?: string;
 }
 
 /** One pass over one file: its options, and the way to speak about its lines. */
@@ -133,13 +157,13 @@ export class Reading {
     return new Reading(this.file, { layout, map });
   }
 
-  skip(line: number | undefined, message: string): void {
-    if (this.options.strict) throw this.error(line, message);
-    this.report(line, 'skipped', message);
+  skip(line: number | undefined, message: string, row: Sign = {}): void {
+    if (this.options.strict) throw this.error(line, message, row);
+    this.report(line, 'skipped', message, row);
   }
 
-  mend(line: number, message: string): void {
-    this.report(line, 'mended', message);
+  mend(line: number, message: string, row: Sign = {}): void {
+    this.report(line, 'mended', message, row);
   }
 
   warn(message: string): void {
@@ -147,17 +171,29 @@ export class Reading {
     this.warned.add(message);
   }
 
-  error(line: number | undefined, message: string): InputError {
-    return new InputError(
-      `${this.file}${line === undefined ? '' : `:${line}`}: ${this.placed(message)}`,
-    );
+  error(line: number | undefined, message: string, row: Sign = {}): InputError {
+    const place = placeText({ file: this.file, line, column: row.column });
+    return new InputError(`${place}: ${this.placed(message, row)}`);
   }
 
-  private report(line: number | undefined, outcome: Problem['outcome'], message: string): void {
-    this.options.onProblem?.({ file: this.file, line, outcome, message: this.placed(message) });
+  private report(
+    line: number | undefined,
+    outcome: Problem['outcome'],
+    text: string,
+    row: Sign,
+  ): void {
+    const [{ column }, message] = [row, this.placed(text, row)];
+    this.options.onProblem?.({
+      file: this.file,
+      line,
+      ...(column && { column }),
+      outcome,
+      message,
+    });
   }
 
-  private placed(message: string): string {
-    return this.sheet === undefined ? message : `in the sheet ${quoted(this.sheet)}, ${message}`;
+  private placed(message: string, { column, id }: Sign): string {
+    if (this.sheet !== undefined) return `in the sheet ${quoted(this.sheet)}, ${message}`;
+    return column && id !== undefined ? `in the row ${quoted(id)}, ${message}` : message;
   }
 }

@@ -1,12 +1,15 @@
 import { existsSync } from 'node:fs';
-import { mkdir, readFile, realpath, stat } from 'node:fs/promises';
-import { basename, dirname, join, resolve, sep } from 'node:path';
+import { mkdir, rm } from 'node:fs/promises';
+import { basename, dirname, join, resolve } from 'node:path';
 import { hasCode, InputError, isUnwritable, messageOf } from '../errors';
 import { replaceFile } from '../project/atomic';
+import { realPlace } from '../project/links';
+import { type Claim, noteWritten, requireReplaceable } from '../project/outputs';
 import { type Example, type Split, SPLITS } from './example';
+import { flattened, withPortableSource } from './published';
 import { remarksOn } from './rows/remarks';
-import { carvedSplit } from './splits';
-import { CARD_MARK, type CardFacts, cardText } from './writers/card';
+import { Carving, type Uses } from './splits';
+import { type CardFacts, cardText } from './writers/card';
 import { csvText } from './writers/csv';
 import { type Named, widened } from './writers/features';
 import { giftText } from './writers/gift';
@@ -25,10 +28,14 @@ const WRITERS: Record<OutputLayout, { extension: string; text: Writer }> = {
   gift: { extension: 'gift', text: giftText },
 };
 
-export interface WriteOptions {
+export interface WriteOptions extends Claim {
   to: OutputLayout;
   /** Fixes the order of options. */
   seed?: number;
+  /** Sources are named from here. Absent: the working folder. */
+  project?: string;
+  /** Splits are carved to agree with the project's tasks. */
+  uses?: Uses;
 }
 
 export interface Written {
@@ -47,22 +54,18 @@ export function describeLoss({ message, rows, firstId }: Loss): string {
   return `${rows === 1 ? `row ${firstId}` : `${rows} rows, the first ${firstId}`}: ${message}.`;
 }
 
-/** Output that lands on the input would destroy it, or be read back as more rows. */
-export async function checkApart(input: string, output: string, splits?: boolean): Promise<void> {
-  const real = async (path: string): Promise<string> =>
-    (await realpath(path).catch(() => resolve(path))) + sep;
-  const [from, to] = [await real(input), await real(output)];
-  if (to.startsWith(from) || (splits && resolve(from, '..') === resolve(to))) {
-    throw new InputError(
-      `${output}: it would be written over or among the input. Choose another place.`,
-    );
-  }
+export function emptySplits({ splits }: Written): string[] {
+  return SPLITS.filter((split) => splits?.[split] === 0).map(
+    (split) =>
+      `No row fell in the ${split} split, so its file has none. Passages that the project has ` +
+      `trained on stay in train, as do the model's own questions in a set of few passages.`,
+  );
 }
 
 async function* jsonLinesText(examples: Examples, writing: Writing): AsyncGenerator<string> {
   for await (const example of examples()) {
     writing.wroteWhole(example);
-    yield `${JSON.stringify(example)}\n`;
+    yield `${JSON.stringify(flattened(example))}\n`;
   }
 }
 
@@ -70,47 +73,49 @@ async function* jsonLinesText(examples: Examples, writing: Writing): AsyncGenera
 export async function writeTo(
   sink: (bytes: AsyncIterable<Uint8Array>) => Promise<void>,
   examples: Examples,
-  { to, seed = 0 }: WriteOptions,
+  options: WriteOptions,
 ): Promise<Written> {
-  const writing = new Writing(seed);
-  await sink(inBlocks(WRITERS[to].text(examples, writing), writing));
+  const writing = new Writing(options.seed ?? 0);
+  await sink(inBlocks(WRITERS[options.to].text(portable(examples, options), writing), writing));
   return { rows: writing.rows, losses: writing.losses };
 }
 
 /** Writes one file. If reading or writing fails, or no row fits the layout, the old file stays. */
-export function writeDataset(
+export async function writeDataset(
   file: string,
   examples: Examples,
   options: WriteOptions,
 ): Promise<Written> {
-  return writeTo((bytes) => save(file, bytes), examples, options);
+  await requireReplaceable([file], options);
+  return writeTo((bytes) => save(file, bytes, options), examples, options);
 }
 
-/** Writes train, dev and test files and a dataset card. A missing split is carved from train. */
+/** Writes train, dev and test files and a dataset card, in place of those of any layout. */
 export async function writeSplits(
   folder: string,
-  examples: Examples,
-  { to, seed = 0 }: WriteOptions,
+  given: Examples,
+  options: WriteOptions,
 ): Promise<Required<Written>> {
+  const { to, seed = 0 } = options;
+  const examples = portable(given, options);
   const card = join(folder, 'README.md');
-  const nameOf = (split: Split): string => `${split}.${WRITERS[to].extension}`;
-  if (!(await readFile(card, 'utf8').catch(() => '')).includes(CARD_MARK)) {
-    const theirs = [card, ...SPLITS.map((split) => join(folder, nameOf(split)))].find(existsSync);
-    if (theirs)
-      throw new InputError(`${theirs}: the export would replace it. Choose another folder.`);
-  }
-  const given = new Set<Split | undefined>();
+  const nameOf = (split: Split, layout = to): string => `${split}.${WRITERS[layout].extension}`;
+  const filesIn = (layout: OutputLayout): string[] =>
+    SPLITS.map((split) => join(folder, nameOf(split, layout)));
+  // Left there, they would be read as more rows of the same splits.
+  const stale = OUTPUT_LAYOUTS.flatMap((other) => (other === to ? [] : filesIn(other))).filter(
+    existsSync,
+  );
+  await requireReplaceable([card, ...filesIn(to), ...stale], options);
+
+  const carving = new Carving(options.uses);
   let features: Named[] = [];
   for await (const example of examples()) {
-    given.add(example.split);
-    features = widened(features, { components: example.components, ...remarksOn(example) });
+    carving.see(example);
+    const { components, columns } = example;
+    features = widened(features, flattened({ components, columns, ...remarksOn(example) }));
   }
   await requireARow(examples, WRITERS[to].text, seed);
-  const splitOf = (example: Example): Split => {
-    if (example.split === 'dev' || example.split === 'test') return example.split;
-    const carved = carvedSplit(example);
-    return example.split && given.has(carved) ? 'train' : carved;
-  };
 
   const writing = new Writing(seed, ['split']);
   const splits = { train: 0, dev: 0, test: 0 };
@@ -138,14 +143,21 @@ export async function writeSplits(
     };
     async function* members(): AsyncGenerator<Example> {
       for await (const example of examples()) {
-        if (splitOf(example) === split) yield { ...example, split };
+        if (carving.splitOf(example) === split) yield { ...example, split };
       }
     }
-    await save(join(folder, file.name), inBlocks(WRITERS[to].text(members, writing)));
+    await save(join(folder, file.name), inBlocks(WRITERS[to].text(members, writing)), options);
   }
-  facts.carved = SPLITS.filter((split) => splits[split] > 0 && !given.has(split));
-  await save(card, cardText({ ...facts, losses: writing.losses }));
+  facts.carved = SPLITS.filter((split) => splits[split] > 0 && !carving.given.has(split));
+  await save(card, cardText({ ...facts, losses: writing.losses }), options);
+  for (const file of stale) await rm(file);
   return { rows: writing.rows, losses: writing.losses, splits };
+}
+
+function portable(examples: Examples, { project = resolve() }: WriteOptions): Examples {
+  return async function* () {
+    for await (const example of examples()) yield withPortableSource(example, project);
+  };
 }
 
 /** Asked before any of an earlier export's files is replaced. */
@@ -177,13 +189,15 @@ function nothingFits({ losses }: Writing): InputError {
   return new InputError(['There are no rows to write.', ...losses.map(describeLoss)].join(' '));
 }
 
-async function save(file: string, content: string | AsyncIterable<Uint8Array>): Promise<void> {
-  if ((await stat(file).catch(() => undefined))?.isFile() === false) {
-    throw new InputError(`${file}: it is a folder or a device. Name a file to write.`);
-  }
+async function save(
+  file: string,
+  content: string | AsyncIterable<Uint8Array>,
+  claim: Claim,
+): Promise<void> {
   try {
     await mkdir(dirname(file), { recursive: true });
-    await replaceFile(file, content);
+    await replaceFile(await realPlace(file), content);
+    await noteWritten(file, claim);
   } catch (error) {
     if (!isUnwritable(error) && !hasCode(error, 'EBUSY', 'EEXIST', 'ENOENT')) throw error;
     throw new InputError(

@@ -3,10 +3,12 @@ import { mkdir, rm, writeFile } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import type { Split } from '../datasets/example';
 import { InputError } from '../errors';
+import type { Resumable } from '../learning/stopping';
 import type { StrategyName } from '../learning/strategies';
 import type { TrainRequest } from '../learning/task';
 import type { ModelOptions } from '../options';
 import { downloadNeeded, findModel } from '../project/current-model';
+import { requireOutsideProjectState } from '../project/outputs';
 import type { Reporter } from '../reporter';
 import { writeReport } from './pages';
 import { type Plan, readPlan } from './plan';
@@ -15,7 +17,8 @@ import { Results, type Run, type RunId } from './results';
 import { type RunEvent, Runner } from './runner';
 import { fingerprintOf, type SampledTask, sampleTasks } from './sampling';
 
-export interface ExperimentRequest extends Pick<ModelOptions, 'device' | 'threads' | 'precision'> {
+export interface ExperimentRequest
+  extends Pick<ModelOptions, 'device' | 'threads' | 'precision'>, Pick<Resumable, 'stop'> {
   /** The plan's file. */
   plan: string;
   /** The folder that the plan's datasets are in. Absent: the plan's own. */
@@ -33,12 +36,13 @@ export async function runExperiment(
   reporter: Reporter,
   onEvent: (event: RunEvent) => void,
 ): Promise<{ report: Report; markdown: string }> {
-  const { plan: path, device, threads, precision } = request;
+  const { plan: path, device, threads, precision, stop } = request;
   const plan = await readPlan(path, request.data);
   const ids = plan.seeds.flatMap((seed) => plan.strategies.map((strategy) => ({ strategy, seed })));
   const wanted = chosen(ids, request);
   const folder = resolve(request.output ?? resultsBeside(path));
-  const settings = { ...trainingOf(plan, path), device, threads, precision };
+  await requireOutsideProjectState(folder);
+  const settings = { ...trainingOf(plan, path), device, threads, precision, stop };
   const model = await findModel({ ...settings, project: join(folder, 'work') }, reporter, {
     weights: false,
   });

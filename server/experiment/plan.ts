@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { z } from 'zod';
+import { advice } from '../advice';
 import { FORMATS } from '../datasets/example';
 import { InputError } from '../errors';
 import { readJson } from '../json-file';
@@ -74,7 +75,9 @@ export async function readPlan(path: string, dataFolder = dirname(path)): Promis
     for (const key of FILES) {
       const file = typeof task[key] === 'string' && resolve(dataFolder, task[key]);
       if (!file || existsSync(file)) continue;
-      faults.push(`tasks.${index}.${key}: ${file} is missing. Mend the path, or give --data`);
+      faults.push(
+        `tasks.${index}.${key}: ${file} is missing. Mend the path${advice({ terminal: ', or give --data', editor: '' })}`,
+      );
     }
   }
   requireNoFaults(path, faults);

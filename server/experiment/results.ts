@@ -2,13 +2,15 @@ import { existsSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { z } from 'zod';
+import { advice } from '../advice';
 import { InputError } from '../errors';
 import { readJson } from '../json-file';
 import type { StrategyName } from '../learning/strategies';
 import type { RowCounts } from '../metrics/score';
 import { replaceFile } from '../project/atomic';
 
-const REMEDY = 'Delete the file to do that run again, or name another folder with -o.';
+const remedy = (): string =>
+  `Delete the file to do that run again, or ${advice({ terminal: 'name another folder with -o', editor: 'give the plan another name' })}.`;
 
 /** The model after one more task. It holds counts, and none of the datasets' text. */
 const Stage = z.object({
@@ -55,9 +57,9 @@ export class Results {
 
   async read(file: string): Promise<Progress | undefined> {
     if (!existsSync(file)) return undefined;
-    const { plan, device, modelBytes, stages } = await readJson(file, Stored, REMEDY);
+    const { plan, device, modelBytes, stages } = await readJson(file, Stored, remedy());
     if (plan === this.plan) return { device, modelBytes, stages };
-    throw new InputError(`${file} is from a plan with other settings or rows. ${REMEDY}`);
+    throw new InputError(`${file} is from a plan with other settings or rows. ${remedy()}`);
   }
 
   async write(file: string, progress: Progress): Promise<void> {

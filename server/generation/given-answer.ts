@@ -1,5 +1,6 @@
 // Questions on an answer of the author's choosing.
-import { ranked, relabelled } from '../answering/round-trip';
+import { advice } from '../advice';
+import { ranked } from '../answering/round-trip';
 import { isYesNo } from '../answering/wording';
 import type { Example, Format, Passage } from '../datasets/example';
 import { findSpan, type Span } from '../datasets/rows/span';
@@ -50,7 +51,7 @@ export async function* askAboutAnswer(
       .filter((one) => !asked.has(one));
     if (fresh.length === 0) continue;
     const [wordings] = await ranked([fresh], checker, reporter);
-    let best = relabelled(bestOf(wordings!));
+    let best = bestOf(wordings!);
     if (record.format === 'multichoice') {
       best = await asMultiChoice(best, documentAround(passages)(passage), writer, reporter);
     }
@@ -67,7 +68,7 @@ export async function* askAboutAnswer(
   if (done < count) {
     reporter.warn(
       `Wrote ${done} of ${count} questions: the text yields no more distinct ones. ` +
-        'Edit one that you have, or give uqg more --beams.',
+        advice({ terminal: 'Give more --beams.', editor: 'Edit one that you have.' }),
     );
   }
 }

@@ -5,7 +5,7 @@ import { InputError } from '../errors';
 import type { Reporter } from '../reporter';
 import { type Kind, KINDS } from '../starter/prompts';
 import { figuresOf, focusesOf, type Lead, reasonToPassOver, stretchesOf, textAt } from './leads';
-import { UNSEEN_REMEDY } from './question';
+import { unseenRemedy } from './question';
 import { unseenSigns } from './spelling';
 
 const MOST_LISTED_CHARACTERS = 30;
@@ -29,7 +29,7 @@ export function legible(all: Passage[], tokenizer: Tokenizer, reporter: Reporter
         ? 'this text'
         : `${written.length - passages.length} of the ${written.length} passages`;
     reporter.warn(
-      `The model cannot see most of the letters in ${place}, and asks nothing there. ${UNSEEN_REMEDY}`,
+      `The model cannot see most of the letters in ${place}, and asks nothing there. ${unseenRemedy()}`,
     );
   }
   reportUnseen(

@@ -1,4 +1,5 @@
 // The pipeline: passages → drafts → options → judge → choose.
+import { advice } from '../advice';
 import type { Format, Passage } from '../datasets/example';
 import type { Reporter } from '../reporter';
 import { type Kind, KINDS } from '../starter/prompts';
@@ -102,7 +103,8 @@ export async function* askAboutProse(
   reportBarren([...pools.values()], crowdOn, reporter);
   if (done < count) {
     const cause = `Wrote ${done} of ${count} questions: the text yields no more distinct ones`;
-    const failures = request.showFailed ? '' : ', or see the rest with Show Failed (--show-failed)';
+    const way = advice({ terminal: '--show-failed', editor: 'the Show Failed setting' });
+    const failures = request.showFailed ? '' : `, or see the rest with ${way}`;
     reporter.warn(
       tools.checker
         ? `${cause} that pass the check. Give more text${failures}.`

@@ -1,6 +1,6 @@
 import { Checker } from '../answering/checker';
 import { Readers } from '../answering/readers';
-import { ranked, relabelled } from '../answering/round-trip';
+import { ranked } from '../answering/round-trip';
 import type { Backend, Decoder } from '../backends/backend';
 import { Decoders } from '../backends/decoders';
 import { openBackend } from '../backends/devices';
@@ -17,7 +17,7 @@ import { askAboutAnswer } from './given-answer';
 import { openingsOf } from './openings';
 import { legible, reportUnseen, substantial } from './passages';
 import { askAboutProse } from './prose';
-import { bestOf, type ProseRequest, type Question, UNSEEN_REMEDY } from './question';
+import { bestOf, type ProseRequest, type Question, unseenRemedy } from './question';
 import { blocksOf, usualCount } from './shards';
 import { misquotes, restoreSpelling } from './spelling';
 
@@ -170,7 +170,7 @@ export class QuestionWriter {
     const asked = new Asked();
     for (const [index, { example }] of rows.entries()) {
       const references = [example.question ?? [], example.references ?? []].flat();
-      const question = markedIfRepeat(relabelled(bestOf(wordings[index]!)), asked);
+      const question = markedIfRepeat(bestOf(wordings[index]!), asked);
       asked.add(question);
       yield { ...question, ...(references.length > 0 && { references }) };
     }
@@ -179,6 +179,6 @@ export class QuestionWriter {
   private refusal({ answer, passage }: Example): string | undefined {
     if (!answer?.trim()) return 'The row has no answer to ask about. Add one.';
     if (this.model.tokenizer.seesMostOf(`${answer} ${passage}`)) return undefined;
-    return `The model cannot see most of the row's letters. ${UNSEEN_REMEDY}`;
+    return `The model cannot see most of the row's letters. ${unseenRemedy()}`;
   }
 }

@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { advice } from '../advice';
 import type { Check } from '../answering/check';
 import type { Example, Format, Passage } from '../datasets/example';
 
@@ -38,9 +39,10 @@ export interface ProseRequest {
   showFailed?: boolean;
 }
 
-export const UNSEEN_REMEDY =
-  'Choose a T5 model whose vocabulary has this script (the Model setting, or --model), or ' +
-  'translate the text.';
+export function unseenRemedy(): string {
+  const way = advice({ terminal: '--model', editor: 'the Model setting' });
+  return `Choose a T5 model whose vocabulary has this script (${way}), or translate the text.`;
+}
 
 /** The first of some wordings, with the others as its alternatives. */
 export function bestOf([best, ...others]: readonly Question[]): Question {
@@ -77,6 +79,21 @@ export function hasAnswer({ answer }: Example): boolean {
 export function passagesOfRows(rows: Example[]): Passage[] {
   const distinct = new Map(rows.map((row) => [row.passage, passageOf(row)]));
   return [...distinct.values()];
+}
+
+/**
+ * The way to find the row that a question was drafted for. A passage's rows take its questions in
+ * turn, and the last takes any more, with a number on its id.
+ */
+export function rowFinder(rows: readonly Example[]): (one: Question) => Example | undefined {
+  const taken = new Map<string, number>();
+  return ({ passage }) => {
+    const own = rows.filter((row) => row.passage === passage);
+    const turn = taken.get(passage) ?? 0;
+    taken.set(passage, turn + 1);
+    const last = own.at(-1);
+    return own[turn] ?? (last && { ...last, id: `${last.id}~${turn - own.length + 2}` });
+  };
 }
 
 /** The question as it is offered: with an id from its content, and a span only where its format has one. */

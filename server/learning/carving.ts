@@ -1,42 +1,66 @@
 import type { Example, Split } from '../datasets/example';
-import { carvedSplit, passageKey } from '../datasets/splits';
+import { Carving, passageKey, type Uses } from '../datasets/splits';
 import type { Reporter } from '../reporter';
 
 export type Splits = Record<Split, Example[]>;
 
+export interface Carved extends Splits {
+  /** The keys of the passages that are held out, whether or not a row on them can be scored. */
+  reserved: Record<'dev' | 'test', string[]>;
+}
+
 /**
- * Carves a missing dev or test split out of train, a whole passage at a time. `earlier` says what
- * earlier tasks did with a passage: one that they held out is never trained on.
+ * Carves a missing dev or test split out of train, a whole passage at a time. A passage that an
+ * `earlier` task held out is never trained on, and one that it trained on is never scored.
  */
-export function carve(
-  given: Splits,
-  earlier: ReadonlyMap<string, Split>,
-  reporter: Reporter,
-): Splits {
-  const missing = (split: Split): boolean => split !== 'train' && given[split].length === 0;
-  // The model's unedited questions cannot score it, so holding their passage out would waste them.
-  const suggested = new Set(given.train.filter((row) => !isReference(row)).map(passageKey));
-  const byHash = (example: Example, key: string): Split =>
-    !suggested.has(key) && missing(carvedSplit(example)) ? carvedSplit(example) : 'train';
-
-  const keys = given.train.map(passageKey);
-  let places = given.train.map((row, at) => earlier.get(keys[at]!) ?? byHash(row, keys[at]!));
-  // A task of a few passages can fall wholly outside train, and it is there to be learned.
-  if (!places.includes('train')) places = keys.map((key) => earlier.get(key) ?? 'train');
-
+export function carve(given: Splits, earlier: Uses, reporter: Reporter): Carved {
+  const carving = new Carving(earlier);
+  const open = given.train.map((row) => ({ ...row, split: row.split && ('train' as const) }));
+  for (const row of open) carving.see(row);
+  for (const split of ['dev', 'test'] as const) {
+    for (const row of given[split]) carving.see({ ...row, split });
+  }
+  const places = open.map((row) => carving.splitOf(row));
   const placed = (split: Split): Example[] => given.train.filter((_, at) => places[at] === split);
-  const heldOut = (split: Split): Example[] =>
-    (missing(split) ? placed(split) : given[split]).filter(isReference);
-  const splits = { train: placed('train'), dev: heldOut('dev'), test: heldOut('test') };
 
-  const unused = countOf(given) - countOf(splits);
-  if (unused > 0) {
+  const unseen = (split: 'dev' | 'test'): Example[] =>
+    given[split].length > 0 ? untrained(given[split], earlier, split, reporter) : placed(split);
+  const held = { dev: unseen('dev'), test: unseen('test') };
+  const [train, dev, test] = [
+    placed('train'),
+    held.dev.filter(isReference),
+    held.test.filter(isReference),
+  ];
+  const used = new Set([...train, ...dev, ...test]);
+  const unused = new Set(
+    [...given.train, ...held.dev, ...held.test].filter((row) => !used.has(row)),
+  );
+  if (unused.size > 0) {
     reporter.warn(
-      `${unused} rows are not used: their passages are held out for scoring, and they are not ` +
+      `${unused.size} rows are not used: their passages are held out for scoring, and they are not ` +
         "among this task's references (the model's unedited questions never are).",
     );
   }
-  return apart(splits, reporter);
+  const keysOf = (rows: Example[]): string[] => [...new Set(rows.map(passageKey))];
+  const reserved = { dev: keysOf(held.dev), test: keysOf(held.test) };
+  return { ...apart({ train, dev, test }, reporter), reserved };
+}
+
+/** The rows on passages that no task has trained on. The others are counted in a warning. */
+export function untrained(
+  rows: Example[],
+  uses: Uses,
+  split: Split,
+  reporter: Reporter,
+): Example[] {
+  const left = rows.filter((row) => uses.get(passageKey(row)) !== 'train');
+  if (left.length < rows.length) {
+    reporter.warn(
+      `${rows.length - left.length} of ${rows.length} ${split} rows are left out of the scores: ` +
+        'an earlier task trained on their passages.',
+    );
+  }
+  return left;
 }
 
 /**
@@ -68,8 +92,4 @@ function apart(splits: Splits, reporter: Reporter): Splits {
 
 export function isReference({ origin }: Example): boolean {
   return origin !== 'model';
-}
-
-function countOf({ train, dev, test }: Splits): number {
-  return train.length + dev.length + test.length;
 }

@@ -10,18 +10,22 @@ import type { Reporter } from '../reporter';
 import { freeDiskBytes } from '../room';
 import { sizeText } from '../size-text';
 import { DEFAULTS } from './settings';
+import { type Resumable, throwIfStopped } from './stopping';
 
 /** Unless the author sets their interval, checkpoints take at most this share of a run. */
 const CHECKPOINT_SHARE = 0.05;
 
 export type Save = (stage: Pick<Progress, 'position' | 'fit'>) => Promise<void>;
 
-/** Saves a position when one is due and the disk has room. The end of the epochs is always saved. */
+/**
+ * Saves a position when one is due, or the run is to stop, and the disk has room. The end of the epochs
+ * is always saved.
+ */
 export function checkpointer(
   place: CheckpointPlace,
   network: Network,
   learner: Learner,
-  { checkpointSeconds, reporter }: { checkpointSeconds?: number; reporter: Reporter },
+  { checkpointSeconds, stop, reporter }: Resumable & { reporter: Reporter },
   state: () => Omit<Progress, 'position' | 'fit'>,
 ): Save {
   // A checkpoint must leave room for the best weights.
@@ -31,7 +35,7 @@ export function checkpointer(
   let warned = false;
   return async (stage) => {
     const began = now();
-    if (stage.position && began < due) return;
+    if (stage.position && began < due && !stop?.aborted) return;
     if (!stage.position || (await freeDiskBytes(place.progress)) >= room) {
       await writeCheckpoint(place, network.shapes, learner, { ...stage, ...state() });
     } else if (!warned) {
@@ -41,6 +45,7 @@ export function checkpointer(
           'a stop loses the training since the last one.',
       );
     }
+    throwIfStopped(stop);
     const affordable = (now() - began) / CHECKPOINT_SHARE;
     due = now() + (checkpointSeconds ?? Math.max(DEFAULTS.checkpointSeconds, affordable));
   };

@@ -1,6 +1,8 @@
 // Carries a model to another machine with all that it needs to go on learning there.
 import { existsSync } from 'node:fs';
+import { rmdir } from 'node:fs/promises';
 import { isAbsolute, join, resolve } from 'node:path';
+import { advice } from '../advice';
 import { openBackend } from '../backends/devices';
 import { weightBytes } from '../backends/ops';
 import { Tokenizer } from '../encoding/tokenizer';
@@ -9,19 +11,26 @@ import { openCheckpoint, requireRoomFor } from '../models/checkpoint';
 import type { ImportedModel } from '../models/manifest';
 import type { ModelOptions } from '../options';
 import type { OpenModel } from '../project/current-model';
-import { fromStoredBase, readHistory, toStoredBase, writeHistory } from '../project/history';
+import {
+  fromStoredBase,
+  portableBase,
+  readHistory,
+  toStoredBase,
+  writeHistory,
+} from '../project/history';
 import { openTasks, replayRows } from '../project/learned';
 import { writeModel } from '../project/model-folder';
 import { readFisher, whileTraining, writeFisher } from '../project/next-task';
 import { forgetRun } from '../project/run-log';
 import { TaskFolder } from '../project/task-folder';
 import { addMarks, copyTask } from '../project/transfer';
-import { requireNothingUnfinished } from '../project/unfinished';
+import { forgetUnfinished, requireNothingUnfinished } from '../project/unfinished';
 import type { Reporter } from '../reporter';
 import { requireDisk } from '../room';
 import { takeFisher } from './consolidation';
 import { openLearner } from './evaluation';
 import { encodeQuietly } from './rows';
+import type { Displacing } from './task';
 
 /** What an exported model needs to go on is a project of its own, with no weights. */
 const carriedIn = (exported: string): string => join(exported, 'continuable');
@@ -35,9 +44,9 @@ export async function addContinuation(
 ): Promise<void> {
   const project = carriedIn(exported);
   const tasks = await openTasks(options.project);
-  for (const task of tasks) await copyTask(task, project);
+  for (const task of tasks) await rmdir((await copyTask(task, project)).progress);
   const history = (await readHistory(options.project))!;
-  await writeHistory(project, { ...history, base: toStoredBase(history.base, options.project) });
+  await writeHistory(project, { ...history, base: portableBase(history.base, options.project) });
 
   const kept = encodeQuietly(await replayRows(project), model);
   if (kept.length === 0) return;
@@ -54,13 +63,21 @@ export async function importModel(
   project: string,
   source: string,
   reporter: Reporter,
+  { givingUp }: Displacing = {},
 ): Promise<ImportedModel> {
   const folder = resolve(source);
   const history = await readHistory(carriedIn(folder));
   if (!history) {
     throw new InputError(
-      `${folder} holds no model that can go on learning. Write one with "uqg export-model DIR ` +
-        '--continuable". To start afresh from any other model, name it with --model.',
+      `${folder} holds no model that can go on learning. ` +
+        advice({
+          terminal:
+            'Write one with "uqg export-model DIR --continuable". To start afresh from any other ' +
+            'model, name it with --model.',
+          editor:
+            'Write one with Export Model, "To go on learning elsewhere". To start afresh from any ' +
+            'other model, run Choose Model.',
+        }),
     );
   }
   const { network, weights } = await openCheckpoint(folder);
@@ -68,7 +85,7 @@ export async function importModel(
   await requireDisk(project, 2 * weightBytes(network), 'The import');
 
   return whileTraining(project, `the import of ${folder}`, async () => {
-    await requireNothingUnfinished(project);
+    await requireNothingUnfinished(project, givingUp);
     const carriedBase = fromStoredBase(toStoredBase(history.base, carriedIn(folder)), project);
     const { tasks: own = [], base = carriedBase } = (await readHistory(project)) ?? {};
     const apart = own.find((task, at) => task.folder !== history.tasks[at]?.folder);
@@ -87,12 +104,13 @@ export async function importModel(
     const fisher = await readFisher(carriedIn(folder), network.shapes);
     if (fisher) await writeFisher(project, network.shapes, fisher);
     await writeHistory(project, { ...history, base });
+    await forgetUnfinished(project);
     await forgetRun(project);
 
     if (isAbsolute(base.name) && !existsSync(base.name)) {
       reporter.warn(
-        `The model began as the folder ${base.name}, which is not on this machine. The multitask ` +
-          'and dedicated strategies start from that model, so copy it there before you use them.',
+        `The model began as a folder that did not come with it. The multitask and dedicated ` +
+          `strategies start from that model, so copy it to ${base.name} before you use them.`,
       );
     }
     return { base: base.name, tasks: added.map(({ summary }) => summary.name) };

@@ -6,10 +6,10 @@ import { InputError } from '../errors';
 import { QuestionWriter } from '../generation/question-writer';
 import { countRows, type RowCounts, scoreRows } from '../metrics/score';
 import type { ModelOptions } from '../options';
-import { type OpenModel, openModel } from '../project/current-model';
-import { type LearnedTask, openTasks } from '../project/learned';
-import type { Reporter } from '../reporter';
-import { isReference } from './carving';
+import { type OpenModel, openModel, ownHistory } from '../project/current-model';
+import { type LearnedTask, openTasks, usesOf } from '../project/learned';
+import { type Reporter, silent } from '../reporter';
+import { isReference, untrained } from './carving';
 import { bootstrapInterval } from './intervals';
 import { summedLosses, targetTokens } from './losses';
 import { type Encoder, encodeQuietly, encodeRows, type Row } from './rows';
@@ -39,7 +39,8 @@ export async function evaluate(
   const { project, data, read, limit, beams = DEFAULTS.beams } = request;
   const tasks = data === undefined ? await openTasks(project) : [];
   const examples = data === undefined ? [] : await readComplete(data, read, reporter);
-  const references = heldOutOf('test', examples, reporter).filter(isReference).slice(0, limit);
+  const held = heldOutOf('test', examples, reporter).filter(isReference);
+  const references = (await unlearned(held, request, reporter)).slice(0, limit);
   if (tasks.length + references.length === 0) {
     throw new InputError(
       data === undefined
@@ -55,6 +56,20 @@ export async function evaluate(
     sets.push({ task: basename(data), rows, shown: rows.slice(0, SAMPLES) });
   }
   return scoreModel(await openBackend(request, reporter), model, sets, beams, reporter);
+}
+
+/** The rows that the model has not trained on. Where there is none, the author means the others. */
+async function unlearned(
+  rows: Example[],
+  options: ModelOptions,
+  reporter: Reporter,
+): Promise<Example[]> {
+  if (rows.length === 0 || !(await ownHistory(options))) return rows;
+  const uses = await usesOf(await openTasks(options.project));
+  if (untrained(rows, uses, 'test', silent).length > 0)
+    return untrained(rows, uses, 'test', reporter);
+  reporter.warn('The model has trained on the passage of every row, so it scores too well.');
+  return rows;
 }
 
 export function testSetsOf(

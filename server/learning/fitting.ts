@@ -3,6 +3,7 @@ import type { Backend, Learner } from '../backends/backend';
 import { openCheckpoint } from '../models/checkpoint';
 import { type Checkpoint, restore } from '../project/checkpoints';
 import type { OpenModel } from '../project/current-model';
+import { Reviews } from '../project/reviews';
 import type { Voice } from '../project/run-log';
 import type { TaskFolder } from '../project/task-folder';
 import { Random } from '../random';
@@ -12,10 +13,12 @@ import { openLearner } from './evaluation';
 import { type Fit, fit, requireFinite } from './loop';
 import { meanLoss } from './losses';
 import type { Plan } from './plan';
-import { difficulties, selectKept } from './replay';
+import { difficulties, selectKept, withdrawnFrom } from './replay';
+import type { Row } from './rows';
+import type { Resumable } from './stopping';
 import type { KeptRow } from './task';
 
-export interface Run extends Voice {
+export interface Run extends Voice, Resumable {
   project: string;
   plan: Plan;
   /** The model that the task starts from. */
@@ -24,7 +27,6 @@ export interface Run extends Voice {
   folder: TaskFolder;
   /** Absent: the task starts at its first step. */
   from?: Checkpoint;
-  checkpointSeconds?: number;
   /** What the run has to show so far, its earlier sittings included. */
   record: () => Pick<Checkpoint, 'seconds' | 'curve'>;
 }
@@ -72,13 +74,18 @@ async function runEpochs(run: Run, learner: Learner, random: Random, save: Save)
   const { project, model, folder, from, reporter, onEvent } = run;
   const { earlier, rows, kept, settings, lambda } = run.plan;
   const last = earlier.at(-1)?.folder;
+  const logs = new Reviews(project);
+  const withdrawn = (): Promise<Set<Row>> => withdrawnFrom(kept, earlier, logs);
+  const left = await withdrawn();
+  const standing = kept.filter((row) => !left.has(row));
   const penaltyWeight =
-    last && lambda > 0
-      ? await consolidate(learner, { project, model, last, kept }, lambda, reporter)
+    last && lambda > 0 && standing.length > 0
+      ? await consolidate(learner, { project, model, last, kept: standing }, lambda, reporter)
       : 0;
   if (from) await restore(learner, from);
 
-  const lesson = { ...rows, replay: settings.strategy.replay ? kept : [], penaltyWeight };
+  const replay = settings.strategy.replay ? kept : [];
+  const lesson = { ...rows, replay, withdrawn, penaltyWeight };
   const position = from?.position && { ...from.position, best: await folder.readBest() };
   return fit(learner, lesson, { ...settings, from: position }, random, {
     reporter,

@@ -12,6 +12,7 @@ import { fitTask, type Run } from './fitting';
 import { setbacksOf } from './intervals';
 import { DivergedError } from './loop';
 import { reopenTask, requireUnfinished, type Started, startTask } from './start-task';
+import { stoppable } from './stopping';
 import type { ResumeRequest, TaskSummary, TrainEvent, TrainRequest } from './task';
 
 /** Hears the scores, with what each task's test rows add to them, before the task counts. */
@@ -26,7 +27,7 @@ export function learnTask(
 ): Promise<TaskSummary> {
   const { project, name } = request;
   return whileTraining(project, name, async () => {
-    await requireNothingUnfinished(project);
+    await requireNothingUnfinished(project, request.givingUp);
     return logged(project, { name }, { reporter, onEvent }, (voice) =>
       learn(request, () => startTask(request, voice.reporter), voice, onScored),
     );
@@ -50,11 +51,13 @@ export async function resumeTask(
 }
 
 async function learn(
-  { project, checkpointSeconds }: ResumeRequest,
+  { project, checkpointSeconds, stop }: ResumeRequest,
   start: () => Promise<Started>,
-  { reporter, onEvent }: Voice,
+  voice: Voice,
   onScored?: OnScored,
 ): Promise<TaskSummary> {
+  const { onEvent } = voice;
+  const reporter = stoppable(voice.reporter, stop);
   const began = performance.now();
   const { effort, facts, ...task } = await start();
   const { plan, model, backend, folder } = task;
@@ -87,7 +90,7 @@ async function learn(
     seconds: Math.round(1000 * (from?.seconds ?? 0) + performance.now() - began) / 1000,
     curve: recorder.curve,
   });
-  const run = { ...task, project, from, checkpointSeconds, record, reporter, onEvent: hear };
+  const run = { ...task, project, from, checkpointSeconds, stop, record, reporter, onEvent: hear };
   const { scored, kept, ...outcome } = await fitTask(run).catch(async (error: unknown) => {
     if (error instanceof DivergedError) await forgetUnfinished(project);
     throw error;

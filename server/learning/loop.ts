@@ -1,5 +1,5 @@
 import type { Learner, Pair } from '../backends/backend';
-import { ExpectedError } from '../errors';
+import { ExpectedError, StoppedError } from '../errors';
 import type { Position } from '../project/checkpoints';
 import type { Best } from '../project/task-folder';
 import { Random } from '../random';
@@ -13,6 +13,8 @@ export interface Lesson {
   /** Kept examples of earlier tasks, mixed in with the rest (Eq. 5). */
   replay: readonly Pair[];
   dev: readonly Pair[];
+  /** Those of `replay` that the author has taken out by now. They keep their place in the order. */
+  withdrawn?: () => Promise<ReadonlySet<Pair>>;
   /** λ, in the units of the learner's Fisher. */
   penaltyWeight: number;
 }
@@ -24,7 +26,7 @@ export interface Observer {
   onEvent: (event: FitEvent) => void;
   /** Called when the learner holds the best weights so far. */
   saveBest: (best: Best) => Promise<void>;
-  /** Called after each step. */
+  /** Called after each step, and again if the run is stopped before the next. */
   reached?: (position: Position) => Promise<void>;
 }
 
@@ -45,7 +47,7 @@ export interface FitSettings
 /** The one training loop. Every strategy is a choice of its lesson. */
 export async function fit(
   learner: Learner,
-  { train, replay, dev, penaltyWeight }: Lesson,
+  { train, replay, dev, withdrawn, penaltyWeight }: Lesson,
   settings: FitSettings,
   random: Random,
   { reporter, onEvent, saveBest, reached }: Observer,
@@ -64,7 +66,10 @@ export async function fit(
     let { summedLoss, penalty } = resumed ?? { summedLoss: 0, penalty: 0 };
     for (let done = resumed ? resumed.step - before : 0; done < total; done++) {
       reporter.progress({ activity, done, total, unit: 'steps' });
-      const batch = rows.slice(done * batchSize, (done + 1) * batchSize);
+      const left = await withdrawn?.();
+      const due = rows.slice(done * batchSize, (done + 1) * batchSize);
+      const batch = due.filter((pair) => !left?.has(pair));
+      if (batch.length === 0) continue;
       const step = before + done + 1;
       const learningRate = settings.learningRate * schedule((step - 0.5) / (epochs * total));
       const now = { ...settings, learningRate };
@@ -76,7 +81,13 @@ export async function fit(
       await reached?.({ epoch, step, order, summedLoss, penalty });
     }
 
-    const devLoss = await meanLoss(learner, dev, reporter, 'Checking the dev rows');
+    const devLoss = await meanLoss(learner, dev, reporter, 'Checking the dev rows').catch(
+      async (error: unknown) => {
+        const end = { epoch, step: before + total, order, summedLoss, penalty };
+        if (error instanceof StoppedError) await reached?.(end);
+        throw error;
+      },
+    );
     requireFinite(devLoss ?? 0);
     const isBest = patience ? devLoss! < (best.devLoss ?? Infinity) : epoch === epochs;
     if (isBest) {

@@ -1,10 +1,11 @@
-import { type Example, SPLITS } from '../datasets/example';
+import type { Example } from '../datasets/example';
 import { InputError } from '../errors';
 import { PRESET_SETTINGS } from '../presets';
 import { type CurrentModel, findModel } from '../project/current-model';
 import { readHistory } from '../project/history';
 import { type LearnedTask, openTasks } from '../project/learned';
 import type { Reporter } from '../reporter';
+import type { Carved } from './carving';
 import type { Workload } from './effort';
 import { encodeRows, type Row } from './rows';
 import { settingsOf } from './settings';
@@ -19,8 +20,8 @@ export interface Plan extends Workload {
   rows: TaskRows;
   /** The kept examples of every earlier task. */
   kept: Row[];
-  /** The ids of rows that a limit or a budget left out. As questions, they are not yet learned. */
-  spared: string[];
+  /** The passages that it holds out. A resumed task has stored them. */
+  reserved?: Carved['reserved'];
   similarity: number;
   /** The weight of the EWC penalty (Eq. 7). */
   lambda: number;
@@ -50,14 +51,13 @@ export async function planTask(request: TrainRequest, reporter: Reporter): Promi
     );
   }
 
-  const spared = SPLITS.flatMap((split) => splits[split].slice(request.limit ?? Infinity));
   return weighed({
     model,
     earlier,
     earlierTestRows: testRowsOf(earlier),
     rows,
     kept,
-    spared: spared.map(({ id }) => id),
+    reserved: splits.reserved,
     settings,
   });
 }
@@ -68,10 +68,7 @@ export function testRowsOf(tasks: readonly LearnedTask[]): number {
 
 /** A plan with only some of its rows, or other settings. */
 export function resized(plan: Plan, { rows, settings }: Pick<Plan, 'rows' | 'settings'>): Plan {
-  const taken = new Set(SPLITS.flatMap((split) => rows[split]));
-  const left = SPLITS.flatMap((split) => plan.rows[split]).filter((row) => !taken.has(row));
-  const spared = [...plan.spared, ...left.map(({ example }) => example.id)];
-  return weighed({ ...plan, rows, settings, spared });
+  return weighed({ ...plan, rows, settings });
 }
 
 function weighed(plan: Omit<Plan, 'similarity' | 'lambda'>): Plan {

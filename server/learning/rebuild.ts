@@ -28,7 +28,7 @@ export async function rebuild(request: RebuildRequest, voice: Voice): Promise<Ta
   const { project, model } = request;
   await requireHistory(project);
   return whileTraining(project, `the rebuild on ${model}`, async () => {
-    await requireNothingUnfinished(project);
+    await requireNothingUnfinished(project, request.givingUp);
     const tasks = await openTasks(project);
     const options = await stagingOptions(request, tasks);
     const about = { name: model, tasks: tasks.map(({ summary }) => summary.name) };
@@ -134,9 +134,9 @@ async function stagingOptions(
 }
 
 function requestOf({ summary }: LearnedTask, options: ModelChoice, data: Example[]): TrainRequest {
-  const { name, strategy, recipe } = summary;
+  const { name, dataset, strategy, recipe } = summary;
   const seed = options.seed ?? recipe?.seed;
-  return { ...recipe, ...options, seed, name, strategy, data };
+  return { ...recipe, ...options, seed, name, dataset, strategy, data };
 }
 
 /** A task's rows as the reviews have them now, less the excluded ones. Nothing, if none is left. */
@@ -173,8 +173,13 @@ async function carryOver(
   await folder.writeRows('train', listed);
 
   const ids = new Set([...data, ...excluded].map(({ id }) => id));
-  const questions = (await from.folder.readProvenance()).questions.filter((id) => ids.has(id));
-  await folder.writeProvenance({ ...(await folder.readProvenance()), questions });
+  const [before, now] = [await from.folder.readProvenance(), await folder.readProvenance()];
+  // A passage stays held out though no row on it is left to score.
+  const passages = { ...now.passages, dev: before.passages.dev, test: before.passages.test };
+  await folder.writeProvenance({
+    questions: before.questions.filter((id) => ids.has(id)),
+    passages,
+  });
 }
 
 async function excludedOf(task: LearnedTask): Promise<KeptRow[]> {

@@ -79,6 +79,12 @@ export class ReplayLister {
     await task.folder.writeRows('marks', mark ? [...others, { ...row, mark }] : others);
   }
 
+  async toggle(project: string, name: string, id: string, mark: ReplayMark): Promise<void> {
+    const marks = await findTask(await openTasks(project), name, project).folder.readRows('marks');
+    const has = marks.some((row) => row.id === id && row.mark === mark);
+    await this.mark(project, name, id, has ? undefined : mark);
+  }
+
   private async rowsOf(task: LearnedTask): Promise<KeptRow[]> {
     const { path } = task.folder;
     if (this.held?.path !== path) this.held = { path, rows: await task.folder.readRows('train') };

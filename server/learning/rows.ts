@@ -1,5 +1,6 @@
 import type { Pair } from '../backends/backend';
-import type { Example } from '../datasets/example';
+import { type Example, placeOf, placeText } from '../datasets/example';
+import { quoted } from '../datasets/reading';
 import { encodeExample, TooLongError } from '../encoding/unified';
 import { InputError } from '../errors';
 import type { CurrentModel } from '../project/current-model';
@@ -15,14 +16,15 @@ export type Encoder = Pick<CurrentModel, 'tokenizer' | 'encoding'>;
 
 /** Reports a row that is left out. Under `strict`, that is fatal. */
 export function leaveOut(
-  { id, source }: Example,
+  example: Example,
   cause: string,
   reporter: Reporter,
   strict = false,
 ): void {
-  const { file = `row ${id}`, line } = source ?? {};
-  if (strict) throw new InputError(`${file}${line === undefined ? '' : `:${line}`}: ${cause}`);
-  reporter.problem({ file, line, outcome: 'skipped', message: cause });
+  const place = placeOf(example) ?? { file: `row ${example.id}` };
+  const message = place.column ? `${cause} Its id is ${quoted(example.id)}.` : cause;
+  if (strict) throw new InputError(`${placeText(place)}: ${message}`);
+  reporter.problem({ ...place, outcome: 'skipped', message });
 }
 
 /** Encodes records, and reports those that were cut or cannot fit. `label` names them in a warning. */

@@ -1,12 +1,15 @@
 // The two ways into a run: plan a new task and write that down, or read back what was written.
+import { resolve } from 'node:path';
 import type { Backend } from '../backends/backend';
 import { openBackend } from '../backends/devices';
 import { weightBytes } from '../backends/ops';
-import type { Example } from '../datasets/example';
+import { type Example, SPLITS } from '../datasets/example';
+import { passageKey } from '../datasets/splits';
 import { InputError } from '../errors';
 import type { ModelOptions } from '../options';
 import { type ModelChoice, type OpenModel, openModel, openOrigin } from '../project/current-model';
 import { openTasks } from '../project/learned';
+import { portablePath } from '../project/links';
 import { TaskFolder } from '../project/task-folder';
 import { readUnfinished, type Unfinished, writeUnfinished } from '../project/unfinished';
 import type { Reporter } from '../reporter';
@@ -17,7 +20,6 @@ import { checkTaskName, type Plan, planTask, resized, testRowsOf } from './plan'
 import { encodeQuietly, type Row } from './rows';
 import { settingsOf } from './settings';
 import type { TrainRequest } from './task';
-import { passagesOf } from './task-data';
 
 export interface Started extends Pick<Unfinished, 'folder' | 'facts'> {
   plan: Plan;
@@ -28,7 +30,7 @@ export interface Started extends Pick<Unfinished, 'folder' | 'facts'> {
 }
 
 export async function startTask(request: TrainRequest, reporter: Reporter): Promise<Started> {
-  const { project, name, minutes } = request;
+  const { project, name, data, minutes } = request;
   checkTaskName(name, await openTasks(project));
   const whole = await planTask(request, reporter);
   const backend = await openBackend(request, reporter);
@@ -44,6 +46,7 @@ export async function startTask(request: TrainRequest, reporter: Reporter): Prom
   const { epochs, replaySize, learningRate, batchSize, beams, seed } = settings;
   const facts = {
     name,
+    dataset: typeof data === 'string' ? portablePath(resolve(data), project) : request.dataset,
     strategy: settings.strategyName,
     similarity,
     lambda,
@@ -85,7 +88,7 @@ export async function reopenTask(
   };
   const kept = encode(await folder.readRows('progress/kept'));
   const past = { earlier, earlierTestRows: testRowsOf(earlier), kept };
-  const plan = { ...past, model, rows, spared: [], settings, similarity, lambda };
+  const plan = { ...past, model, rows, settings, similarity, lambda };
   const backend = await openBackend(options, reporter);
   const effort = (await CostModel.of(model.folder)).effort(plan);
   requireMemory(effort, backend.device, reporter);
@@ -122,10 +125,14 @@ async function store(folder: TaskFolder, plan: Plan, { data }: TrainRequest): Pr
   await folder.writeRows('progress/kept', examples(plan.kept));
   await folder.writeRows('dev', examples(plan.rows.dev));
   await folder.writeRows('test', examples(plan.rows.test));
-  const spared = new Set(plan.spared);
-  const ids = typeof data === 'string' ? [] : data.map(({ id }) => id);
-  const questions = ids.filter((id) => !spared.has(id));
-  await folder.writeProvenance({ questions, passages: passagesOf(plan.rows) });
+  // A question that a limit, a budget or the carving left out is not learned.
+  const used =
+    typeof data === 'string' ? [] : SPLITS.flatMap((split) => examples(plan.rows[split]));
+  const train = [...new Set(examples(plan.rows.train).map(passageKey))];
+  await folder.writeProvenance({
+    questions: used.map(({ id }) => id),
+    passages: { train, ...plan.reserved! },
+  });
 }
 
 async function startingModel(

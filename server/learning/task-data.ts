@@ -1,11 +1,10 @@
 import { statSync } from 'node:fs';
 import { type Example, type Split, SPLITS } from '../datasets/example';
 import { readDataset } from '../datasets/read';
-import { passageKey } from '../datasets/splits';
 import { InputError } from '../errors';
-import type { LearnedTask } from '../project/learned';
+import { type LearnedTask, usesOf } from '../project/learned';
 import { type Reporter, reportingTo } from '../reporter';
-import { carve, type Splits } from './carving';
+import { carve, type Carved, type Splits } from './carving';
 import { type Encoder, encodeRows, leaveOut, type Row } from './rows';
 import type { TrainRequest } from './task';
 
@@ -17,7 +16,7 @@ export async function readTask(
   request: TaskFiles,
   earlier: readonly LearnedTask[],
   reporter: Reporter,
-): Promise<Splits> {
+): Promise<Carved> {
   const splits = carve(await readSplits(request, reporter), await usesOf(earlier), reporter);
   requireRows(splits.train, request);
   return splits;
@@ -44,13 +43,6 @@ function requireRows(train: readonly unknown[], { data }: TaskFiles): void {
       'row needs a question and an answer, in the train split, on a passage that no earlier task ' +
       'holds out, and not among the dev or test rows. Nothing was changed.',
   );
-}
-
-export function passagesOf(rows: TaskRows): Record<Split, string[]> {
-  const keys = (split: Split): string[] => [
-    ...new Set(rows[split].map(({ example }) => passageKey(example))),
-  ];
-  return { train: keys('train'), dev: keys('dev'), test: keys('test') };
 }
 
 /** The rows that have both a question and an answer. The others are reported. */
@@ -106,16 +98,4 @@ async function readSplits(request: TaskFiles, reporter: Reporter): Promise<Split
     }
   }
   return splits;
-}
-
-/** What earlier tasks did with each passage. One that a task trained on is no longer held out. */
-async function usesOf(earlier: readonly LearnedTask[]): Promise<Map<string, Split>> {
-  const uses = new Map<string, Split>();
-  for (const { folder } of earlier) {
-    const { passages } = await folder.readProvenance();
-    for (const split of SPLITS) {
-      for (const key of passages[split]) if (!uses.has(key)) uses.set(key, split);
-    }
-  }
-  return uses;
 }

@@ -1,22 +1,28 @@
 import type { Example } from '../datasets/example';
-import type { ReadOptions } from '../datasets/read';
+import type { Listeners, ReadOptions } from '../datasets/reading';
 import type { TextScores } from '../metrics/measures';
 import type { ModelChoice } from '../project/current-model';
 import type { Curve } from './curve';
+import type { Resumable } from './stopping';
 import type { StrategyName } from './strategies';
 
-export interface ResumeRequest extends ModelChoice {
-  /** The time between checkpoints. Absent: two minutes, or more on a slow disk. */
-  checkpointSeconds?: number;
+export type ResumeRequest = ModelChoice & Resumable;
+
+/** A job that cannot go on beside a half-learned task. */
+export interface Displacing {
+  /** The name of such a task that may go. It stays until this job is sure to take its place. */
+  givingUp?: string;
 }
 
-export interface TrainRequest extends ResumeRequest {
+export interface TrainRequest extends ResumeRequest, Displacing {
   name: string;
   /** A dataset's file or folder, or the rows themselves (the accepted questions). */
   data: string | Example[];
+  /** Where rows that are given were first read from. */
+  dataset?: string;
   dev?: string;
   test?: string;
-  read?: Omit<ReadOptions, 'onProblem' | 'onWarning'>;
+  read?: Omit<ReadOptions, keyof Listeners>;
   strategy?: StrategyName;
   /** The most epochs to run. */
   epochs?: number;
@@ -33,7 +39,7 @@ export interface TrainRequest extends ResumeRequest {
   minutes?: number;
 }
 
-export type RebuildRequest = ResumeRequest & { model: string };
+export type RebuildRequest = ResumeRequest & Displacing & { model: string };
 
 /** The settings with which a rebuild learns a task again. */
 export type Recipe = Pick<
@@ -73,6 +79,8 @@ export interface Setback {
 /** A learned task. */
 export interface TaskSummary {
   name: string;
+  /** Its file or folder: the path from the project, or else the name. Absent for accepted questions. */
+  dataset?: string;
   /** When it was learned, in ISO 8601. */
   learnedAt: string;
   strategy: StrategyName;

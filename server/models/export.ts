@@ -1,14 +1,20 @@
 import { existsSync } from 'node:fs';
-import { readdir, rename, rm, rmdir, writeFile } from 'node:fs/promises';
+import { readdir, rm, rmdir, writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
+import { z } from 'zod';
+import { advice } from '../advice';
 import { weightBytes } from '../backends/ops';
 import { ExpectedError, hasCode, InputError, messageOf } from '../errors';
+import { readJson } from '../json-file';
 import { addContinuation } from '../learning/continuation';
 import { DEFAULTS } from '../learning/settings';
 import type { ModelOptions } from '../options';
+import { renameWhenFree } from '../project/atomic';
 import { modelStamp, type OpenModel, openModel } from '../project/current-model';
+import { portableBase } from '../project/history';
 import { learnedTasks } from '../project/learned';
 import { writeModel } from '../project/model-folder';
+import { requireOutsideProjectState } from '../project/outputs';
 import type { Reporter } from '../reporter';
 import { requireDisk } from '../room';
 import { modelCard } from './card';
@@ -23,6 +29,7 @@ export async function exportModel(
   reporter: Reporter,
 ): Promise<ExportedModel> {
   const folder = resolve(destination);
+  await requireOutsideProjectState(folder);
   const isFree = await readdir(folder).then(
     (names) => names.length === 0,
     (error: unknown) => hasCode(error, 'ENOENT'),
@@ -35,7 +42,8 @@ export async function exportModel(
   const model = await openModel(options, reporter);
   const { continuable = false } = options;
   if (continuable && model.learned === undefined) {
-    throw new InputError("Only the project's own model can go on learning. Leave --model out.");
+    const remedy = advice({ terminal: 'Leave --model out.', editor: 'Train a task first.' });
+    throw new InputError(`Only the project's own model can go on learning. ${remedy}`);
   }
   await requireDisk(folder, (continuable ? 2 : 1) * weightBytes(model.network), 'The export');
   const tasks = model.learned === undefined ? [] : await learnedTasks(options.project);
@@ -44,14 +52,14 @@ export async function exportModel(
   const draft = draftOf(folder);
   try {
     await rm(draft, { recursive: true, force: true });
-    await writeFiles(model, draft);
+    await writeFiles(model, draft, options.project);
     await writeFile(join(draft, 'README.md'), modelCard(model, tasks, { continuable }));
     if (continuable) await addContinuation(options, model, draft, reporter);
     if (stamp !== (await modelStamp(options))) {
       throw new ExpectedError("The project's tasks changed during the export. Export again.");
     }
     if (existsSync(folder)) await rmdir(folder);
-    await rename(draft, folder);
+    await renameWhenFree(draft, folder);
   } catch (error) {
     if (existsSync(draft)) await rm(draft, { recursive: true });
     if (error instanceof ExpectedError) throw error;
@@ -60,7 +68,7 @@ export async function exportModel(
   return { folder, base: model.base.name, tasks: tasks.map(({ name }) => name) };
 }
 
-async function writeFiles(model: OpenModel, folder: string): Promise<void> {
+async function writeFiles(model: OpenModel, folder: string, project: string): Promise<void> {
   const { network, weights, encoding } = model;
   await writeModel(folder, model, weights);
   await writeFile(join(folder, CONFIG_FILE), t5ConfigText(network.config));
@@ -72,5 +80,15 @@ async function writeFiles(model: OpenModel, folder: string): Promise<void> {
     max_new_tokens: encoding.maxTargetTokens,
   };
   await writeFile(join(folder, 'generation_config.json'), `${JSON.stringify(search, null, 2)}\n`);
-  await writeFile(join(folder, MANIFEST_FILE), manifestText(model));
+  const base = portableBase(model.base, project);
+  await writeFile(join(folder, MANIFEST_FILE), manifestText({ ...model, base }));
+  await forgetOrigins(join(folder, 'tokenizer_config.json'));
+}
+
+/** transformers notes there the folder and the files that a tokenizer was loaded from. */
+async function forgetOrigins(config: string): Promise<void> {
+  if (!existsSync(config)) return;
+  const fields = await readJson(config, z.record(z.string(), z.unknown()), "Mend the model's own.");
+  const kept = Object.entries(fields).filter(([name]) => !/(name_or_path|_file)$/.test(name));
+  await writeFile(config, `${JSON.stringify(Object.fromEntries(kept), null, 2)}\n`);
 }

@@ -11,6 +11,8 @@ import { readHeader, safetensorsBytes } from '../models/safetensors';
 import { replaceFile } from './atomic';
 import { Best, StoredCurve } from './task-folder';
 
+const REMEDY = 'Restore the file, or delete it to go on from the first step.';
+
 /** The Fisher and the anchor do not change during a task, and the gradient is clear. */
 export const SAVED_SLOTS = ['weight', 'moment', 'variance'] as const;
 
@@ -54,6 +56,16 @@ export function hasCheckpoint(place: CheckpointPlace): boolean {
   return existsSync(pathOf(place));
 }
 
+/** Where a run would go on from, in words. */
+export async function resumingPoint(place: CheckpointPlace): Promise<string> {
+  if (!hasCheckpoint(place)) return 'its first step, as it has no checkpoint';
+  // Resuming says what is wrong with the file.
+  const saved = await openSaved(place).catch(() => undefined);
+  if (!saved) return 'a checkpoint that cannot be read';
+  const { position } = saved.progress;
+  return position ? `step ${position.step}, in epoch ${position.epoch}` : 'the end of its epochs';
+}
+
 export function writeCheckpoint(
   place: CheckpointPlace,
   shapes: Shapes,
@@ -72,16 +84,23 @@ export async function readCheckpoint(
   place: CheckpointPlace,
   shapes: Shapes,
 ): Promise<Checkpoint | undefined> {
-  const path = pathOf(place);
-  if (!existsSync(path)) return undefined;
-  const remedy = 'Restore the file, or delete it to go on from the first step.';
-  const { tensors, metadata } = await readHeader(path, remedy);
-  if (metadata.task !== place.name) {
-    throw new InputError(`${path} is not a checkpoint of this task. ${remedy}`);
-  }
-  const progress = parseJson(metadata.progress ?? '', Progress, `The header of ${path}`, remedy);
-  const saved = checkedWeights(tensors, held(shapes, progress), path, remedy);
+  if (!hasCheckpoint(place)) return undefined;
+  const { tensors, progress } = await openSaved(place);
+  const saved = checkedWeights(tensors, held(shapes, progress), pathOf(place), REMEDY);
   return { ...progress, read: (slot) => ({ read: (name) => saved.read(`${slot}/${name}`) }) };
+}
+
+async function openSaved(place: CheckpointPlace): Promise<{
+  tensors: Parameters<typeof checkedWeights>[0];
+  progress: z.output<typeof Progress>;
+}> {
+  const path = pathOf(place);
+  const { tensors, metadata } = await readHeader(path, REMEDY);
+  if (metadata.task !== place.name) {
+    throw new InputError(`${path} is not a checkpoint of this task. ${REMEDY}`);
+  }
+  const progress = parseJson(metadata.progress ?? '', Progress, `The header of ${path}`, REMEDY);
+  return { tensors, progress };
 }
 
 /** Gives a learner the weights and the optimiser of a checkpoint that has a position. */

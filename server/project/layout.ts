@@ -1,7 +1,10 @@
+import { existsSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
-import { join } from 'node:path';
+import { join, sep } from 'node:path';
 import { createFile } from './atomic';
 import { requireNoLinks } from './links';
+
+const FOLDER = '.uqg';
 
 export interface Layout {
   /** The authors' work, meant for git. */
@@ -13,7 +16,7 @@ export interface Layout {
 }
 
 export function layoutOf(project: string): Layout {
-  const root = join(project, '.uqg');
+  const root = join(project, FOLDER);
   return { root, learned: join(root, 'learned'), local: join(root, 'local') };
 }
 
@@ -24,4 +27,18 @@ export async function prepareProject(project: string): Promise<void> {
   await mkdir(learned, { recursive: true });
   await mkdir(local, { recursive: true });
   await createFile(join(root, '.gitignore'), '/learned/\n/local/\n*.tmp\n');
+  await ignoreThemselves(project);
+}
+
+/** The ignore file above them is tracked, and so is gone on a branch that has no project. */
+export async function ignoreThemselves(project: string): Promise<void> {
+  const { learned, local } = layoutOf(project);
+  for (const folder of [learned, local].filter(existsSync)) {
+    await createFile(join(folder, '.gitignore'), '*\n');
+  }
+}
+
+/** Whether a path leads through any project's own folder. */
+export function isProjectState(path: string): boolean {
+  return path.toLowerCase().split(sep).includes(FOLDER);
 }

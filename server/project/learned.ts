@@ -1,4 +1,5 @@
-import type { Example } from '../datasets/example';
+import { type Example, type Split, SPLITS } from '../datasets/example';
+import { passageKey, type Uses } from '../datasets/splits';
 import { InputError } from '../errors';
 import type { KeptRow, ReplayMark, ReplayRow, TaskSummary } from '../learning/task';
 import { readHistory } from './history';
@@ -26,7 +27,9 @@ export async function openTasks(
     const asReviewed = async <Row extends Example>(stored: Row[]): Promise<Row[]> => {
       if ((await folder.readProvenance()).questions.length === 0) return stored;
       const reviews = new Map((await logs.list()).reviews.map((each) => [each.record.id, each]));
-      return stored.flatMap((row) => following(row, reviews.get(row.id))) as Row[];
+      const dropped = await logs.dropped();
+      const standing = stored.filter(({ id }) => !dropped.has(id));
+      return standing.map((row) => following(row, reviews.get(row.id))) as Row[];
     };
     const rows = async <Kind extends keyof StoredRows>(kind: Kind): Promise<StoredRows[Kind]> => {
       const stored = kind === 'replay' ? await replaySetOf(folder) : await folder.readRows(kind);
@@ -44,15 +47,15 @@ async function replaySetOf(folder: TaskFolder): Promise<KeptRow[]> {
   return [...unmarked, ...pinned].sort((a, b) => b.difficulty - a.difficulty);
 }
 
-/** A learned question follows its edits and leaves if it is rejected. A dispute changes nothing. */
+/** A learned question follows its edits. A dispute changes nothing. */
 function following(
   row: Example & { difficulty?: number; mark?: ReplayMark },
   review: Review | undefined,
-): Example[] {
-  if (!review || review.status === 'disputed') return [row];
+): Example {
+  if (!review || review.status === 'disputed') return row;
   const { difficulty, mark } = row;
   const notes = { ...(difficulty !== undefined && { difficulty }), ...(mark && { mark }) };
-  return review.status === 'rejected' ? [] : [{ ...review.record, ...notes }];
+  return { ...review.record, ...notes };
 }
 
 export function findTask(
@@ -82,24 +85,61 @@ export async function replayRows(project: string, task?: string): Promise<Replay
   return (await Promise.all(sets)).flat();
 }
 
-/** The ids of the reviewed questions that have been part of a task. */
-export async function learnedIds(project: string): Promise<Set<string>> {
-  const provenances = (await openTasks(project)).map(({ folder }) => folder.readProvenance());
-  return new Set((await Promise.all(provenances)).flatMap(({ questions }) => questions));
+/** What the tasks did with each passage. The first that met it has settled that. */
+export async function usesOf(tasks: readonly LearnedTask[]): Promise<Uses> {
+  const uses = new Map<string, Split>();
+  for (const { folder } of tasks) {
+    const { passages } = await folder.readProvenance();
+    for (const split of SPLITS) {
+      for (const key of passages[split]) if (!uses.has(key)) uses.set(key, split);
+    }
+  }
+  return uses;
 }
 
-/** The accepted questions that no task has learned, of one set or of all. There must be some. */
+/** The accepted questions that no task has taken, of one set or of all. */
+export async function unlearnedQuestions(
+  project: string,
+  set?: string,
+  logs = new Reviews(project),
+): Promise<Record<'waiting' | 'heldOut', Review[]>> {
+  const tasks = await openTasks(project);
+  const provenances = await Promise.all(tasks.map(({ folder }) => folder.readProvenance()));
+  const taken = new Set(provenances.flatMap(({ questions }) => questions));
+  const uses = await usesOf(tasks);
+  const { reviews } = await logs.list();
+  const isMarked = ({ split = 'train' }: Example): boolean => split !== 'train';
+  const marked = new Set(reviews.flatMap(({ record }) => (isMarked(record) ? record.passage : [])));
+  const isHeldOut = (row: Example): boolean =>
+    (row.split ? isMarked(row) : marked.has(row.passage)) ||
+    (uses.size > 0 && (uses.get(passageKey(row)) ?? 'train') !== 'train');
+  const found = { waiting: [] as Review[], heldOut: [] as Review[] };
+  for (const review of reviews) {
+    const { status, record } = review;
+    if (status !== 'accepted' || (set ?? review.set) !== review.set || taken.has(record.id))
+      continue;
+    found[isHeldOut(record) ? 'heldOut' : 'waiting'].push(review);
+  }
+  return found;
+}
+
+/**
+ * The rows of a task of accepted questions. There must be one to train on. Those that their dataset
+ * marked dev or test come along, to score it.
+ */
 export async function questionsToLearn(
   project: string,
   set?: string,
   logs = new Reviews(project),
 ): Promise<Example[]> {
-  const learned = await learnedIds(project);
-  const waiting = (await logs.accepted(set)).filter(({ id }) => !learned.has(id));
-  if (waiting.length > 0) return waiting;
+  const { waiting, heldOut } = await unlearnedQuestions(project, set, logs);
+  const marked = heldOut.filter(({ record }) => record.split && record.split !== 'train');
+  if (waiting.length > 0) return [...waiting, ...marked].map(({ record }) => record);
   const place = set === undefined ? project : `the set "${set}" of ${project}`;
+  const held =
+    heldOut.length > 0 ? ` Held out for scoring, and never trained on: ${heldOut.length}.` : '';
   throw new InputError(
-    `No accepted question is waiting to be learned in ${place}. Accept some first.`,
+    `No accepted question is waiting to be learned in ${place}.${held} Accept some first.`,
   );
 }
 

@@ -1,6 +1,6 @@
 // Git carries symbolic links, so a project from elsewhere could use one to lead us out of its folder.
 import { lstat, readdir, realpath } from 'node:fs/promises';
-import { isAbsolute, join, relative, sep } from 'node:path';
+import { basename, dirname, isAbsolute, join, relative, resolve, sep, win32 } from 'node:path';
 import { hasCode, InputError } from '../errors';
 
 /** A path from `folder` with `/` between its parts, if it lies inside. Links are not followed. */
@@ -8,6 +8,22 @@ export function pathWithin(folder: string, path: string): string | undefined {
   const from = relative(folder, path);
   const parts = from.split(sep);
   return isAbsolute(from) || parts[0] === '..' ? undefined : parts.join('/');
+}
+
+/** A path that tells nothing of any machine: the one from the project, or else the name alone. */
+export function portablePath(path: string, project: string): string {
+  // Windows' rules take in the paths of the other systems, and a record may come from any.
+  if (!win32.isAbsolute(path)) return path;
+  return (isAbsolute(path) ? pathWithin(project, path) : undefined) ?? win32.basename(path);
+}
+
+/** Where a path leads once every link is followed, whether or not its last parts are there yet. */
+export async function realPlace(path: string): Promise<string> {
+  const whole = resolve(path);
+  const above = dirname(whole);
+  return realpath(whole).catch(async () =>
+    above === whole ? whole : join(await realPlace(above), basename(whole)),
+  );
 }
 
 /** Whether `path` is there, and is still inside `folder` once every link is followed. */

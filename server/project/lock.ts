@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import { ExpectedError, hasCode, isUnwritable, messageOf } from '../errors';
 import { parseJson } from '../json-file';
-import { isAlive, ProcessMark, thisProcess } from '../processes';
+import { lifeSign, ProcessMark, thisProcess } from '../processes';
 import { layoutOf, prepareProject } from './layout';
 
 const Holder = ProcessMark.extend({ task: z.string(), since: z.string() });
@@ -51,7 +51,7 @@ async function acquire(path: string, me: Holder): Promise<void> {
     const text = await textOf(path);
     if (text === undefined) continue;
     const holder = parseJson(text, Holder, path, 'If no training is running, delete the file.');
-    if (isAlive(holder)) {
+    if (lifeSign(holder)()) {
       throw new ExpectedError(
         `Process ${holder.pid} on ${holder.host} has been training "${holder.task}" in this ` +
           `project since ${holder.since}. Wait for it or stop it. If it is gone, delete ${path}, ` +
@@ -82,8 +82,8 @@ async function create(path: string, text: string): Promise<boolean> {
   try {
     await writeFile(draft, text, { flush: true });
     await link(draft, path).catch((error: unknown) => {
-      // Some file systems have no links.
-      if (!hasCode(error, 'EPERM', 'ENOTSUP', 'ENOSYS')) throw error;
+      // Some file systems have no links, and each says so in its own way: exFAT with EISDIR.
+      if (hasCode(error, 'EEXIST')) throw error;
       return writeFile(path, text, { flag: 'wx' });
     });
     return true;

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { rm } from 'node:fs/promises';
+import { readdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Weights } from '../backends/backend';
 import type { Shapes } from '../backends/ops';
@@ -13,7 +13,7 @@ import { readHistory, TASK_FOLDER, writeHistory } from './history';
 import { layoutOf } from './layout';
 import { openTasks } from './learned';
 import { asOnlyTrainer } from './lock';
-import type { TaskFolder } from './task-folder';
+import { TaskFolder } from './task-folder';
 import { forgetUnfinished, readUnfinished } from './unfinished';
 
 /** How many of the latest tasks keep their weights. */
@@ -98,8 +98,11 @@ async function tidy(project: string): Promise<void> {
   const unfinished = (await readUnfinished(project))?.folder;
   if (!unfinished) await forgetUnfinished(project);
   const wanted = new Set([...learned, unfinished].map((folder) => folder?.name));
-  const isOrphan = (name: string): boolean => TASK_FOLDER.test(name) && !wanted.has(name);
-  await removeFrom(layoutOf(project).learned, (name) => isOrphan(name) || LEFTOVER.test(name));
+  // The history has every finished task, so any other folder is provisional.
+  for (const name of await readdir(layoutOf(project).learned)) {
+    if (TASK_FOLDER.test(name) && !wanted.has(name)) await new TaskFolder(project, name).remove();
+  }
+  await removeFrom(layoutOf(project).learned, (name) => LEFTOVER.test(name));
   if (unfinished) await removeFrom(unfinished.path, (name) => name.endsWith('.tmp'), true);
   for (const folder of learned) await rm(folder.progress, { recursive: true, force: true });
   for (const { path } of learned.slice(0, -1)) await removeFrom(path, (name) => STAGING.test(name));

@@ -109,14 +109,17 @@ export async function withReaderFolders<T>(
         `${progress} until this reader is trained.`,
     );
   }
+  const path = join(home, `${kind}-${randomBytes(4).toString('hex')}`);
   try {
-    const path = join(home, `${kind}-${randomBytes(4).toString('hex')}`);
     const result = await work({ path, checkpoints });
     await removeFrom(home, isProgress);
     return result;
   } finally {
     const kept = (await readTunedReader(project, kind))?.path;
-    await removeFrom(home, (each) => each.startsWith(`${kind}-`) && join(home, each) !== kept);
+    // Where the index is lost or stale, another folder may hold the only trained reader.
+    const isSpare = (folder: string): boolean =>
+      kept !== undefined && existsSync(kept) ? folder !== kept : folder === path;
+    await removeFrom(home, (each) => each.startsWith(`${kind}-`) && isSpare(join(home, each)));
   }
 }
 

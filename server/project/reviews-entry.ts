@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
 import { type Check, FAULTS, READERS } from '../answering/check';
-import { FORMATS } from '../datasets/example';
+import { FORMATS, SPLITS } from '../datasets/example';
 
 // The lines of a review log, as docs/formats.md describes them. Logs live in people's repositories
 // for ever: add optional fields and new types freely, and raise the version for anything else.
@@ -9,10 +9,10 @@ export const LOG_VERSION = 1;
 
 const offset = z.int().nonnegative();
 
-/** A path from the project's folder that stays inside it, with `/` between its parts. */
-const projectPath = z
-  .string()
-  .refine((path) => !/^\/|^[a-z]:|\\/i.test(path) && !path.split('/').includes('..'));
+/** Whether a path is from the project's folder and stays inside it, with `/` between its parts. */
+export function isProjectPath(path: string): boolean {
+  return !/^\/|^[a-z]:|\\/i.test(path) && !path.split('/').includes('..');
+}
 
 const wording = z.object({
   format: z.enum(FORMATS),
@@ -58,9 +58,11 @@ const questionEntry = stamp.extend({
   record: wording.extend({
     passage: z.string(),
     components: z.record(z.string(), z.string()).optional(),
+    split: z.enum(SPLITS).optional(),
+    columns: z.record(z.string(), z.unknown()).optional(),
     source: z
       .object({
-        file: projectPath,
+        file: z.string(),
         line: offset.optional(),
         start: offset.optional(),
         end: offset.optional(),
@@ -69,6 +71,8 @@ const questionEntry = stamp.extend({
       // A link that cannot be followed is no reason to lose the question.
       .catch(undefined),
   }),
+  /** The id of the dataset row that it was written for. */
+  rowId: z.string().optional(),
   score: z.number().optional(),
   truncated: z.boolean().optional(),
   check,
@@ -91,10 +95,29 @@ const decisionEntry = stamp.extend({
   restores: z.string().optional(),
 });
 
+/** The question's set has another name now, or its source another path. */
+const moveEntry = stamp.extend({
+  type: z.literal('move'),
+  question: z.string(),
+  set: z.string().optional(),
+  file: z.string().optional(),
+});
+
+/** The question is deleted. This outlives its lines, which a merge may bring back. */
+const erasureEntry = stamp.extend({ type: z.literal('erasure'), question: z.string() });
+
+const ENTRIES = [questionEntry, decisionEntry, moveEntry, erasureEntry] as const;
+
 export type Wording = z.infer<typeof wording>;
 export type QuestionEntry = z.infer<typeof questionEntry>;
 export type DecisionEntry = z.infer<typeof decisionEntry>;
-export type Entry = QuestionEntry | DecisionEntry;
+export type MoveEntry = z.infer<typeof moveEntry>;
+export type Entry = z.infer<(typeof ENTRIES)[number]>;
+
+/** The id of the question that an entry is about. */
+export function subjectOf(entry: Entry): string {
+  return entry.type === 'question' ? entry.id : entry.question;
+}
 
 /** What every entry starts with. */
 export function stampBy(by: string): z.infer<typeof stamp> {
@@ -109,7 +132,7 @@ export type Line =
   | { kind: 'broken'; cause: string };
 
 const header = z.object({ version: z.int(), type: z.string().optional() });
-const entry = z.compile(z.discriminatedUnion('type', [questionEntry, decisionEntry]));
+const entry = z.compile(z.discriminatedUnion('type', ENTRIES));
 
 export function parseLine(text: string): Line {
   let value: unknown;
@@ -122,7 +145,8 @@ export function parseLine(text: string): Line {
   if (parsed.success) return { kind: 'entry', entry: parsed.data };
   const { version, type } = header.safeParse(value).data ?? {};
   if (version !== undefined && version > LOG_VERSION) return { kind: 'newer', version };
-  if (type !== undefined && type !== 'question' && type !== 'decision') return { kind: 'unknown' };
+  const isKnown = ENTRIES.some(({ shape }) => shape.type.value === type);
+  if (type !== undefined && !isKnown) return { kind: 'unknown' };
   const field = parsed.error.issues[0]?.path.join('.');
   return { kind: 'broken', cause: field ? `its "${field}" is not valid` : 'it is not an entry' };
 }

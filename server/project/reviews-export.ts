@@ -1,8 +1,9 @@
 import type { Example, Problem } from '../datasets/example';
+import { Ids } from '../datasets/ids';
 import { InputError } from '../errors';
 import { Reviews } from './reviews';
 
-/** The accepted questions of a set, or of all, each with whoever accepted it. */
+/** The accepted questions of a set, or of all, each with whoever accepted it, and its row's id. */
 export async function acceptedForExport(
   project: string,
   set?: string,
@@ -13,10 +14,12 @@ export async function acceptedForExport(
     const names = [...new Set(reviews.map((review) => `"${review.set}"`))].join(', ');
     throw new InputError(`${project} has no questions in a set "${set}". It has ${names}.`);
   }
+  const ids = new Ids(project);
   const rows = wanted
     .filter(({ status }) => status === 'accepted')
-    .map(({ record, decisions }) => ({
+    .map(({ record, rowId, decisions }) => ({
       ...record,
+      id: ids.next({ ...record, id: rowId ?? record.id }),
       reviewer: [...new Set(decisions.map(({ by }) => by))].join(', '),
     }));
   if (rows.length === 0) {

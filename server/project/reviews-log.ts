@@ -1,77 +1,118 @@
-import { createHash, randomUUID } from 'node:crypto';
+import { randomUUID } from 'node:crypto';
 import type { Stats } from 'node:fs';
-import { mkdir, open, readdir, readFile, realpath, stat } from 'node:fs/promises';
-import { hostname } from 'node:os';
-import { join } from 'node:path';
+import { mkdir, open, readdir, readFile, stat } from 'node:fs/promises';
+import { basename, dirname, join } from 'node:path';
 import type { Problem } from '../datasets/example';
 import { ExpectedError, hasCode, messageOf } from '../errors';
 import { tooNew } from '../json-file';
 import { createFile, replaceFile, syncFolder } from './atomic';
+import { keptCloneId, newCloneId } from './clone';
 import { layoutOf, prepareProject } from './layout';
 import { requireNoLinks } from './links';
-import { type Entry, LOG_VERSION, parseLine } from './reviews-entry';
+import { type Entry, isProjectPath, LOG_VERSION, parseLine } from './reviews-entry';
 
 /** Entries do not depend on their order, so two branches of one clone merge by keeping both sides. */
 const GIT_ATTRIBUTES = '*.jsonl text eol=lf merge=union\n';
 
-export interface Logged {
+/** `shared` logs are for git. `local` ones are for passages that must stay out of it. */
+const SHELVES = ['shared', 'local'] as const;
+export type Shelf = (typeof SHELVES)[number];
+
+export interface Log {
+  shelf: Shelf;
+  /** Whether this clone wrote it. */
+  isOwn: boolean;
+  /** In the order in which they were written. */
   entries: Entry[];
-  /** Those of this clone's log, in the order in which they were written. */
-  own: Entry[];
-  problems: Problem[];
 }
 
-/** A project's review logs: every clone's are read, and only this clone's is written. */
+/** A project's review logs: every clone's are read, and only this clone's are added to. */
 export class ReviewLogs {
-  private readonly folder: string;
+  private readonly folders: Record<Shelf, string>;
   /** Each log as it was when last read or written here. */
   private known = new Map<string, Stats>();
 
   constructor(private readonly project: string) {
-    this.folder = join(layoutOf(project).root, 'reviews');
+    const { root, local } = layoutOf(project);
+    this.folders = { shared: join(root, 'reviews'), local: join(local, 'reviews') };
   }
 
-  /** Every entry, or nothing if no one else has changed a log since the last call. */
-  async readIfChanged(): Promise<Logged | undefined> {
+  /** Every log, or nothing if no one else has changed one since the last call. */
+  async readIfChanged(): Promise<{ logs: Log[]; problems: Problem[] } | undefined> {
     const found = new Map<string, Stats>();
-    for (const file of await this.files()) found.set(file, await stat(file));
+    for (const file of await this.files(SHELVES)) found.set(file, await stat(file));
     const unchanged = [...found].every(([file, stats]) => same(stats, this.known.get(file)));
     if (unchanged && found.size === this.known.size) return undefined;
     await requireNoLinks(layoutOf(this.project).root);
 
-    const entries: Entry[] = [];
+    const logs: Log[] = [];
     const problems: Problem[] = [];
-    let own: Entry[] = [];
     const clone = await keptCloneId(this.project);
     for (const file of found.keys()) {
-      const first = entries.length;
-      for (const [index, text] of linesOf(await readFile(file)).entries()) {
+      const shelf = dirname(file) === this.folders.local ? 'local' : 'shared';
+      const isOwn = clone !== undefined && basename(file).startsWith(`${clone}.`);
+      const entries: Entry[] = [];
+      for (const [index, { text }] of linesOf(await readFile(file)).entries()) {
         if (!text) continue;
         const line = parseLine(text);
-        if (line.kind === 'entry') entries.push(line.entry);
+        // Only this clone's own word leads to a file outside the project.
+        if (line.kind === 'entry')
+          entries.push(isOwn && shelf === 'local' ? line.entry : confined(line.entry));
         if (line.kind === 'newer') throw tooNew(file, line.version, LOG_VERSION);
         if (line.kind === 'broken') {
           const message = `This line was passed over: ${line.cause}. Mend it or delete it.`;
           problems.push({ file, line: index + 1, outcome: 'skipped', message });
         }
       }
-      if (clone && file === this.logOf(clone)) own = entries.slice(first);
+      logs.push({ shelf, isOwn, entries });
     }
     this.known = found;
-    return { entries, own, problems };
+    return { logs, problems };
   }
 
   /** Resolves once the entries are on the disk. */
-  async append(entries: Entry[]): Promise<void> {
-    const lines = entries.map((entry) => `${JSON.stringify(entry)}\n`).join('');
+  async append(entries: Entry[], shelf: Shelf): Promise<void> {
     try {
-      await this.appendTo(await this.ownLog(), lines);
+      await this.appendTo(await this.ownLog(shelf), textOf(entries));
     } catch (error) {
       throw new ExpectedError(
-        `${entries.length > 2 ? 'Not everything' : 'Nothing'} was saved in ${this.folder}: ${messageOf(error)}. ` +
+        `${entries.length > 2 ? 'Not everything' : 'Nothing'} was saved in ${this.folders[shelf]}: ${messageOf(error)}. ` +
           'Check that the folder is writable and the disk is not full, then try again.',
       );
     }
+  }
+
+  /** Puts old entries in a shared log of their own. At the end of the usual one, Undo would take them for new. */
+  async share(entries: Entry[]): Promise<void> {
+    const log = (await this.ownLog('shared')).replace(
+      /jsonl$/,
+      `${randomUUID().slice(0, 8)}.jsonl`,
+    );
+    await replaceFile(log, textOf(entries.map(confined)));
+  }
+
+  /**
+   * Writes spaces over the chosen entries, in every clone's log. To write a log anew would lose a
+   * line that another window adds meanwhile.
+   */
+  async blank(
+    isChosen: (entry: Entry) => boolean,
+    shelves: readonly Shelf[] = SHELVES,
+  ): Promise<void> {
+    for (const file of await this.files(shelves)) {
+      const log = await open(file, 'r+');
+      try {
+        for (const { text, start, end } of linesOf(await log.readFile())) {
+          const line = text ? parseLine(text) : undefined;
+          if (line?.kind !== 'entry' || !isChosen(line.entry)) continue;
+          await log.write(' '.repeat(end - start), start);
+        }
+        await log.sync();
+      } finally {
+        await log.close();
+      }
+    }
+    this.known = new Map();
   }
 
   private async appendTo(file: string, lines: string): Promise<void> {
@@ -90,7 +131,7 @@ export class ReviewLogs {
       // writes short, and it is the write after that one that says why.
       for (let done = 0; done < bytes.length;) done += (await log.write(bytes, done)).bytesWritten;
       await log.sync();
-      if (before.size === 0) await syncFolder(this.folder);
+      if (before.size === 0) await syncFolder(dirname(file));
 
       // If another window wrote too, the log stays "changed" and is read again.
       const after = await log.stat();
@@ -101,55 +142,53 @@ export class ReviewLogs {
     }
   }
 
-  private async ownLog(): Promise<string> {
+  private async ownLog(shelf: Shelf): Promise<string> {
+    const folder = this.folders[shelf];
+    const logOf = (clone: string): string => join(folder, `${clone}.jsonl`);
     const kept = await keptCloneId(this.project);
-    if (kept && this.known.has(this.logOf(kept))) return this.logOf(kept);
+    if (kept && this.known.has(logOf(kept))) return logOf(kept);
     await prepareProject(this.project);
-    await mkdir(this.folder, { recursive: true });
-    await createFile(join(this.folder, '.gitattributes'), GIT_ATTRIBUTES);
-    const clone = kept ?? randomUUID();
-    if (!kept) await replaceFile(await cloneFile(this.project), clone);
-    return this.logOf(clone);
+    await mkdir(folder, { recursive: true });
+    if (shelf === 'shared') await createFile(join(folder, '.gitattributes'), GIT_ATTRIBUTES);
+    return logOf(kept ?? (await newCloneId(this.project)));
   }
 
-  private logOf(clone: string): string {
-    return join(this.folder, `${clone}.jsonl`);
-  }
-
-  private async files(): Promise<string[]> {
-    try {
-      const names = (await readdir(this.folder)).filter((name) => name.endsWith('.jsonl'));
-      return names.sort().map((name) => join(this.folder, name));
-    } catch (error) {
-      if (hasCode(error, 'ENOENT')) return [];
-      throw error;
+  private async files(shelves: readonly Shelf[]): Promise<string[]> {
+    const files = [];
+    for (const folder of shelves.map((shelf) => this.folders[shelf])) {
+      const names = await readdir(folder).catch((error: unknown) => {
+        if (hasCode(error, 'ENOENT')) return [];
+        throw error;
+      });
+      const logs = names.filter((name) => name.endsWith('.jsonl')).sort();
+      files.push(...logs.map((name) => join(folder, name)));
     }
+    return files;
   }
 }
 
+function textOf(entries: Entry[]): string {
+  return entries.map((entry) => `${JSON.stringify(entry)}\n`).join('');
+}
+
+/** An entry without a path that leads out of the project. */
+function confined(entry: Entry): Entry {
+  if (entry.type === 'move' && !isProjectPath(entry.file ?? ''))
+    return { ...entry, file: undefined };
+  if (entry.type !== 'question' || isProjectPath(entry.record.source?.file ?? '')) return entry;
+  return { ...entry, record: { ...entry.record, source: undefined } };
+}
+
 /** Decoded one by one: in a text of the whole log, one accent would double the size of every line. */
-function linesOf(bytes: Buffer): string[] {
+function linesOf(bytes: Buffer): { text: string; start: number; end: number }[] {
   const lines = [];
   for (let start = 0; start < bytes.length;) {
     const found = bytes.indexOf(0x0a, start);
     const end = found < 0 ? bytes.length : found;
-    lines.push(bytes.toString('utf8', start, end).trim());
+    lines.push({ text: bytes.toString('utf8', start, end).trim(), start, end });
     start = end + 1;
   }
   return lines;
-}
-
-/** Holds this clone's random id. It is kept by machine and path, so a copied folder gets its own. */
-async function cloneFile(project: string): Promise<string> {
-  const place = createHash('sha256').update(`${hostname()}:${await realpath(project)}`);
-  return join(layoutOf(project).local, `clone-${place.digest('hex').slice(0, 16)}`);
-}
-
-async function keptCloneId(project: string): Promise<string | undefined> {
-  const kept = await cloneFile(project)
-    .then((file) => readFile(file, 'utf8'))
-    .catch(() => '');
-  return /^[\da-f-]{36}$/.test(kept) ? kept : undefined;
 }
 
 function same(now: Stats, then: Stats | undefined): boolean {

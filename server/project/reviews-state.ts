@@ -13,6 +13,10 @@ export type History = ReadonlyMap<string, DecisionEntry>;
 /** A question as its decisions have left it. */
 export interface Review {
   set: string;
+  /** Its passage is not for git, so it is in this clone alone. */
+  local?: true;
+  /** The id of the dataset row that it was written for. */
+  rowId?: string;
   /** `disputed`: decisions made without knowledge of each other disagree. */
   status: Verdict | 'disputed';
   /** The question with the author's edit, if there is one. Its id is the review's. */
@@ -37,7 +41,7 @@ export function reviewOf(entry: QuestionEntry, history: History | undefined): Re
   const agreed = standing.every(
     ({ status, edit }) => status === latest?.status && isDeepStrictEqual(edit, latest.edit),
   );
-  const { passage, components, source, ...suggestion } = entry.record;
+  const { passage, components, source, split, columns, ...suggestion } = entry.record;
   const edit = latest?.edit;
   const { question } = edit ?? suggestion;
   const wordings = wordingsOf(entry, edit);
@@ -49,11 +53,14 @@ export function reviewOf(entry: QuestionEntry, history: History | undefined): Re
     passage: edit?.passage ?? passage,
     ...(components && { components }),
     ...(source && { source }),
+    ...(split && { split }),
+    ...(columns && { columns }),
     origin: !unedited && entry.origin === 'model' ? 'edited' : entry.origin,
   };
   const readersEdit = readersEditOf(record, unedited?.check);
   return {
     set: entry.set,
+    ...(entry.rowId !== undefined && { rowId: entry.rowId }),
     status: agreed ? (latest?.status ?? 'pending') : 'disputed',
     record,
     ...(edit && {

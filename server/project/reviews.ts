@@ -1,13 +1,21 @@
 import { randomUUID } from 'node:crypto';
-import { resolve } from 'node:path';
+import { isAbsolute, resolve } from 'node:path';
 import type { Example, Problem, Source } from '../datasets/example';
 import { InputError } from '../errors';
 import type { Question } from '../generation/question';
+import { staysOutOfGit } from './git';
 import { pathWithin } from './links';
 import { type Edit, editOf, wordingOf } from './reviews-edit';
-import { type DecisionEntry, type Entry, type QuestionEntry, stampBy } from './reviews-entry';
-import { ReviewLogs } from './reviews-log';
-import { byTime, type Review, reviewOf, standingIn, type Verdict } from './reviews-state';
+import {
+  type DecisionEntry,
+  type Entry,
+  type QuestionEntry,
+  stampBy,
+  subjectOf,
+} from './reviews-entry';
+import { Ledger } from './reviews-ledger';
+import { ReviewLogs, type Shelf } from './reviews-log';
+import { type Review, standingIn, type Verdict } from './reviews-state';
 import { lastStep, undoing } from './reviews-undo';
 import { DEFAULT_SET } from './sets-state';
 
@@ -19,23 +27,22 @@ export interface Decision {
   edit?: Edit;
 }
 
+/** What a new question's source does not say of where it came from. */
+export type Origin = Pick<Review, 'local' | 'rowId'>;
+
 /** A question of the author's own. */
-export interface Written extends Edit, Pick<Example, 'source' | 'components'> {
+export interface Written extends Edit, Origin, Pick<Example, 'source' | 'components' | 'split'> {
   format: Example['format'];
   passage: string;
   set: string;
 }
 
+type Chosen = (review: Review) => boolean;
+
 /** A project's questions and the decisions on them. Every call first sees what others have written. */
 export class Reviews {
   private readonly logs: ReviewLogs;
-  private questions = new Map<string, QuestionEntry>();
-  /** By question. */
-  private histories = new Map<string, Map<string, DecisionEntry>>();
-  /** Oldest first. */
-  private reviews = new Map<string, Review>();
-  /** This clone's decisions, in the order in which they were made. */
-  private own: DecisionEntry[] = [];
+  private ledger = new Ledger([]);
   private problems: Problem[] = [];
   private lastCall: Promise<unknown> = Promise.resolve();
 
@@ -45,12 +52,12 @@ export class Reviews {
 
   /** Every question, oldest first, and the lines of the logs that could not be read. */
   list(): Promise<{ reviews: Review[]; problems: Problem[] }> {
-    return this.inTurn(() => ({ reviews: [...this.reviews.values()], problems: this.problems }));
+    return this.inTurn(() => ({ reviews: this.all(), problems: this.problems }));
   }
 
   /** Those of these questions that the logs hold. */
   read(ids: string[]): Promise<Review[]> {
-    return this.inTurn(() => ids.flatMap((id) => this.reviews.get(id) ?? []));
+    return this.inTurn(() => ids.flatMap((id) => this.ledger.reviews.get(id) ?? []));
   }
 
   /** Of one set, or of all. */
@@ -60,67 +67,73 @@ export class Reviews {
       .map(({ record }) => record);
   }
 
+  /** The ids of the questions that are rejected or erased. */
+  dropped(): Promise<Set<string>> {
+    return this.inTurn(() => {
+      const rejected = this.idsOf(({ status }) => status === 'rejected');
+      return new Set([...rejected, ...this.ledger.erased]);
+    });
+  }
+
   /** How many questions were accepted in other clones, and not decided in this one. */
   async acceptedElsewhere(): Promise<number> {
     const accepted = await this.accepted();
-    const decided = new Set(this.own.map(({ question }) => question));
+    const decided = new Set(this.ledger.own.map(({ question }) => question));
     return accepted.filter(({ id }) => !decided.has(id)).length;
   }
 
   /** Saves a model's suggestion, unless the set already holds the same one. */
-  suggest(suggestion: Question, by: string, set = DEFAULT_SET): Promise<Review | undefined> {
+  suggest(
+    suggestion: Question & Origin,
+    by: string,
+    set = DEFAULT_SET,
+  ): Promise<Review | undefined> {
     return this.inTurn(async () => {
-      const { format, passage, answer, answerStart, distractors, question } = suggestion;
-      for (const { set: held, record } of this.questions.values()) {
+      const { format, passage, answer, answerStart, distractors, question, rowId } = suggestion;
+      for (const { id, record, rowId: held } of this.ledger.questions.values()) {
         const sameWords = record.question === question && record.answer === answer;
-        if (sameWords && held === set && record.format === format && record.passage === passage) {
-          return undefined;
-        }
+        const sameRow = record.format === format && record.passage === passage && held === rowId;
+        if (sameWords && sameRow && this.ledger.reviews.get(id)!.set === set) return undefined;
       }
-      const { components, score, truncated, check, alternatives } = suggestion;
-      const source = suggestion.source && this.fromProject(suggestion.source);
+      const { components, split, columns, score, truncated, check, alternatives } = suggestion;
+      const wording = { format, passage, answer, answerStart, distractors, question };
       const entry: QuestionEntry = {
         ...stampBy(by),
         type: 'question',
         set,
         origin: 'model',
-        record: { format, passage, answer, answerStart, distractors, question, components, source },
+        record: { ...wording, components, split, columns, source: this.stored(suggestion.source) },
+        rowId,
         ...(Number.isFinite(score) && { score }),
         truncated,
         check,
         alternatives: alternatives?.map(({ question, check }) => ({ question, check })),
       };
-      return (await this.save([entry]))[0];
+      return (await this.save([entry], await this.shelfFor(suggestion)))[0];
     });
   }
 
   /** Saves a question of the author's own, as accepted. */
-  write(
-    { set, format, passage, components, source, ...typed }: Written,
-    by: string,
-  ): Promise<Review> {
+  write(written: Written, by: string): Promise<Review> {
     return this.inTurn(async () => {
-      const wording = wordingOf(typed, format, passage);
-      const record = {
-        ...wording,
-        passage,
-        components,
-        source: source && this.fromProject(source),
-      };
+      const { set, format, passage, components, split, source } = written;
+      const wording = wordingOf(written, format, passage);
+      const record = { ...wording, passage, components, split, source: this.stored(source) };
       const entry: Entry = { ...stampBy(by), type: 'question', set, origin: 'human', record };
-      return (await this.save([entry, this.decision(entry.id, 'accepted', by)]))[0]!;
+      const entries = [entry, this.decision(entry.id, 'accepted', by)];
+      return (await this.save(entries, await this.shelfFor(written)))[0]!;
     });
   }
 
   /** Saves a decision, which replaces every earlier one and so settles a dispute. */
   decide({ id, status, edit }: Decision, by: string): Promise<Review> {
     return this.inTurn(async () => {
-      const question = this.questions.get(id);
+      const question = this.ledger.questions.get(id);
       if (!question) {
         throw new InputError('That question is no longer in the review logs. Reopen the page.');
       }
       const decision = this.decision(id, status, by);
-      if (edit) decision.edit = editOf(question, this.reviews.get(id)!.record, edit);
+      if (edit) decision.edit = editOf(question, this.ledger.reviews.get(id)!.record, edit);
       // A draft that failed the check may have come with no options.
       const { format, distractors } = decision.edit ?? question.record;
       if (status === 'accepted' && format === 'multichoice' && distractors.length === 0) {
@@ -133,10 +146,10 @@ export class Reviews {
   }
 
   /** Accepts every chosen question, in one step. */
-  acceptAll(chosen: (review: Review) => boolean, by: string): Promise<Review[]> {
+  acceptAll(chosen: Chosen, by: string): Promise<Review[]> {
     return this.inTurn(() => {
       const step = randomUUID();
-      const ids = [...this.reviews.values()].filter(chosen).map(({ record }) => record.id);
+      const ids = this.idsOf(chosen);
       return this.save(ids.map((id) => ({ ...this.decision(id, 'accepted', by), step })));
     });
   }
@@ -144,19 +157,73 @@ export class Reviews {
   /** Takes back this clone's latest step, and returns its questions: none, if there is no step. */
   undo(by: string): Promise<Review[]> {
     return this.inTurn(() => {
-      const present = this.own.filter(({ question }) => this.questions.has(question));
+      const { own, questions, histories } = this.ledger;
+      const present = own.filter(({ question }) => questions.has(question));
       return this.save(
-        lastStep(present, this.histories).flatMap((decision) =>
-          undoing(decision, this.histories.get(decision.question)!, by),
+        lastStep(present, histories).flatMap((decision) =>
+          undoing(decision, histories.get(decision.question)!, by),
         ),
       );
     });
   }
 
+  /** Gives each question the set, or the source's path, that `to` has for it. */
+  move(
+    to: (review: Review) => { set: string } | { file: string } | undefined,
+    by: string,
+  ): Promise<Review[]> {
+    return this.inTurn(() =>
+      this.save(
+        this.all().flatMap((review): Entry[] => {
+          const [question, place] = [review.record.id, to(review)];
+          if (!place) return [];
+          // A slow clock must not put this move before one that its author has seen.
+          const last = Date.parse(this.ledger.movesOf(question).at(-1)?.at ?? '1970');
+          const at = new Date(Math.max(Date.now(), last + 1)).toISOString();
+          const stored = 'file' in place ? this.stored(place) : place;
+          return [{ ...stampBy(by), at, type: 'move', question, ...stored }];
+        }),
+      ),
+    );
+  }
+
+  /** Takes the questions' text out of every log. Nothing undoes that. */
+  erase(ids: string[], by: string): Promise<void> {
+    return this.inTurn(async () => {
+      const entries = ids.map((question): Entry => ({ ...stampBy(by), type: 'erasure', question }));
+      for (const [shelf, some] of this.byShelf(entries)) await this.logs.append(some, shelf);
+      await this.blank(new Set([...ids, ...this.ledger.erased]));
+    });
+  }
+
+  /** Moves the chosen questions from this clone's local logs to the shared ones. Returns how many. */
+  share(chosen: Chosen): Promise<number> {
+    return this.inTurn(async () => {
+      const ids = this.idsOf((review) => review.local === true && chosen(review));
+      const entries = ids.flatMap((id) => this.ledger.entriesOn(id));
+      if (ids.length === 0) return 0;
+      await this.logs.share(entries);
+      const copied = new Set(entries.map(({ id }) => id));
+      await this.logs.blank(({ id }) => copied.has(id), ['local']);
+      return ids.length;
+    });
+  }
+
+  private all(): Review[] {
+    return [...this.ledger.reviews.values()];
+  }
+
+  private idsOf(chosen: Chosen): string[] {
+    return this.all()
+      .filter(chosen)
+      .map(({ record }) => record.id);
+  }
+
   /** A decision that replaces those that stand, and keeps their wording. */
   private decision(question: string, status: Verdict, by: string): DecisionEntry {
-    const replaces = standingIn(this.histories.get(question) ?? new Map()).map(({ id }) => id);
-    const edit = this.reviews.get(question)?.decisions.at(-1)?.edit;
+    const { histories, reviews } = this.ledger;
+    const replaces = standingIn(histories.get(question) ?? new Map()).map(({ id }) => id);
+    const edit = reviews.get(question)?.decisions.at(-1)?.edit;
     return { ...stampBy(by), type: 'decision', question, replaces, status, edit };
   }
 
@@ -169,45 +236,43 @@ export class Reviews {
 
   private async refresh(): Promise<void> {
     const read = await this.logs.readIfChanged();
-    if (!read) return;
-    this.questions = new Map();
-    this.histories = new Map();
-    this.reviews = new Map();
-    this.own = read.own.filter((entry) => entry.type === 'decision');
-    this.problems = read.problems;
-    for (const entry of read.entries) this.take(entry);
-    for (const { id } of [...this.questions.values()].sort(byTime)) this.update(id);
+    if (read) [this.ledger, this.problems] = [new Ledger(read.logs), read.problems];
   }
 
   /** Returns the questions that the entries are about, as they now stand. */
-  private async save(entries: Entry[]): Promise<Review[]> {
-    if (entries.length > 0) await this.logs.append(entries);
+  private async save(entries: Entry[], shelf?: Shelf): Promise<Review[]> {
+    if (this.ledger.hasRemains) await this.blank(this.ledger.erased);
+    const changed = [];
+    for (const [place, some] of shelf ? new Map([[shelf, entries]]) : this.byShelf(entries)) {
+      await this.logs.append(some, place);
+      changed.push(this.ledger.add(some, place));
+    }
+    return changed.flat();
+  }
+
+  private blank(erased: ReadonlySet<string>): Promise<void> {
+    return this.logs.blank((entry) => entry.type !== 'erasure' && erased.has(subjectOf(entry)));
+  }
+
+  /** An entry lies beside its question, unless it names a place on this machine. */
+  private byShelf(entries: Entry[]): Map<Shelf, Entry[]> {
+    const shelves = new Map<Shelf, Entry[]>();
     for (const entry of entries) {
-      this.take(entry);
-      if (entry.type === 'decision') this.own.push(entry);
+      const leadsOut = entry.type === 'move' && isAbsolute(entry.file ?? '');
+      const shelf = leadsOut ? 'local' : this.ledger.shelfOf(subjectOf(entry));
+      if (!shelves.get(shelf)?.push(entry)) shelves.set(shelf, [entry]);
     }
-    const ids = entries.map((entry) => (entry.type === 'question' ? entry.id : entry.question));
-    return [...new Set(ids)].map((id) => this.update(id));
+    return shelves;
   }
 
-  private take(entry: Entry): void {
-    if (entry.type === 'question') {
-      this.questions.set(entry.id, entry);
-    } else {
-      const history = this.histories.get(entry.question) ?? new Map<string, DecisionEntry>();
-      this.histories.set(entry.question, history.set(entry.id, entry));
-    }
+  private async shelfFor({ local, source }: Origin & Pick<Example, 'source'>): Promise<Shelf> {
+    const file = source && resolve(this.project, source.file);
+    return (local ?? (file && (await staysOutOfGit(this.project, file)))) ? 'local' : 'shared';
   }
 
-  private update(id: string): Review {
-    const review = reviewOf(this.questions.get(id)!, this.histories.get(id));
-    this.reviews.set(id, review);
-    return review;
-  }
-
-  /** A place outside the project means nothing in another clone, so it is not kept. */
-  private fromProject(source: Source): Source | undefined {
-    const file = pathWithin(this.project, resolve(this.project, source.file));
-    return file === undefined ? undefined : { ...source, file };
+  /** A file in the project goes by its path from there. */
+  private stored(source?: Source): Source | undefined {
+    const file = source && resolve(this.project, source.file);
+    return source && { ...source, file: pathWithin(this.project, file!) ?? file! };
   }
 }

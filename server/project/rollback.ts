@@ -43,6 +43,7 @@ export async function rollBack(project: string, task: string): Promise<Rollback>
     const undone = tasks.slice(index);
     const provenances = await Promise.all(undone.map(({ folder }) => folder.readProvenance()));
     const history = (await readHistory(project))!;
+    for (const { folder } of undone) await folder.makeProvisional();
     if (index === 0) await removeHistory(project);
     else await writeHistory(project, { ...history, tasks: history.tasks.slice(0, index) });
     await forgetUnfinished(project);

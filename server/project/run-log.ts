@@ -4,10 +4,10 @@ import { randomUUID } from 'node:crypto';
 import { appendFileSync, closeSync, createReadStream, existsSync, openSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { hasCode, messageOf } from '../errors';
+import { hasCode, messageOf, StoppedError } from '../errors';
 import { type Curve, CurveRecorder } from '../learning/curve';
 import type { TrainEvent } from '../learning/task';
-import { isAlive, type ProcessMark, thisProcess } from '../processes';
+import { lifeSign, type ProcessMark, thisProcess } from '../processes';
 import type { Progress, Reporter } from '../reporter';
 import { replaceFile } from './atomic';
 import { layoutOf } from './layout';
@@ -17,7 +17,7 @@ const PROGRESS_INTERVAL = 1000;
 const NEWLINE = 0x0a;
 
 /** A training job as far as it has come. */
-export interface Run extends ProcessMark {
+export interface Run extends Pick<ProcessMark, 'pid' | 'host'> {
   id: string;
   /** The task, or for a rebuild the model. */
   name: string;
@@ -38,7 +38,7 @@ export interface Run extends ProcessMark {
 }
 
 type Entry =
-  | ({ event: 'begin' } & Pick<Run, 'id' | 'name' | 'tasks' | keyof ProcessMark>)
+  | ({ event: 'begin' } & Pick<Run, 'id' | 'name' | 'tasks'> & ProcessMark)
   | { event: 'progress'; progress: Progress }
   | { event: 'warning'; message: string }
   | { event: 'end'; state: Run['state']; failure?: string }
@@ -92,12 +92,14 @@ export async function logged<T>(
           reporter.warn(message);
         },
         problem: (problem) => reporter.problem(problem),
+        splits: (account) => reporter.splits?.(account),
       },
     });
     write({ event: 'end', state: 'done' });
     return result;
   } catch (error) {
-    write({ event: 'end', state: 'failed', failure: messageOf(error) });
+    if (error instanceof StoppedError) write({ event: 'end', state: 'stopped' });
+    else write({ event: 'end', state: 'failed', failure: messageOf(error) });
     throw error;
   } finally {
     process.off('SIGTERM', onTerminate);
@@ -111,7 +113,7 @@ export function forgetRun(project: string): Promise<void> {
 
 /** Reads a project's latest run, taking only the lines that are new each time. */
 export class RunReader {
-  private seen?: { head: string; bytes: number; run: Run };
+  private seen?: { head: string; bytes: number; run: Run; isAlive: () => boolean };
   private recorder = new CurveRecorder();
 
   constructor(private readonly project: string) {}
@@ -121,18 +123,19 @@ export class RunReader {
     const begin = head === undefined ? undefined : entryOf(head);
     if (begin?.event !== 'begin') return undefined;
     if (this.seen?.head !== head) {
-      const { id, name, tasks, pid, host, birth, at: heardAt } = begin;
+      const { id, name, tasks, pid, host, at: heardAt } = begin;
       this.recorder = new CurveRecorder();
       const fresh = { state: 'running' as const, curve: this.recorder.curve, warnings: [] };
       this.seen = {
         head: head!,
         bytes: 0,
-        run: { id, name, tasks, pid, host, birth, heardAt, ...fresh },
+        run: { id, name, tasks, pid, host, heardAt, ...fresh },
+        isAlive: lifeSign(begin),
       };
     }
     const seen = this.seen!;
     // Asked first: a trainer that ends after this has written its last line before.
-    const alive = isAlive(seen.run);
+    const alive = seen.isAlive();
     const { lines, bytes } = await this.linesFrom(seen.bytes);
     seen.bytes += bytes;
     for (const entry of lines.map(entryOf)) if (entry) this.take(seen.run, entry);

@@ -21,7 +21,11 @@ const changeShape = z.object({
   /** `null` removes a format's target, and a format that is not named keeps its own. */
   targets: z.partialRecord(z.enum(FORMATS), z.int().positive().nullable()).optional(),
   folder: z.string().refine(staysInside, 'It leaves the project').optional(),
+  /** A folder that is a source no more. */
+  without: z.string().optional(),
   replaced: z.array(z.string()).optional(),
+  /** All that was said of the set before is void. */
+  removed: z.literal(true).optional(),
 });
 type Change = z.infer<typeof changeShape>;
 
@@ -30,7 +34,10 @@ export interface SetChange {
   targets?: Targets;
   /** An absolute path. One outside the project means nothing in another clone, and is not kept. */
   folder?: string;
+  /** A folder as the set has it, from the project. */
+  without?: string;
   replaced?: string[];
+  removed?: true;
 }
 
 /** The sets that have been created or changed. The review logs may name others. */
@@ -64,7 +71,8 @@ export async function changeSet(project: string, name: string, change: SetChange
 }
 
 function newsIn(change: SetChange, set: QuestionSet, project: string): Partial<Change> {
-  const { targets = set.targets, replaced = [] } = change;
+  const { targets = set.targets, without, replaced = [], removed } = change;
+  if (removed) return { removed };
   const moved = FORMATS.filter((format) => targets[format] !== set.targets[format]);
   const folder = change.folder && pathWithin(project, change.folder)?.replace(/^$/, '.');
   return {
@@ -72,21 +80,23 @@ function newsIn(change: SetChange, set: QuestionSet, project: string): Partial<C
       targets: Object.fromEntries(moved.map((format) => [format, targets[format] ?? null])),
     }),
     ...(folder && !set.folders.includes(folder) && { folder }),
+    ...(without !== undefined && { without }),
     ...(replaced.length > 0 && { replaced }),
   };
 }
 
 function setsAfter(changes: Change[]): Map<string, QuestionSet> {
   const sets = new Map<string, QuestionSet>();
-  for (const { set: name, targets = {}, folder, replaced = [] } of changes) {
+  for (const { set: name, targets = {}, folder, without, replaced = [], removed } of changes) {
     const set = sets.get(name) ?? emptySet(name);
     const standing = Object.entries({ ...set.targets, ...targets }).filter(([, count]) => count);
     sets.set(name, {
       name,
       targets: Object.fromEntries(standing),
-      folders: [...new Set(set.folders.concat(folder ?? []))],
+      folders: [...new Set(set.folders.concat(folder ?? []))].filter((each) => each !== without),
       replaced: set.replaced.concat(replaced),
     });
+    if (removed) sets.delete(name);
   }
   return sets;
 }

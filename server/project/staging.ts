@@ -1,9 +1,11 @@
 // A rebuild learns its tasks in a project of their own, so that the real one changes in one step.
-import { readdir, rename } from 'node:fs/promises';
+import { readdir } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
+import { renameWhenFree } from './atomic';
 import { hasCheckpoint } from './checkpoints';
 import { readHistory, writeHistory } from './history';
 import { layoutOf } from './layout';
+import { openTasks } from './learned';
 import { forgetFisher, STAGING } from './next-task';
 import { TaskFolder } from './task-folder';
 import { readUnfinished } from './unfinished';
@@ -30,10 +32,13 @@ export async function adoptStaged(project: string, staging: string): Promise<voi
   const history = (await readHistory(staging))!;
   // Once a task has moved out, no later rebuild may take up the rest.
   const emptied = join(layoutOf(project).learned, 'rebuild.tmp');
-  await rename(staging, emptied);
+  await renameWhenFree(staging, emptied);
   for (const { folder } of history.tasks) {
-    await rename(new TaskFolder(emptied, folder).path, new TaskFolder(project, folder).path);
+    const staged = new TaskFolder(emptied, folder);
+    await staged.makeProvisional();
+    await renameWhenFree(staged.path, new TaskFolder(project, folder).path);
   }
+  for (const { folder } of await openTasks(project)) await folder.makeProvisional();
   await writeHistory(project, history);
   await forgetFisher(project);
 }

@@ -13,13 +13,17 @@ import type { Curve } from '../learning/curve';
 import type { KeptRow, ReplayMark } from '../learning/task';
 import { WEIGHTS_FILE } from '../models/checkpoint';
 import { readHeader, safetensorsBytes } from '../models/safetensors';
-import { replaceFile } from './atomic';
-import { START_OVER } from './history';
+import { renameWhenFree, replaceFile } from './atomic';
+import { PROVISIONAL } from './history';
 import { layoutOf } from './layout';
 import { describeLike } from './model-folder';
 
 const ROWS_PER_WRITE = 1000;
 const REMEDY = 'Restore the file, or roll its task back.';
+const START_OVER = 'Restore the file, or delete its "learned" folder to train afresh.';
+
+/** The rows that a learned task keeps. */
+export const KINDS = ['train', 'replay', 'marks', 'dev', 'test'] as const;
 
 export interface StoredRows {
   /** Hardest first. Later tasks never read these: the inspector and a rebuild do. */
@@ -71,19 +75,19 @@ export class TaskFolder {
   readonly progress: string;
 
   constructor(
-    project: string,
+    readonly project: string,
     readonly name: string,
   ) {
     this.path = join(layoutOf(project).learned, name);
     this.model = join(this.path, 'model');
-    this.progress = join(this.path, 'progress');
+    this.progress = join(this.path, PROVISIONAL);
   }
 
   /** Starts the folder of the project's `number`th task, with the config and tokenizer of `model`. */
   static async create(project: string, number: number, model: string): Promise<TaskFolder> {
     const folder = new TaskFolder(project, `task-${number}-${randomBytes(4).toString('hex')}`);
+    await folder.makeProvisional();
     await describeLike(folder.model, model);
-    await mkdir(folder.progress);
     return folder;
   }
 
@@ -97,6 +101,18 @@ export class TaskFolder {
     const path = join(this.model, WEIGHTS_FILE);
     const { best } = this.hasWeights() ? (await readHeader(path, REMEDY)).metadata : {};
     return best === undefined ? undefined : parseJson(best, Best, path, REMEDY);
+  }
+
+  /** Comes before the change of the index that adds or drops the task. */
+  async makeProvisional(): Promise<void> {
+    await mkdir(this.progress, { recursive: true });
+  }
+
+  /** It is renamed first: half of a folder must not pass for a learned task. */
+  async remove(): Promise<void> {
+    const trash = `${this.path}.${randomBytes(4).toString('hex')}.tmp`;
+    await renameWhenFree(this.path, trash);
+    await rm(trash, { recursive: true, maxRetries: 5 });
   }
 
   removeModel(): Promise<void> {

@@ -1,25 +1,27 @@
 // A project's learned tasks, copied to another: for an experiment, or for another machine.
-import { mkdir } from 'node:fs/promises';
 import type { Example } from '../datasets/example';
+import { withPortableSource } from '../datasets/published';
 import type { KeptRow } from '../learning/task';
 import { type History, readHistory, writeHistory } from './history';
 import { type LearnedTask, openTasks } from './learned';
 import { copyModel } from './model-folder';
 import { whileTraining } from './next-task';
-import { type StoredRows, TaskFolder } from './task-folder';
+import { KINDS, type StoredRows, TaskFolder } from './task-folder';
 
-const KINDS = ['train', 'replay', 'marks', 'dev', 'test'] as const;
-
-/** Copies all of a task but its model. The rows take the reviews' edits with them. */
+/**
+ * Copies all of a task but its model. The rows take the reviews' edits with them, and leave the
+ * places of this machine behind.
+ */
 export async function copyTask(
   { folder, asReviewed }: LearnedTask,
   project: string,
 ): Promise<TaskFolder> {
   const copy = new TaskFolder(project, folder.name);
-  await mkdir(copy.path, { recursive: true });
+  await copy.makeProvisional();
   for (const kind of KINDS) {
     const rows = await asReviewed<Example>(await folder.readRows(kind));
-    await copy.writeRows(kind, rows as StoredRows[typeof kind]);
+    const portable = rows.map((row) => withPortableSource(row, folder.project));
+    await copy.writeRows(kind, portable as StoredRows[typeof kind]);
   }
   await copy.writeProvenance(await folder.readProvenance());
   const curve = await folder.readCurve();

@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { z } from 'zod';
+import { advice } from '../advice';
 import { InputError } from '../errors';
 import { readVersioned } from '../json-file';
 import { STRATEGY_NAMES } from '../learning/strategies';
@@ -18,6 +19,7 @@ const VERSION = 1;
 /** The part of a task's summary that is settled before its first step. */
 const Facts = z.object({
   name: z.string(),
+  dataset: z.string().optional(),
   strategy: z.enum(STRATEGY_NAMES),
   similarity: z.number(),
   lambda: z.number(),
@@ -62,7 +64,9 @@ export async function writeUnfinished(
   const lineage = { ...lineageOf(model), base: toStoredBase(model.base, project) };
   const stored = { ...lineage, folder: folder.name, after: await lastFolder(project), facts };
   const text = JSON.stringify({ version: VERSION, ...stored }, null, 2);
+  const displaced = await readUnfinished(project);
   await replaceFile(pathOf(project), `${text}\n`);
+  await displaced?.folder.remove();
 }
 
 export function forgetUnfinished(project: string): Promise<void> {
@@ -70,12 +74,13 @@ export function forgetUnfinished(project: string): Promise<void> {
 }
 
 /** Other training would throw the unfinished task away. Before its first checkpoint, it may. */
-export async function requireNothingUnfinished(project: string): Promise<void> {
+export async function requireNothingUnfinished(project: string, givingUp?: string): Promise<void> {
   const unfinished = await readUnfinished(project);
-  if (!unfinished || !hasCheckpoint(unfinished.folder)) return;
+  if (!unfinished || unfinished.facts.name === givingUp || !hasCheckpoint(unfinished.folder))
+    return;
   throw new InputError(
-    `"${unfinished.facts.name}" is half learned in ${project}. Go on with it ("uqg train ` +
-      '--resume", or Resume Training), or roll it back to give it up.',
+    `"${unfinished.facts.name}" is half learned in ${project}. Go on with it by ` +
+      `${advice({ terminal: '"uqg train --resume"', editor: 'Resume Training' })}, or roll it back to give it up.`,
   );
 }
 

@@ -1,6 +1,8 @@
 import type { Example, Format, Passage, PassedOver } from '../datasets/example';
 import type { Known, Question } from '../generation/question';
 import type { ModelOptions } from '../options';
+import type { Erased } from '../project/erasure';
+import type { Origin } from '../project/reviews';
 import type { Review } from '../project/reviews-state';
 import type { SetSummary, Targets } from '../project/sets-state';
 import type { Dataset } from './datasets';
@@ -8,11 +10,11 @@ import { type Project, request, type Reviewer } from './requests';
 
 export { FORMATS } from '../datasets/example';
 export { DEFAULT_SET } from '../project/sets-state';
-export type { PassedOver, SetSummary, Targets };
+export type { Erased, PassedOver, SetSummary, Targets };
 
 export type GenerationNotice =
   /** From a worker: a question that is not saved yet. The extension never sees one. */
-  | { kind: 'question'; question: Question }
+  | { kind: 'question'; question: Question & Origin }
   /** A question that is now on the disk. */
   | { kind: 'review'; review: Review }
   /** A passage that yields no question. A job that goes over it again may tell of it again. */
@@ -31,7 +33,8 @@ export interface Selection {
 }
 
 /** An answer of the author's choosing, in a passage that is already plain text. */
-export interface ChosenAnswer extends Pick<Example, 'format' | 'passage' | 'components'> {
+export interface ChosenAnswer
+  extends Origin, Pick<Example, 'format' | 'passage' | 'components' | 'split' | 'columns'> {
   source?: Passage['source'];
   /** `start` is its offset in the passage. */
   answer: { text: string; start?: number };
@@ -110,8 +113,18 @@ export const CompleteRow = request<
 /** By name. A set is listed once it has been created, or has a question. */
 export const ListSets = request<Project, SetSummary[]>('sets/list');
 
-/** Creates the set if it is new. Without `targets`, those that it has stay. */
-export const SaveSet = request<Project & { set: string; targets?: Targets }, null>('sets/save');
+/**
+ * Creates the set if it is new. Without `targets`, those that it has stay. `replaced` are questions
+ * whose rejection leaves no gap.
+ */
+export const SaveSet = request<
+  Project & { set: string; targets?: Targets; replaced?: string[] },
+  null
+>('sets/save');
+export const RenameSet = request<Project & Reviewer & { set: string; name: string }, null>(
+  'sets/rename',
+);
+export const DeleteSet = request<Project & Reviewer & { set: string }, Erased>('sets/delete');
 
 /** The files and folders that a set's questions came from, where they still exist. */
 export const SourcesOfSet = request<Project & { set: string }, string[]>('sets/sources');

@@ -2,6 +2,7 @@ import type { Example } from '../datasets/example';
 import type { Curve } from '../learning/curve';
 import type { ReplayListing, ReplayRange } from '../learning/replay-listing';
 import type {
+  Displacing,
   Explanation,
   RebuildRequest,
   ReplayMark,
@@ -19,7 +20,7 @@ import { type Project, request } from './requests';
 
 export type { ListedRow, ReplayGroup } from '../learning/replay-listing';
 export type { Expense, Sample, Setback, TaskScores, TrainingCost } from '../learning/task';
-export type { Curve, Explanation, ReplayMark, ReplayListing, ReplayRange, Run };
+export type { Curve, Displacing, Explanation, ReplayMark, ReplayListing, ReplayRange, Run };
 export type { TaskSummary, TrainingEstimate };
 
 export type LearningNotice =
@@ -43,10 +44,12 @@ export interface ProjectOverview {
   /** The accepted questions that are not yet learned: in all, and in each set that has any. */
   waiting: number;
   sets: { name: string; waiting: number }[];
+  /** Those that no task took or will take, as their passages are held out. */
+  heldOut: number;
   /** In a clone that has learned no task: the questions that other clones accepted. */
   inherited: number;
   /** A task that was started and is not learned. It may be running. */
-  unfinished?: { name: string; hasCheckpoint: boolean };
+  unfinished?: { name: string; hasCheckpoint: boolean; resumesFrom: string };
 }
 
 export const Overview = request<Project, ProjectOverview>('project/overview');
@@ -64,7 +67,7 @@ export interface DeviceInUse {
 export const Device = request<ModelOptions, DeviceInUse>('model/device');
 
 /** With no dataset, the task is the accepted questions not yet learned, of one set or of all. */
-export interface Task {
+export interface Task extends Displacing {
   options: ModelOptions;
   name: string;
   dataset?: Dataset;
@@ -75,7 +78,7 @@ export interface Task {
 
 export const Estimate = request<Task, TrainingEstimate>('task/estimate');
 
-/** Streams `training` notices. Cancelling leaves the model as it was, and the task unfinished. */
+/** Streams `training` notices. Cancelling takes a checkpoint, and leaves the model as it was. */
 export const Train = request<Task, TaskSummary>('task/train');
 export const Resume = request<ModelOptions, TaskSummary>('task/resume');
 
@@ -88,7 +91,9 @@ export const ExportModel = request<
   { options: ModelOptions & { continuable: boolean }; folder: string },
   ExportedModel
 >('model/export');
-export const ImportModel = request<Project & { folder: string }, ImportedModel>('model/import');
+export const ImportModel = request<Project & Displacing & { folder: string }, ImportedModel>(
+  'model/import',
+);
 
 type OfTask = Project & { task: string };
 
@@ -97,8 +102,8 @@ export const RollBack = request<OfTask, Rollback>('task/rollBack');
 
 export const ListReplay = request<OfTask & ReplayRange, ReplayListing>('replay/list');
 
-/** With no mark, the row's difficulty decides again. */
-export const MarkRow = request<OfTask & { id: string; mark?: ReplayMark }, null>('replay/mark');
+/** Gives a row the mark, or takes it off. A page cannot say which: its last change may be on its way. */
+export const ToggleMark = request<OfTask & { id: string; mark: ReplayMark }, null>('replay/mark');
 
 /** Runs the project's model on some rows. It stays loaded until `ReleaseReplay`. */
 export const ExplainRows = request<{ options: ModelOptions; rows: Example[] }, Explanation[]>(

@@ -33,10 +33,11 @@ export const CheckDataset = request<
 
 export const AnswerQuestion = request<
   Reading & { passage: string; question: string },
-  { predicted: string; reader: ReaderKind }
+  /** `start` is the answer's offset, where the passage has those words. */
+  { predicted: string; reader: ReaderKind; start?: number }
 >('readers/answer');
 
-/** Cancelling before the last epoch ends leaves the project's reader as it was. */
+/** Cancelling takes a checkpoint, and before the last epoch ends leaves the project's reader as it was. */
 export const TrainReader = request<
   Reading & { dataset: Dataset; reader: ReaderKind },
   ReaderSummary

@@ -26,6 +26,8 @@ export interface Reviewer {
 export type Notice =
   | { kind: 'progress'; progress: Progress }
   | { kind: 'warning'; message: string }
+  /** Which of a folder's files went to which split. */
+  | { kind: 'splits'; message: string }
   | { kind: 'problem'; problem: Problem }
   | DatasetNotice
   | GenerationNotice
@@ -39,8 +41,8 @@ export const Failure = {
   cancelled: 2,
 } as const;
 
-/** A dataset cannot be read until the author picks from these. */
-export type OpenChoice = { columns: string[] } | { keyStyles: KeyStyle[] };
+/** A dataset cannot be read until the author picks from these, or written until they give these up. */
+export type OpenChoice = { columns: string[] } | { keyStyles: KeyStyle[] } | { files: string[] };
 
 export const Notices = new ProgressType<Notice>();
 

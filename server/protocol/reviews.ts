@@ -2,6 +2,7 @@ import type { Example, Problem } from '../datasets/example';
 import type { OutputLayout } from '../datasets/write';
 import type { InspectedRow } from '../encoding/inspected-row';
 import type { ModelOptions } from '../options';
+import type { Erased } from '../project/erasure';
 import type { Decision, Written } from '../project/reviews';
 import type { ReviewFilter, Tally } from '../project/reviews-filter';
 import type { Review } from '../project/reviews-state';
@@ -46,8 +47,11 @@ export interface SourceFile extends Dataset {
 
 /** Where a passage now lies in its file. Only prose has offsets, and only text has lines. */
 export interface PassagePlace {
-  /** `changed`: the file has something much like it, which is `now`. `gone`: not even that. */
-  state: 'same' | 'changed' | 'gone';
+  /**
+   * `changed`: the file has something much like it, which is `now`. `gone`: not even that.
+   * `missing`: the file is not there.
+   */
+  state: 'same' | 'changed' | 'gone' | 'missing';
   now?: string;
   line?: number;
   start?: number;
@@ -59,8 +63,24 @@ export interface PassageMark extends PassagePlace {
   questions: (Pick<Review, 'status'> & Pick<Review['record'], 'id' | 'question'>)[];
 }
 
-/** The files that questions came from, relative to the project. */
-export const SourceFiles = request<Project, string[]>('sources/list');
+export interface SourceSummary {
+  /** From the project, or else absolute. Absent: these questions have no source. */
+  file?: string;
+  questions: number;
+  /** Those that are kept out of git. */
+  local: number;
+}
+
+export const ListSources = request<Project, SourceSummary[]>('sources/list');
+
+/** A file or a folder. Absent: the questions that have no source are meant. */
+type OfSource = Project & Reviewer & { path?: string };
+
+export const ForgetSource = request<OfSource, Erased>('sources/forget');
+/** These two say how many questions they changed. */
+export const ShareSource = request<OfSource, number>('sources/share');
+export const MoveSource = request<OfSource & { path: string; to: string }, number>('sources/move');
+
 export const MarksIn = request<Project & { file: SourceFile }, PassageMark[]>('sources/marks');
 export const PlaceOf = request<Project & { file: SourceFile; id: string }, PassagePlace>(
   'sources/place',
@@ -70,6 +90,9 @@ export const PlaceOf = request<Project & { file: SourceFile; id: string }, Passa
 export interface Sought {
   texts: string[];
   line?: number;
+  /** These tell a dataset's row from others on the same passage. */
+  rowId?: string;
+  answer?: string;
 }
 
 /** From the server to a worker: the part of the two above that reads the file. */
@@ -85,6 +108,8 @@ export interface ExportRequest extends Project {
   /** A file, or with `splits` the folder for train, dev, test and a dataset card. */
   output: string;
   splits: boolean;
+  /** The author has agreed to lose the files that are there. */
+  force?: boolean;
 }
 
 export interface Exported {

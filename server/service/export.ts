@@ -1,19 +1,21 @@
 import type { Example } from '../datasets/example';
 import { readDataset } from '../datasets/read';
 import {
-  checkApart,
   describeLoss,
+  emptySplits,
   type Examples,
   writeDataset,
   writeSplits,
 } from '../datasets/write';
+import { openTasks, usesOf } from '../project/learned';
+import { requireApart } from '../project/outputs';
 import { acceptedForExport } from '../project/reviews-export';
 import type { Dataset, Exported, ExportRequest } from '../protocol';
 import { reportingTo } from '../reporter';
 import { cancelled, type Job } from './parent';
 
 export async function exportRows(
-  { project, dataset, set, to, output, splits }: ExportRequest,
+  { project, dataset, set, to, output, splits, force }: ExportRequest,
   job: Job,
 ): Promise<Exported> {
   const write = async (examples: Examples, disputed = 0): Promise<Exported> => {
@@ -24,12 +26,16 @@ export async function exportRows(
         yield example;
       }
     }
-    const written = await (splits ? writeSplits : writeDataset)(output, untilCancelled, { to });
+    const command = dataset ? 'convert' : 'export';
+    const uses = splits ? await usesOf(await openTasks(project)) : undefined;
+    const options = { to, project, uses, command, force } as const;
+    const written = await (splits ? writeSplits : writeDataset)(output, untilCancelled, options);
+    emptySplits(written).forEach(job.warn);
     return { rows: written.rows, losses: written.losses.map(describeLoss), disputed };
   };
 
   if (dataset) {
-    await checkApart(dataset.path, output, splits);
+    await requireApart(dataset.path, output, splits);
     return write(rowsOf(dataset, job));
   }
   const { rows, disputed, problems } = await acceptedForExport(project, set);
@@ -39,7 +45,7 @@ export async function exportRows(
 
 /** A writer may read the rows more than once. Their problems are told the first time. */
 function rowsOf({ path, read }: Dataset, job: Job): Examples {
-  const whole = { ...read, remarks: true };
+  const whole = { ...read, remarks: true, columns: true };
   const reporting = { ...whole, ...reportingTo(job) };
   let passes = 0;
   return () => readDataset(path, passes++ === 0 ? reporting : whole);

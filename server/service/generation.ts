@@ -1,6 +1,7 @@
 import { stat } from 'node:fs/promises';
-import { type Format, FORMATS } from '../datasets/example';
+import { type Example, type Format, FORMATS } from '../datasets/example';
 import { downloadNeeded, modelIsHere } from '../project/current-model';
+import type { Origin } from '../project/reviews';
 import { changeSet, readSets } from '../project/sets';
 import { emptySet, unreplaced } from '../project/sets-state';
 import * as protocol from '../protocol';
@@ -60,7 +61,11 @@ async function generate(
       return;
     }
     saved = saved.then(async () => {
-      const review = await project.suggest(notice.question, reviewer, set);
+      const review = await project.suggest(
+        { ...notice.question, ...originOf(subject) },
+        reviewer,
+        set,
+      );
       if (review) added.push(review.record.format);
       if (review) job.onNotice({ kind: 'review', review });
       else repeated++;
@@ -81,6 +86,15 @@ async function generate(
     if (added.length > 0) await remember(options.project, set, subject, { reviews, added });
   }
   return { added: added.length, repeated };
+}
+
+/** What a subject knows of its questions that their passage and source do not say. */
+function originOf(subject: protocol.Subject): Origin & Pick<Example, 'split' | 'columns'> {
+  // An untitled document, or one from another machine, is no part of the project.
+  if (subject.kind === 'selection') return subject.selection.file ? {} : { local: true };
+  if (subject.kind !== 'answer') return {};
+  const { local, rowId, split, columns } = subject.chosen;
+  return { local, rowId, split, columns };
 }
 
 /** About how many questions a subject makes, before anything is read. */

@@ -2,15 +2,15 @@ import { rm } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { TrainRequest } from '../learning/task';
 import { draftOf } from '../models/manifest';
-import { hasCheckpoint } from '../project/checkpoints';
+import { hasCheckpoint, resumingPoint } from '../project/checkpoints';
 import { baseModelOf } from '../project/current-model';
 import { historyStamp } from '../project/history';
 import {
   findTask,
   inheritedQuestions,
-  learnedIds,
   openTasks,
   questionsToLearn,
+  unlearnedQuestions,
 } from '../project/learned';
 import { canRollBack, rollBack } from '../project/rollback';
 import { RunReader } from '../project/run-log';
@@ -18,6 +18,7 @@ import { readUnfinished } from '../project/unfinished';
 import * as protocol from '../protocol';
 import type { Job, Parent } from './parent';
 import { openProject, settled, stampOf } from './projects';
+import { inTrainer } from './trainer';
 import { WarmWorker, Worker } from './worker';
 
 /** In milliseconds. A file watcher would miss what another machine writes to a shared folder. */
@@ -34,15 +35,15 @@ export function serveLearning(editor: Parent): void {
     Worker.once(protocol.Work.Estimate, await trainRequest(task), job),
   );
   editor.answer(protocol.Train, async (task, job) =>
-    Worker.once(protocol.Work.Train, await trainRequest(task), job),
+    inTrainer(protocol.Work.Train, await trainRequest(task), job),
   );
   const inOwnWorker = <P, R>(type: protocol.Request<P, R>): void =>
     editor.answer(type, (params, job) => Worker.once(type, params, job));
   inOwnWorker(protocol.Device);
   inOwnWorker(protocol.EstimateRebuild);
-  inOwnWorker(protocol.Rebuild);
-  inOwnWorker(protocol.Resume);
   inOwnWorker(protocol.ImportModel);
+  editor.answer(protocol.Rebuild, (request, job) => inTrainer(protocol.Rebuild, request, job));
+  editor.answer(protocol.Resume, (options, job) => inTrainer(protocol.Resume, options, job));
   editor.answer(protocol.ExportModel, (request, job) =>
     Worker.once(protocol.ExportModel, request, job).finally(() =>
       rm(draftOf(request.folder), { recursive: true, force: true }),
@@ -56,7 +57,7 @@ export function serveLearning(editor: Parent): void {
   });
 
   editor.answer(protocol.ListReplay, (at, job) => lister.ask('', protocol.ListReplay, at, job));
-  editor.answer(protocol.MarkRow, (row, job) => lister.ask('', protocol.MarkRow, row, job));
+  editor.answer(protocol.ToggleMark, (row, job) => lister.ask('', protocol.ToggleMark, row, job));
   editor.answer(protocol.ExplainRows, async ({ options: asked, rows }, job) => {
     const options = await settled(asked);
     return explainer.ask(await stampOf(options), protocol.ExplainRows, { options, rows }, job);
@@ -76,13 +77,10 @@ async function overviewOf(project: string): Promise<protocol.ProjectOverview> {
     const replay = { rows: (await rows('replay')).length, pinned, excluded: marks.length - pinned };
     return { ...summary, replay, canRollBack: canRollBack(tasks, index) };
   });
-  const [learned, { reviews: all }, ...listed] = await Promise.all([
-    learnedIds(project),
-    reviews.list(),
+  const [{ waiting, heldOut }, ...listed] = await Promise.all([
+    unlearnedQuestions(project, undefined, reviews),
     ...entries,
   ]);
-  const accepted = all.filter(({ status }) => status === 'accepted');
-  const waiting = accepted.filter(({ record }) => !learned.has(record.id));
   const sets = new Map<string, number>();
   for (const { set } of waiting) sets.set(set, (sets.get(set) ?? 0) + 1);
   const begun = await readUnfinished(project);
@@ -91,8 +89,13 @@ async function overviewOf(project: string): Promise<protocol.ProjectOverview> {
     tasks: listed,
     waiting: waiting.length,
     sets: [...sets].map(([name, count]) => ({ name, waiting: count })),
+    heldOut: heldOut.length,
     inherited: await inheritedQuestions(project, reviews),
-    unfinished: begun && { name: begun.facts.name, hasCheckpoint: hasCheckpoint(begun.folder) },
+    unfinished: begun && {
+      name: begun.facts.name,
+      hasCheckpoint: hasCheckpoint(begun.folder),
+      resumesFrom: await resumingPoint(begun.folder),
+    },
   };
 }
 
@@ -111,9 +114,9 @@ async function follow(project: string, job: Job): Promise<null> {
 }
 
 async function trainRequest(task: protocol.Task): Promise<TrainRequest> {
-  const { options, name, dataset, set, minutes } = task;
+  const { options, name, dataset, set, minutes, givingUp } = task;
   const { project } = options;
   const data =
     dataset?.path ?? (await questionsToLearn(project, set, openProject(project).reviews));
-  return { ...(await settled(options)), name, data, read: dataset?.read, minutes };
+  return { ...(await settled(options)), name, data, read: dataset?.read, minutes, givingUp };
 }

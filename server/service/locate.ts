@@ -5,6 +5,7 @@ import type { Passage } from '../datasets/example';
 import { passagesIn, passagesOf } from '../datasets/prose';
 import { readPlaced } from '../datasets/read';
 import { isProseLayout } from '../datasets/reading';
+import { STOP_WORDS } from '../learning/stop-words';
 import type { PassagePlace, Sought, SourceFile } from '../protocol';
 
 /** A paragraph with this share of a passage's words, and the other way round, is its new form. */
@@ -12,15 +13,18 @@ const LEAST_LIKENESS = 0.5;
 /** The new form is looked for in this many paragraphs, those nearest to where the passage was. */
 const MOST_COMPARED = 500;
 
+/** A paragraph, or a dataset's row. */
+type Spot = Passage & Pick<Sought, 'rowId' | 'answer'>;
+
 /** The passages of the file that was read last: an author stays in one for many questions. */
-let held: { stamp: string; byText: Map<string, Passage[]> } | undefined;
+let held: { stamp: string; byText: Map<string, Spot[]> } | undefined;
 
 export async function locate(file: SourceFile, sought: Sought[]): Promise<PassagePlace[]> {
   const stats = await stat(file.path).catch(() => undefined);
-  if (!stats?.isFile()) return sought.map(() => ({ state: 'gone' }));
+  if (!stats?.isFile()) return sought.map(() => ({ state: 'missing' }));
   const stamp = JSON.stringify([file, stats.mtimeMs, stats.size]);
   if (held?.stamp !== stamp) {
-    const byText = new Map<string, Passage[]>();
+    const byText = new Map<string, Spot[]>();
     for (const passage of await passagesAt(file)) {
       if (!byText.get(passage.text)?.push(passage)) byText.set(passage.text, [passage]);
     }
@@ -31,12 +35,13 @@ export async function locate(file: SourceFile, sought: Sought[]): Promise<Passag
   return sought.map((each) => placeAmong(byText.get(each.texts[0]!) ?? all, each));
 }
 
-async function passagesAt({ path, read = {}, text }: SourceFile): Promise<Passage[]> {
+async function passagesAt({ path, read = {}, text }: SourceFile): Promise<Spot[]> {
   for await (const { layout, reading } of recognisedAt(path, read)) {
     if (layout && !isProseLayout(layout)) {
       const rows = [];
       for await (const { example, line } of readPlaced(path, read)) {
-        rows.push({ text: example.passage, source: { file: path, line } });
+        const { id: rowId, passage, answer } = example;
+        rows.push({ text: passage, rowId, answer, source: { file: path, line } });
       }
       return rows;
     }
@@ -48,9 +53,14 @@ async function passagesAt({ path, read = {}, text }: SourceFile): Promise<Passag
   return [];
 }
 
-function placeAmong(passages: Passage[], { texts, line = 0 }: Sought): PassagePlace {
+function placeAmong(passages: Spot[], { texts, line = 0, rowId, answer }: Sought): PassagePlace {
   const distance = ({ source }: Passage): number => Math.abs((source?.line ?? 0) - line);
-  const nearest = (some: Passage[]): Passage[] => some.sort((a, b) => distance(a) - distance(b));
+  const unlikeness = (spot: Spot): number =>
+    spot.rowId === undefined
+      ? 0
+      : 2 * Number(spot.rowId !== rowId) + Number(spot.answer !== answer);
+  const nearest = (some: Spot[]): Spot[] =>
+    some.sort((a, b) => unlikeness(a) - unlikeness(b) || distance(a) - distance(b));
   const rangeOf = ({ source }: Passage): Omit<PassagePlace, 'state'> => ({
     line: source?.line,
     start: source?.start,
@@ -72,8 +82,10 @@ function placeAmong(passages: Passage[], { texts, line = 0 }: Sought): PassagePl
     : { state: 'gone' };
 }
 
+/** Any two English paragraphs share their little words. */
 function wordsOf(text: string): Set<string> {
-  return new Set(text.toLowerCase().match(/[\p{sc=Han}]|[\p{L}\p{N}]+/gu));
+  const words = text.toLowerCase().match(/[\p{sc=Han}]|[\p{L}\p{N}]+/gu);
+  return new Set(words?.filter((word) => !STOP_WORDS.has(word)));
 }
 
 /** Dice's coefficient. */

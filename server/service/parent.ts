@@ -6,9 +6,11 @@ import {
   IPCMessageWriter,
   ResponseError,
 } from 'vscode-jsonrpc/node';
+import { speakToEditor } from '../advice';
 import type { PassedOver } from '../datasets/example';
 import { AmbiguousKeyError, UnknownColumnsError } from '../datasets/reading';
-import { ExpectedError, messageOf } from '../errors';
+import { ExpectedError, messageOf, StoppedError } from '../errors';
+import { ForeignFilesError } from '../project/outputs';
 import { Failure, type Notice, Notices, type OpenChoice, type Request } from '../protocol';
 import type { Reporter } from '../reporter';
 
@@ -27,6 +29,13 @@ export class Job implements Reporter {
     readonly token: CancellationToken,
   ) {}
 
+  /** The cancellation, for a run that takes a checkpoint first. */
+  get stop(): AbortSignal {
+    const stop = new AbortController();
+    this.token.onCancellationRequested(() => stop.abort());
+    return stop.signal;
+  }
+
   progress: Reporter['progress'] = (progress) => {
     const { activity, done, total } = progress;
     // Questions come in bursts, and the last of one is what shows until the next.
@@ -39,12 +48,14 @@ export class Job implements Reporter {
 
   warn: Reporter['warn'] = (message) => this.onNotice({ kind: 'warning', message });
 
+  splits = (message: string): void => this.onNotice({ kind: 'splits', message });
+
   passedOver = (passage: PassedOver): void => this.onNotice({ kind: 'passedOver', passage });
 
   problem: Reporter['problem'] = (problem) => {
     if (++this.problems <= MOST_PROBLEMS) this.onNotice({ kind: 'problem', problem });
     if (this.problems === MOST_PROBLEMS + 1) {
-      this.warn(`Only the first ${MOST_PROBLEMS} problems are listed. "uqg convert" lists all.`);
+      this.warn(`Only the first ${MOST_PROBLEMS} problems are listed. Mend those to see the rest.`);
     }
   };
 }
@@ -72,6 +83,7 @@ export class Parent {
   }
 
   listen(): void {
+    speakToEditor();
     this.connection.listen();
   }
 }
@@ -82,6 +94,7 @@ export function cancelled(): Error {
 
 function failureOf(error: unknown): Error {
   if (error instanceof ResponseError) return error;
+  if (error instanceof StoppedError) return cancelled();
   if (error instanceof ExpectedError) {
     return new ResponseError(Failure.expected, error.message, choiceIn(error));
   }
@@ -90,6 +103,7 @@ function failureOf(error: unknown): Error {
 }
 
 function choiceIn(error: ExpectedError): OpenChoice | undefined {
+  if (error instanceof ForeignFilesError) return { files: error.files };
   if (error instanceof UnknownColumnsError) return { columns: error.columns };
   return error instanceof AmbiguousKeyError ? { keyStyles: error.styles } : undefined;
 }

@@ -2,6 +2,7 @@ import { downloadsFor } from '../answering/choice';
 import * as protocol from '../protocol';
 import type { Parent } from './parent';
 import { settled, stampOf } from './projects';
+import { inTrainer } from './trainer';
 import { WarmWorker, Worker } from './worker';
 
 /** One question often follows another, so their reader stays loaded. */
@@ -28,6 +29,8 @@ export function serveReaders(editor: Parent): void {
       Worker.once(type, { ...asked, options: await settled(asked.options) }, job),
     );
   inOwnWorker(protocol.CheckDataset);
-  inOwnWorker(protocol.TrainReader);
   inOwnWorker(protocol.Augment);
+  editor.answer(protocol.TrainReader, async (asked, job) =>
+    inTrainer(protocol.TrainReader, { ...asked, options: await settled(asked.options) }, job),
+  );
 }

@@ -1,10 +1,11 @@
-import { join } from 'node:path';
-import { isReallyWithin } from '../project/links';
+import { resolve } from 'node:path';
+import { deleteSet, renameSet } from '../project/housekeeping';
 import { changeSet, readSets } from '../project/sets';
 import { emptySet, summaryOf } from '../project/sets-state';
-import { ListSets, SaveSet, SourcesOfSet } from '../protocol';
+import { DeleteSet, ListSets, RenameSet, SaveSet, SourcesOfSet } from '../protocol';
 import type { Parent } from './parent';
 import { openProject } from './projects';
+import { isAtHand } from './sources';
 
 const naturally = new Intl.Collator('en', { numeric: true });
 
@@ -18,10 +19,17 @@ export function serveSets(editor: Parent): void {
       .map((name) => summaryOf(sets.get(name) ?? emptySet(name), reviews));
   });
 
-  editor.answer(SaveSet, async ({ project, set, targets }) => {
-    await changeSet(project, set, { targets });
+  editor.answer(SaveSet, async ({ project, set, targets, replaced }) => {
+    await changeSet(project, set, { targets, replaced });
     return null;
   });
+  editor.answer(RenameSet, async ({ project, reviewer, set, name }) => {
+    await renameSet(await openProject(project).keptBy(reviewer), set, name);
+    return null;
+  });
+  editor.answer(DeleteSet, async ({ project, reviewer, set }) =>
+    deleteSet(await openProject(project).keptBy(reviewer), set),
+  );
 
   editor.answer(SourcesOfSet, async ({ project, set }, job) => {
     const { folders = [] } = (await readSets(project)).get(set) ?? {};
@@ -30,15 +38,14 @@ export function serveSets(editor: Parent): void {
       review.set === set ? (review.record.source?.file ?? []) : [],
     );
     const paths = [...new Set([...folders, ...files])];
-    const here = await Promise.all(
-      paths.map((path) => isReallyWithin(project, join(project, path))),
-    );
+    const here = await Promise.all(paths.map((path) => isAtHand(project, path)));
     const gone = paths.filter((_, at) => !here[at]);
     if (gone.length > 0) {
       job.warn(
-        `These sources were moved or deleted, or link out of the project: ${gone.join(', ')}.`,
+        `These sources were moved or deleted, or link out of the project: ${gone.join(', ')}. ` +
+          'Run Locate Source for one that has moved.',
       );
     }
-    return paths.filter((path) => !gone.includes(path)).map((path) => join(project, path));
+    return paths.filter((path) => !gone.includes(path)).map((path) => resolve(project, path));
   });
 }

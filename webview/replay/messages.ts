@@ -12,4 +12,5 @@ export type ToReplay =
 export type FromReplay =
   | FromAnyPage
   | { type: 'list'; task: string; range: ReplayRange }
-  | { type: 'mark'; task: string; id: string; mark?: ReplayMark };
+  /** It takes the mark off a row that has it. */
+  | { type: 'mark'; task: string; id: string; mark: ReplayMark };

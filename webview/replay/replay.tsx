@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useEffect, useLayoutEffect, useReducer, useState } from 'preact/hooks';
 import type { ListedRow, ReplayMark, ReplayGroup } from '../../server/protocol';
-import { post, useMessages } from '../host';
+import { keep, post, useMessages } from '../host';
 import { figure, Filter, Notes } from '../parts';
 import { Distribution } from './distribution';
 import { ROWS_PER_PAGE, type ToReplay } from './messages';
@@ -63,22 +63,30 @@ function Listing(props: Message<'listing'> & Pick<State, 'explained'>): VNode {
     list(0, place);
   };
   const toggle = (row: ListedRow | undefined, mark: ReplayMark): void => {
-    if (row) post({ type: 'mark', task, id: row.id, mark: row.mark === mark ? undefined : mark });
+    if (row) post({ type: 'mark', task, id: row.id, mark });
   };
+  // Until a turned page has come, the cursor's row is not among these.
+  const current = Math.min(cursor.at, total - 1) === range.start + index ? rows[index] : undefined;
+  useEffect(() => keep({ task }), [task]);
 
   useLayoutEffect(() => {
     const keys: Partial<Record<string, () => void>> = {
-      j: () => moveTo(range.start + index + 1),
-      k: () => moveTo(range.start + index - 1),
-      x: () => toggle(rows[index], 'excluded'),
-      p: () => toggle(rows[index], 'pinned'),
+      j: () => moveTo(Math.min(cursor.at, total - 1) + 1),
+      k: () => moveTo(Math.min(cursor.at, total - 1) - 1),
+      x: () => toggle(current, 'excluded'),
+      p: () => toggle(current, 'pinned'),
     };
-    const onKey = ({ key, target, ctrlKey, metaKey, altKey }: KeyboardEvent): void => {
+    const onKey = ({ key, target, ctrlKey, metaKey, altKey, repeat }: KeyboardEvent): void => {
+      if (repeat && 'xp'.includes(key)) return;
       if (!(ctrlKey || metaKey || altKey || target instanceof HTMLSelectElement)) keys[key]?.();
     };
     window.addEventListener('keydown', onKey);
     return () => window.removeEventListener('keydown', onKey);
   });
+  // The side bar may have opened another task's first page.
+  useLayoutEffect(() => {
+    if (!current) setCursor({ at: range.start, moved: false });
+  }, [task]);
   useLayoutEffect(() => {
     if (cursor.moved) document.querySelector<HTMLElement>('article.current')?.focus();
   }, [cursor, range.start]);

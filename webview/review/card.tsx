@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
-import type { Finding, Piece, PassagePlace, Review } from '../../server/protocol';
+import type { Finding, Piece, Review } from '../../server/protocol';
 import { FORMAT_NAMES } from '../formats';
 import { figure } from '../parts';
 import { CommandButton } from './buttons';
@@ -8,6 +8,7 @@ import type { Commands } from './commands';
 import type { Details } from './messages';
 import { FINDING_NAMES, findingOf, findingsOf, STATUS_NAMES } from './names';
 import { Passage, PassageActions } from './passage';
+import { SourceNote, Unshared } from './source-note';
 
 interface Props {
   review: Review;
@@ -36,6 +37,7 @@ export function Card({ review, details, input, commands, onWording }: Props): VN
         <span>{FORMAT_NAMES[record.format]}</span>
         {origin !== 'model' && <span>{origin === 'edited' ? 'Edited' : 'Written by hand'}</span>}
         {review.truncated && <span>The model saw part of the passage</span>}
+        {review.local && <Unshared file={source?.file} />}
         {source && (
           <CommandButton command={commands.reveal} class="link end">
             {source.file}
@@ -62,7 +64,7 @@ export function Card({ review, details, input, commands, onWording }: Props): VN
         )}
       </dl>
       {status === 'disputed' && <Dispute decisions={decisions} />}
-      <Changed place={details?.place} commands={commands} />
+      <SourceNote record={record} place={details?.place} commands={commands} />
       {topic && (
         <p class="topic quiet">
           Topic: <bdi>{topic}</bdi>
@@ -120,22 +122,6 @@ function Dispute({ decisions }: Pick<Review, 'decisions'>): VNode {
           </li>
         ))}
       </ul>
-    </div>
-  );
-}
-
-function Changed({ place, commands }: { place?: PassagePlace; commands: Commands }): VNode | null {
-  if (!place || place.state === 'same') return null;
-  return (
-    <div class="note changed">
-      {place.state === 'gone' ? (
-        'This passage is no longer in its source. The question keeps its own copy.'
-      ) : (
-        <>
-          The source has changed. It now reads: <q dir="auto">{place.now}</q>{' '}
-          <CommandButton command={commands.adopt} class="link" />
-        </>
-      )}
     </div>
   );
 }

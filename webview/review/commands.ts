@@ -2,9 +2,10 @@
 import type { Dispatch } from 'preact/hooks';
 import type { Edit, Review, Verdict } from '../../server/protocol';
 import { post } from '../host';
+import type { Form } from './messages';
 import { focusList } from './rows';
 import { picked, select } from './selection';
-import { type Action, currentOf, type Form, nextAfter, type State } from './state';
+import { type Action, currentOf, nextAfter, type State } from './state';
 import { wordFrom } from './words';
 
 export interface Command {
@@ -49,7 +50,8 @@ export function commandsFor(state: State, dispatch: Dispatch<Action>): Commands 
   const review = currentOf(state);
   /** For a command that needs a question, and one of which `applies` holds. */
   const onCurrent = (run: (review: Review) => void, applies = true): Command['run'] =>
-    review && applies ? () => run(review) : undefined;
+    // A click must not reach the question that an undo is about to replace.
+    review && applies ? () => state.undo === 'awaited' || run(review) : undefined;
 
   const decide = (status: Verdict): Command['run'] =>
     onCurrent(
@@ -74,16 +76,22 @@ export function commandsFor(state: State, dispatch: Dispatch<Action>): Commands 
       format: record.format === 'boolean' ? ('extractive' as const) : record.format,
     };
     const set = review?.set ?? filter?.set;
-    dispatch({ type: 'form', form: { kind, record: { ...record, ...answered }, set } });
+    dispatch({
+      type: 'form',
+      form: { kind, record: { ...record, ...answered }, set, local: review?.local },
+    });
   };
 
-  const ask = ({ set, record }: Review, words?: { text: string; start: number }): void => {
-    const { id, format, passage, source, components, distractors } = record;
+  const ask = (
+    { set, record, local, rowId }: Review,
+    words?: { text: string; start: number },
+  ): void => {
+    const { id, format, passage, source, components, distractors, split, columns } = record;
     const asked = words
       ? { answer: words, format: format === 'multichoice' ? format : ('extractive' as const) }
       : { answer: { text: record.answer ?? '', start: record.answerStart }, format, distractors };
     dispatch({ type: 'asking', id });
-    const chosen = { passage, source, components, ...asked };
+    const chosen = { passage, source, components, split, columns, local, rowId, ...asked };
     post({ type: 'ask', set, chosen, replaces: words ? undefined : id });
     select(undefined);
   };
@@ -118,7 +126,11 @@ export function commandsFor(state: State, dispatch: Dispatch<Action>): Commands 
       key: 'u',
       label: 'Undo',
       help: 'Undo your latest decision, then the one before',
-      run: () => post({ type: 'undo' }),
+      run: () => {
+        if (state.undo === 'awaited') return;
+        dispatch({ type: 'undoing' });
+        post({ type: 'undo' });
+      },
     },
     reopen: {
       key: 'b',
@@ -162,13 +174,14 @@ export function commandsFor(state: State, dispatch: Dispatch<Action>): Commands 
       label: 'Write Your Own',
       help: 'Write a question on this passage by hand',
       run: () => {
-        const { passage = '', source, components } = review?.record ?? {};
+        const { passage = '', source, components, split } = review?.record ?? {};
         // The topic belongs to the passage, and any other component to the question.
         const topic = components?.Topic;
         openForm('write', {
           ...BLANK,
           passage,
           source,
+          split,
           ...(topic && { components: { Topic: topic } }),
         });
       },

@@ -1,15 +1,16 @@
 import type { TargetedEvent, VNode } from 'preact';
-import { type Dispatch, useLayoutEffect, useRef, useState } from 'preact/hooks';
-import type { Verdict } from '../../server/protocol';
+import { type Dispatch, useLayoutEffect, useRef } from 'preact/hooks';
+import type { Format, Verdict } from '../../server/protocol';
 import { FORMAT_NAMES } from '../formats';
 import { post } from '../host';
-import type { Action, Form } from './state';
+import type { Form } from './messages';
+import type { Action } from './state';
 
 type Field = HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement;
 
 export function EditForm({ form, dispatch }: { form: Form; dispatch: Dispatch<Action> }): VNode {
   const { kind, record } = form;
-  const [typed, setTyped] = useState({
+  const typed = {
     question: record.question,
     answer: record.answer ?? '',
     /** The answer of a yes/no question is kept apart, so that trying a format loses nothing. */
@@ -17,27 +18,33 @@ export function EditForm({ form, dispatch }: { form: Form; dispatch: Dispatch<Ac
     format: record.format,
     wrong: record.distractors.join('\n'),
     passage: record.passage,
-  });
+    ...form.typed,
+  };
   const first = useRef<HTMLTextAreaElement>(null);
   useLayoutEffect(() => {
     first.current?.focus();
-    first.current?.setSelectionRange(record.question.length, record.question.length);
+    first.current?.setSelectionRange(typed.question.length, typed.question.length);
   }, []);
   const bound = (name: keyof typeof typed): object => ({
     value: typed[name],
     onInput: ({ currentTarget: { value } }: TargetedEvent<Field>) =>
-      setTyped((before) => ({ ...before, [name]: value })),
+      dispatch({ type: 'typed', typed: { [name]: value } }),
   });
 
-  const { question, format, passage } = typed;
+  const { question, passage } = typed;
+  const format = typed.format as Format;
   const answer = format === 'boolean' ? typed.truth : typed.answer;
   const save = (status: Verdict): void => {
     if (form.saving) return;
-    const { id, answerStart, source, components } = record;
+    const { id, answerStart, source, components, split } = record;
     const distractors = typed.wrong.split('\n');
     const edit = { question, answer, answerStart, distractors, format, passage };
     dispatch({ type: 'form', form: { ...form, saving: true } });
-    const written = { ...edit, ...(passage === record.passage && { source, components }) };
+    const written = {
+      ...edit,
+      local: form.local,
+      ...(passage === record.passage && { source, components, split }),
+    };
     if (kind === 'write') post({ type: 'write', written, set: form.set });
     else post({ type: 'decide', decision: { id, status, edit } });
   };

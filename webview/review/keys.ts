@@ -1,4 +1,4 @@
-import { type Dispatch, useEffect, useRef } from 'preact/hooks';
+import { type Dispatch, useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { type Commands, takeWording } from './commands';
 import { focusList } from './rows';
 import { select, selectedSpan } from './selection';
@@ -28,7 +28,20 @@ const STRIDES: Partial<Record<string, [Stride, 1 | -1]>> = {
 export function useKeys(state: State, commands: Commands, dispatch: Dispatch<Action>): void {
   // Set while drawing, since the next key may come before an effect would have run.
   const handle = useRef<(event: KeyboardEvent) => boolean>();
-  handle.current = (event) => press(event, state, commands, dispatch);
+  // Keys that follow an undo are meant for the question that it brings back, so they wait for that.
+  const [waiting, setWaiting] = useState<KeyboardEvent[]>([]);
+  const isAway = state.undo === 'awaited' || state.view.wanted !== state.view.listed;
+  handle.current = (event) => {
+    if (state.undo !== 'awaited' && waiting.length === 0)
+      return press(event, state, commands, dispatch);
+    setWaiting((before) => [...before, event]);
+    return false;
+  };
+  useLayoutEffect(() => {
+    if (waiting.length === 0 || isAway) return;
+    if (state.undo !== 'missed') press(waiting[0]!, state, commands, dispatch);
+    setWaiting((before) => (state.undo === 'missed' ? [] : before.slice(1)));
+  }, [waiting, isAway]);
   useEffect(() => {
     const listener = (event: KeyboardEvent): void => {
       if (handle.current?.(event)) event.preventDefault();

@@ -12,6 +12,25 @@ import type {
 } from '../../server/protocol';
 import type { Note } from '../messages';
 
+/** An open form. It keeps its own record, so that nothing that arrives can take the typing away. */
+export interface Form {
+  kind: 'edit' | 'write';
+  record: Review['record'];
+  set?: string;
+  /** Its passage is kept out of git. */
+  local?: true;
+  /** The fields that have been typed in. */
+  typed?: Partial<Record<'question' | 'answer' | 'truth' | 'format' | 'wrong' | 'passage', string>>;
+  saving?: boolean;
+  refusal?: string;
+}
+
+export interface KeptReview {
+  filter?: ReviewFilter;
+  cursor?: string;
+  form?: Form;
+}
+
 /** What the page looks up about a question once it is shown. */
 export interface Details {
   place?: PassagePlace;
@@ -34,7 +53,9 @@ export type ToReview =
   | { type: 'asked'; review?: Review }
   // The page shows a decision only once it is saved.
   | { type: 'saved' | 'written'; review: Review }
-  | { type: 'acceptedPassed' | 'undone'; step: ReviewStep }
+  | { type: 'acceptedPassed'; step: ReviewStep }
+  /** With no step, it failed, and a note says why. */
+  | { type: 'undone'; step?: ReviewStep }
   /** Without an id, it answers `write`. */
   | { type: 'refused'; id?: string; reason: string }
   | ({ type: 'note' } & Note);
@@ -52,4 +73,9 @@ export type FromReview =
   | { type: 'locate'; record: Review['record'] }
   | { type: 'reveal'; record: Review['record'] }
   | { type: 'encode'; record: Review['record'] }
-  | { type: 'run'; command: 'topUp' | 'setTargets' | 'train' | 'export'; set?: string };
+  | {
+      type: 'run';
+      command: 'topUp' | 'setTargets' | 'train' | 'export' | 'locateSource' | 'shareSource';
+      set?: string;
+      source?: { file?: string };
+    };

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useLayoutEffect, useReducer } from 'preact/hooks';
-import { useMessages } from '../host';
+import { keep, kept, useMessages } from '../host';
 import { figure, Notes } from '../parts';
 import { CommandButton, Help } from './buttons';
 import { Card } from './card';
@@ -14,13 +14,16 @@ import { currentOf, INITIAL, reduce, type State } from './state';
 import { Toolbar } from './toolbar';
 
 export function Reviewing(): VNode {
-  const [state, dispatch] = useReducer(reduce, INITIAL);
+  const [state, dispatch] = useReducer(reduce, undefined, restored);
   const { filter, form, details, ids, unreadable } = state;
   const review = currentOf(state);
   const commands = commandsFor(state, dispatch);
   useMessages<ToReview>(dispatch);
   useKeys(state, commands, dispatch);
   const onShown = useRequests(state);
+  useLayoutEffect(() => {
+    if (filter) keep({ review: { filter, cursor: state.cursor, form } });
+  }, [filter, state.cursor, form]);
   // A form or a button that goes must not take the keyboard's place with it.
   useLayoutEffect(() => {
     const keepPlace = (): void => {
@@ -53,6 +56,7 @@ export function Reviewing(): VNode {
       </div>
       <div class="work">
         <div class="current">
+          {!form && <Actions state={state} commands={commands} />}
           {form && <EditForm form={form} dispatch={dispatch} />}
           {!form && state.open.help && <Help commands={commands} />}
           {!form && !state.open.help && review && (
@@ -68,7 +72,6 @@ export function Reviewing(): VNode {
           {!form && !state.open.help && ids.length === 0 && (
             <Empty state={state} commands={commands} />
           )}
-          {!form && <Footer state={state} commands={commands} />}
         </div>
         {ids.length > 0 && (
           <Rows state={state} onShown={onShown} onChoose={(to) => dispatch({ type: 'move', to })} />
@@ -76,6 +79,12 @@ export function Reviewing(): VNode {
       </div>
     </main>
   );
+}
+
+/** The page as a reload of the window left it. */
+function restored(): State {
+  const { cursor, form } = kept().review ?? {};
+  return { ...INITIAL, cursor, form: form && { ...form, saving: false } };
 }
 
 interface PartProps {
@@ -102,14 +111,15 @@ function Empty({ state: { filter, view, tally, generating }, commands }: PartPro
   );
 }
 
-function Footer({ state, commands }: PartProps): VNode {
+/** Above the question, as the editor's notifications cover the foot of the page. */
+function Actions({ state, commands }: PartProps): VNode {
   const { ids, cursor, generating, filter, said } = state;
   const at = cursor === undefined ? -1 : ids.indexOf(cursor);
   const finished = filter?.state === 'open' && ids.length > 0 && state.tally?.open === 0;
   let progress = at < 0 ? '' : `${figure(at + 1)} of ${figure(ids.length)}`;
   if (finished) progress = `All ${figure(ids.length)} reviewed`;
   return (
-    <footer>
+    <div class="verdicts">
       <div class="actions">
         <CommandButton command={commands.accept} class="primary" />
         {(['reject', 'skip', 'edit', 'undo'] as const).map((name) => (
@@ -121,6 +131,6 @@ function Footer({ state, commands }: PartProps): VNode {
         <span role="status">{said}</span>
         <span class="count">{generating ? 'Writing questions…' : progress}</span>
       </div>
-    </footer>
+    </div>
   );
 }

@@ -1,16 +1,7 @@
 import type { ReviewFilter, Review, SetSummary, ReviewStep, Tally } from '../../server/protocol';
 import type { Note } from '../messages';
-import type { Details, ToReview } from './messages';
+import type { Details, Form, ToReview } from './messages';
 import { STATUS_NAMES } from './names';
-
-/** An open form. It keeps its own record, so that nothing that arrives can take the typing away. */
-export interface Form {
-  kind: 'edit' | 'write';
-  record: Review['record'];
-  set?: string;
-  saving?: boolean;
-  refusal?: string;
-}
 
 export interface State {
   /** Absent until the extension has said what to show. */
@@ -37,6 +28,8 @@ export interface State {
   follow: boolean;
   /** A bulk step may have decided the question under the cursor. The next list tells. */
   swept: boolean;
+  /** An undo is on its way, and will move the cursor. `missed`: the last one took nothing back. */
+  undo?: 'awaited' | 'missed';
   /** The question from which the page has asked for another. */
   asking?: string;
   notes: Note[];
@@ -49,6 +42,8 @@ export type Action =
   | { type: 'move'; to: string | undefined }
   | { type: 'deciding'; id: string; advance: boolean }
   | { type: 'form'; form: Form | undefined }
+  | { type: 'typed'; typed: Form['typed'] }
+  | { type: 'undoing' }
   | { type: 'asking'; id: string }
   | { type: 'toggle'; part: keyof State['open'] }
   | { type: 'dismiss' };
@@ -95,6 +90,13 @@ export function reduce(state: State, action: Action): State {
       return { ...state, open: { ...state.open, [action.part]: !state.open[action.part] } };
     case 'form':
       return { ...state, form: action.form, follow: false };
+    case 'typed':
+      return {
+        ...state,
+        form: state.form && { ...state.form, typed: { ...state.form.typed, ...action.typed } },
+      };
+    case 'undoing':
+      return { ...state, undo: 'awaited', follow: false };
     case 'deciding': {
       const saving = { ...state, saving: including(state.saving, action.id), follow: false };
       return action.advance ? advanced(saving, action.id) : saving;
@@ -108,7 +110,7 @@ export function reduce(state: State, action: Action): State {
     case 'acceptedPassed':
       return { ...refreshed(state), swept: true, said: `Accepted ${questions(action.step)}.` };
     case 'undone':
-      return undone(state, action.step);
+      return action.step ? undone(state, action.step) : { ...state, undo: 'missed' };
     case 'generating': {
       const begins = action.running && !state.generating;
       const fresh = begins && { follow: !state.form && !state.asking, notes: [] };
@@ -199,10 +201,16 @@ function refused(state: State, { id, reason }: ToReview & { type: 'refused' }): 
 
 function undone(state: State, step: ReviewStep): State {
   const { first, count } = step;
-  if (!first) return { ...state, said: 'Nothing is left to undo.' };
+  if (!first) return { ...state, undo: 'missed', said: 'Nothing is left to undo.' };
   const { id, question } = first.record;
   const said = count === 1 ? `Undone: ${question}` : `Undone for ${questions(step)}.`;
-  const next = { ...holding(state, first), cursor: id, done: without(state.done, id), said };
+  const next = {
+    ...holding(state, first),
+    cursor: id,
+    done: without(state.done, id),
+    said,
+    undo: undefined,
+  };
   if (state.ids.includes(id)) return refreshed(next);
   return filtered(next, {
     state: first.status === 'pending' ? 'open' : first.status,

@@ -24,7 +24,7 @@ interface Props {
 }
 
 export function Toolbar({
-  state: { tally, sets, form },
+  state: { tally, sets, form, generating },
   filter,
   commands,
   onFilter,
@@ -45,7 +45,7 @@ export function Toolbar({
           value={filter.set}
           onChoose={(set) => change({ set })}
         />
-        {shown.length === 1 && <Targets set={shown[0]!} />}
+        {shown.length === 1 && <Targets set={shown[0]!} generating={generating} />}
       </div>
       <div class="line">
         <input
@@ -130,7 +130,8 @@ function Choice(props: {
 }
 
 /** The accepted questions of each format that has a target. */
-function Targets({ set: { name, targets, counts, missing } }: { set: SetSummary }): VNode {
+function Targets({ set, generating }: { set: SetSummary; generating: boolean }): VNode {
+  const { name, targets, counts, missing } = set;
   const wanted = Object.entries(targets) as [Format, number][];
   const lacking = Object.values(missing).reduce((sum, count) => sum + count, 0);
   const run = (command: 'topUp' | 'setTargets') => () => post({ type: 'run', command, set: name });
@@ -149,7 +150,11 @@ function Targets({ set: { name, targets, counts, missing } }: { set: SetSummary 
         {wanted.length > 0 ? 'Targets' : 'Set Targets'}
       </button>
       {lacking > 0 && (
-        <button title="Generate the questions that this set lacks" onClick={run('topUp')}>
+        <button
+          title="Generate the questions that this set lacks"
+          disabled={generating}
+          onClick={run('topUp')}
+        >
           Top Up {figure(lacking)}
         </button>
       )}

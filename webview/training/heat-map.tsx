@@ -3,16 +3,10 @@ import { useState } from 'preact/hooks';
 import type { TaskEntry } from '../../server/protocol';
 import { post } from '../host';
 import { figure } from '../parts';
-
-export const MEASURES = { loss: 'Loss', rougeL: 'ROUGE-L', bleu4: 'BLEU-4' } as const;
-type Measure = keyof typeof MEASURES;
+import { changeOf, type Measure, MEASURES, scoreText } from './scores';
 
 /** A change by this share of the score has the deepest colour. */
 const FULL_CHANGE = 0.3;
-
-export function scoreText(measure: Measure, score: number): string {
-  return score.toFixed(measure === 'loss' ? 2 : 1);
-}
 
 /** Every task, down the side, scored after every task, along the top. */
 export function HeatMap({ tasks, chosen }: { tasks: TaskEntry[]; chosen: TaskEntry }): VNode {
@@ -103,7 +97,7 @@ function Cell({
   if (score === undefined) return <td>{now && '–'}</td>;
   const before = measure === 'loss' ? task.testLossBefore : undefined;
   const reference = stage === task ? before : then?.[measure];
-  const change = reference === undefined ? 0 : score - reference;
+  const change = reference === undefined ? 0 : changeOf(measure, reference, score);
   const size = scoreText(measure, Math.abs(change));
   const worse = change > 0 === (measure === 'loss');
   const depth = Math.min(Math.abs(change) / (FULL_CHANGE * (reference ?? 1)) || 0, 1);

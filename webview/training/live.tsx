@@ -9,8 +9,15 @@ import { Curves, Figures } from './course';
 /** A run that has been silent for this many seconds may have lost its machine. */
 const LONG_SILENCE = 300;
 
-/** `run` is absent while this window's own job is starting or ending. */
-export function Live({ name, run, own }: { name: string; run?: Run; own: boolean }): VNode {
+interface Props {
+  name: string;
+  /** Absent while this window's own job is starting or ending. */
+  run?: Run;
+  own: boolean;
+  stopping?: boolean;
+}
+
+export function Live({ name, run, own, stopping }: Props): VNode {
   const [now, setNow] = useState(Date.now);
   useEffect(() => {
     const timer = setInterval(() => setNow(Date.now()), 10_000);
@@ -31,7 +38,8 @@ export function Live({ name, run, own }: { name: string; run?: Run; own: boolean
         <h1>
           {tasks ? 'Rebuilding on' : 'Training'} {name}
         </h1>
-        {own && <button onClick={() => post({ type: 'cancel' })}>Cancel</button>}
+        {own && !stopping && <button onClick={() => post({ type: 'cancel' })}>Cancel</button>}
+        {stopping && <span role="status">Stopping after this step, with a checkpoint…</span>}
       </header>
       <progress
         aria-label="Progress of this stage"
@@ -42,6 +50,7 @@ export function Live({ name, run, own }: { name: string; run?: Run; own: boolean
         {progress?.activity ?? 'Getting ready'}
         {count}.{secondsLeft ? ` Up to ${durationText(secondsLeft)} left for this task.` : ''}
       </p>
+      {start?.resumed && <p class="quiet">Resumed after step {figure(start.resumed.step)}.</p>}
       {run && !own && (
         <p class="quiet">
           This run is process {run.pid} on {run.host}. To cancel it, stop it there.

@@ -1,4 +1,4 @@
-import type { Curve, Run, TaskEntry } from '../../server/protocol';
+import type { Curve, ProjectOverview, Run, TaskEntry } from '../../server/protocol';
 
 export interface TrainingView {
   tasks: TaskEntry[];
@@ -6,9 +6,11 @@ export interface TrainingView {
   failure?: string;
   run?: Run;
   /** The task that was started and is not learned. */
-  unfinished?: string;
+  unfinished?: ProjectOverview['unfinished'];
   /** The job that this window is running, and so can cancel. */
   ownJob?: string;
+  /** It has been cancelled, and is taking its checkpoint. */
+  stopping?: boolean;
   /** The learned task that the author asked to see. */
   chosen?: string;
   /** A task whose command was copied, and whose run has yet to begin. */

@@ -3,7 +3,8 @@ import type { Curve, Sample, Setback, TaskEntry } from '../../server/protocol';
 import { durationText } from '../duration';
 import { post } from '../host';
 import { Curves, Figures } from './course';
-import { HeatMap, MEASURES, scoreText } from './heat-map';
+import { HeatMap } from './heat-map';
+import { MEASURES, scoreText } from './scores';
 
 /** What learning one task did, to it and to the tasks before it. */
 export function Report({
@@ -48,6 +49,12 @@ export function Report({
                   .join(' ')}
               </p>
             ))}
+            {!task.canRollBack && (
+              <p>
+                {name} cannot be rolled back: that needs the weights of {tasks[index - 1]?.name},
+                which are no longer kept. A rebuild learns every task again.
+              </p>
+            )}
           </div>
           {rollBack}
         </div>

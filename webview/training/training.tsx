@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
-import { useReducer } from 'preact/hooks';
+import { useEffect, useReducer } from 'preact/hooks';
 import type { Curve } from '../../server/protocol';
-import { post, useMessages } from '../host';
+import { keep, post, useMessages } from '../host';
 import type { Note } from '../messages';
 import { Notes } from '../parts';
 import { Live } from './live';
@@ -23,6 +23,7 @@ function reduce(state: State, message: ToTraining): State {
 export function Training(): VNode {
   const [{ view, curves }, dispatch] = useReducer(reduce, { curves: {} });
   useMessages(dispatch);
+  useEffect(() => view && keep({ task: view.chosen }), [view?.chosen]);
   if (!view) return <main aria-busy />;
 
   const { tasks, run, ownJob, chosen, unfinished } = view;
@@ -31,7 +32,7 @@ export function Training(): VNode {
   if (job !== undefined && chosen === undefined) {
     return (
       <main aria-busy>
-        <Live name={job} run={running} own={ownJob !== undefined} />
+        <Live name={job} run={running} own={ownJob !== undefined} stopping={view.stopping} />
       </main>
     );
   }
@@ -49,8 +50,9 @@ export function Training(): VNode {
       {job === undefined && unfinished !== undefined && (
         <p>
           <button class="primary" onClick={() => post({ type: 'resume' })}>
-            Resume {unfinished}
-          </button>
+            Resume {unfinished.name}
+          </button>{' '}
+          <span class="quiet">It goes on from {unfinished.resumesFrom}.</span>
         </p>
       )}
       {task ? (

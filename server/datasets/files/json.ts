@@ -3,7 +3,7 @@ import { InputError, messageOf } from '../../errors';
 import { LIMITS } from '../limits';
 import { type Fields, isFields, type Reading, type Row } from '../reading';
 import { namesAPassage } from '../rows/columns';
-import { splitNamed } from '../splits';
+import { splitNamed } from '../split-names';
 import { linesOf, rowTooLong, textOf } from './text';
 
 export async function* jsonLinesRows(reading: Reading): AsyncGenerator<Row> {
@@ -25,11 +25,13 @@ export async function* jsonLinesRows(reading: Reading): AsyncGenerator<Row> {
 
 const NOT_AN_OBJECT = 'this is not an object with named fields. Write it as {"passage": …}.';
 
-const openingLines = new WeakMap<Fields, number>();
+type Opening = Pick<Row, 'line' | 'column'>;
 
-/** The line on which an object of a JSON document opens, for the questions inside a row. */
-export function openingLineOf(fields: Fields): number | undefined {
-  return openingLines.get(fields);
+const openings = new WeakMap<Fields, Opening>();
+
+/** Where an object of a JSON document opens, for the questions inside a row. */
+export function openingOf(fields: Fields): Opening | undefined {
+  return openings.get(fields);
 }
 
 /** Whether a list under this key only gathers rows, so that each can be let go once it is read. */
@@ -49,20 +51,22 @@ function passageIn(fields: Fields): string | undefined {
 export async function* jsonRows(reading: Reading): AsyncGenerator<Row> {
   const parser = new JSONParser({ separator: '' });
   const rows: Row[] = [];
-  const opened: number[] = [];
+  const opened: Opening[] = [];
   /** The objects around the rows, each with the passage that it gives them. */
   const wrappers = new WeakMap<object, string | undefined>();
-  let [line, held] = [1, 0];
+  let [line, column, held] = [1, 1, 0];
+  /** Whether the line has more than blanks before the column. */
+  let isCrowded = false;
 
   parser.onToken = ({ token }) => {
     if (token !== TokenType.LEFT_BRACE && token !== TokenType.LEFT_BRACKET) return;
-    if (opened.push(line) > LIMITS.nesting) {
+    if (opened.push({ line, ...(isCrowded && { column }) }) > LIMITS.nesting) {
       throw reading.error(line, `the JSON nests over ${LIMITS.nesting} deep. Flatten it.`);
     }
   };
   parser.onValue = ({ value, parent, stack }) => {
-    const start = typeof value === 'object' && value !== null ? opened.pop()! : line;
-    if (isFields(value)) openingLines.set(value, start);
+    const start = typeof value === 'object' && value !== null ? opened.pop()! : { line };
+    if (isFields(value)) openings.set(value, start);
     const listed = Array.isArray(parent) && stack.every(({ key }) => gathersRows(key));
     if (isFields(value) && (listed || stack.length === 0)) {
       const split = stack.map(({ key }) => splitNamed(String(key))).find(Boolean);
@@ -72,14 +76,14 @@ export async function* jsonRows(reading: Reading): AsyncGenerator<Row> {
       if (!wrappers.has(value)) {
         const shared = stack.map((outer) => wrappers.get(outer.value)).findLast(Boolean);
         if (shared && !Object.keys(value).some(namesAPassage)) value.passage = shared;
-        rows.push({ fields: value, line: start, split });
+        rows.push({ fields: value, ...start, split });
       } else if (passageIn(value) !== wrappers.get(value)) {
         reading.warn('a passage stands after its list of rows, and is not read. Move it above.');
       }
       if (listed) parent.pop();
       held = 0;
     } else if (listed && stack.length === 1) {
-      if (!Array.isArray(value)) reading.skip(start, NOT_AN_OBJECT);
+      if (!Array.isArray(value)) reading.skip(start.line, NOT_AN_OBJECT);
       parent.pop();
     }
   };
@@ -94,15 +98,16 @@ export async function* jsonRows(reading: Reading): AsyncGenerator<Row> {
     }
   };
   for await (const piece of textOf(reading)) {
-    // The parser knows no lines, so it is fed one at a time.
+    // The parser knows no places, so it is fed from the start of each line and of each object.
     parse(() => {
-      for (const part of piece.split(/(?<=\n)/)) {
+      for (const part of piece.split(/(?<=\n)|(?=\{)/)) {
         parser.write(part);
-        if (part.endsWith('\n')) line++;
+        if (part.endsWith('\n')) [line, column, isCrowded] = [line + 1, 1, false];
+        else [column, isCrowded] = [column + part.length, isCrowded || part.trim() !== ''];
       }
     });
     held += piece.length;
-    if (held > LIMITS.rowLength) throw rowTooLong(reading, opened.at(-1) ?? line);
+    if (held > LIMITS.rowLength) throw rowTooLong(reading, opened.at(-1)?.line ?? line);
     yield* rows.splice(0);
   }
   if (opened.length > 0) {

@@ -27,7 +27,7 @@ export function namesOf(cells: string[]): string[] {
 
 /** The row, among a table's first, that names most parts of a record. */
 export function headerIn(sample: string[][], map: ColumnMap = {}): Header | undefined {
-  const byName = Object.values(map).filter((wanted) => !/^[\d\s,]+$/.test(wanted));
+  const byName = Object.values(map).filter((wanted) => !/^[\d\s,]*$/.test(wanted));
   let best: Header | undefined;
   for (const [at, cells] of sample.entries()) {
     const names = namesOf(cells);

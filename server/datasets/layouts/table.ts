@@ -3,7 +3,7 @@ import { headOf, isZip } from '../files/text';
 import type { Sheet } from '../files/workbook';
 import { quoted, type Reading, type Row, UnknownColumnsError } from '../reading';
 import { letterOf } from '../rows/options';
-import { splitNamed } from '../splits';
+import { splitNamed } from '../split-names';
 import { delimiterOf, firstFullRow, headerIn, namesOf, widthOf } from './header';
 
 interface Heading {
@@ -65,7 +65,7 @@ function headingOf(sample: string[][], { options }: Reading): Heading | undefine
   if (header) return { names: header.names, rows: header.at + 1 };
   const first = firstFullRow(sample);
   const width = Math.max(0, ...sample.map(widthOf));
-  const wanted = Object.values(options.map ?? {});
+  const wanted = Object.values(options.map ?? {}).filter(Boolean);
   if (wanted.length > 0) {
     const numbers = Array.from({ length: width }, (_, at) => String(at + 1));
     return wanted.every((name) => /^[\d\s,]+$/.test(name))

@@ -1,3 +1,4 @@
+import { advice } from '../../advice';
 import {
   AmbiguousKeyError,
   KEY_STYLES,
@@ -96,7 +97,9 @@ export class AnswerKeys {
     }
     if (indexes.size > 1) {
       const ways = styles.map(
-        (style) => `${quoted(choices[meanings.get(style)!]!.text)} (--key ${style})`,
+        (style) =>
+          quoted(choices[meanings.get(style)!]!.text) +
+          advice({ terminal: ` (--key ${style})`, editor: '' }),
       );
       const message = `the key ${quoted(key)} could mean ${ways.join(' or ')}. Say which.`;
       throw new AmbiguousKeyError(this.reading.error(line, message).message, styles);

@@ -1,3 +1,4 @@
+import { advice } from '../../advice';
 import { LIMITS } from '../limits';
 import { isFields, quoted, UnusableRow } from '../reading';
 
@@ -7,7 +8,8 @@ export function textIn(value: unknown, what: string): string | undefined {
   if (typeof value === 'string') return value.trim() === '' ? undefined : value;
   if (['number', 'bigint', 'boolean'].includes(typeof value)) return (value as number).toString();
   const kind = Array.isArray(value) ? 'a list' : 'an object';
-  throw new UnusableRow(`the ${what} is ${kind}. Give text, or pick another column with --map.`);
+  const way = advice({ terminal: '--map', editor: 'Choose Dataset Columns' });
+  throw new UnusableRow(`the ${what} is ${kind}. Give text, or pick another column with ${way}.`);
 }
 
 export function listIn(value: unknown): unknown[] {

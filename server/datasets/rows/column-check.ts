@@ -1,3 +1,4 @@
+import { advice } from '../../advice';
 import { type Fields, quoted, type Reading, type RowReader, UnknownColumnsError } from '../reading';
 import { type Columns, columnsOf, mappedColumns } from './columns';
 import { questionRows } from './nesting';
@@ -38,10 +39,12 @@ export async function checkColumns(reading: Reading, rowsOf: RowReader): Promise
   }
 
   for (const [column, part] of guessed) {
-    reading.warn(`the column ${quoted(column)} was taken for the ${part}. --map overrides that.`);
+    reading.warn(
+      `the column ${quoted(column)} was taken for the ${part}. ${advice({ terminal: '--map', editor: 'Choose Dataset Columns' })} overrides that.`,
+    );
   }
   for (const [part, columns] of Object.entries(suspects)) {
-    if (columns.length > 0) reading.warn(`it ${lacking(part, columns)}`);
+    if (columns.length > 0 && !(part in map)) reading.warn(`it ${lacking(part, columns)}`);
   }
 }
 
@@ -60,7 +63,11 @@ export function checkDrift(first: Columns, later: Columns, line: number, reading
 
 function lacking(part: string, suspects: string[]): string {
   const others = suspects.slice(0, 10).map(quoted).join(', ');
-  return `has no ${part} column. If that is among ${others}, add --map ${part}=COLUMN.`;
+  const remedy = advice({
+    terminal: `add --map ${part}=COLUMN`,
+    editor: 'run Choose Dataset Columns',
+  });
+  return `has no ${part} column. If that is among ${others}, ${remedy}.`;
 }
 
 async function firstRows(reading: Reading, rowsOf: RowReader): Promise<Fields[]> {

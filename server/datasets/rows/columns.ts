@@ -1,3 +1,4 @@
+import { parse } from 'csv-parse/sync';
 import { distance } from 'fastest-levenshtein';
 import { type ColumnMap, MAPPABLE } from '../reading';
 
@@ -86,8 +87,18 @@ export function mappedColumns(names: string[], wanted: string): string[] | undef
     names.find((other) => plainName(other) === plainName(name)) ??
     (/^\s*\d+\s*$/.test(name) ? names[Number(name) - 1] : undefined);
   const whole = names.find((name) => name === wanted);
-  const found = whole === undefined ? wanted.split(',').map(find) : [whole];
+  if (wanted === '') return [];
+  const found = whole === undefined ? cellsOf(wanted).map(find) : [whole];
   return found.every((name) => name !== undefined) ? found : undefined;
+}
+
+function cellsOf(line: string): string[] {
+  try {
+    return parse(line, { relax_quotes: true, record_delimiter: '\0' }).flat();
+  } catch {
+    // A quote that is never closed belongs to the name.
+    return [line];
+  }
 }
 
 export function columnsOf(names: string[], map: ColumnMap = {}): Columns {
@@ -109,6 +120,7 @@ export function columnsOf(names: string[], map: ColumnMap = {}): Columns {
     const columns = map[part] === undefined ? undefined : mappedColumns(names, map[part]);
     if (columns) assign(part, columns);
   }
+  if (map.answer === '') assign('answers', []);
   for (const [part, pattern] of SERIES) {
     const series = [...free]
       .flatMap(
@@ -143,5 +155,7 @@ export function columnsOf(names: string[], map: ColumnMap = {}): Columns {
     parts.options = parts.answers;
     delete parts.answers;
   }
-  return { parts, guessed, unused: [...free.keys()] };
+  // A part that the author has said is not there was only held, so that no name is taken for it.
+  const present = Object.entries(parts).filter(([, columns]) => columns.length > 0);
+  return { parts: Object.fromEntries(present), guessed, unused: [...free.keys()] };
 }

@@ -1,6 +1,6 @@
 import { type Example, type Format, FORMATS, type Source } from '../example';
 import { type Fields, isFields, UnusableRow } from '../reading';
-import { splitOfPlace } from '../splits';
+import { splitInWords } from '../split-names';
 import { listIn, namedTextsIn, textIn, unpacked } from './cell';
 import type { Columns, Part } from './columns';
 import { type Choice, choicesIn, inlineChoices } from './options';
@@ -97,7 +97,7 @@ export function draftOf(fields: Fields, columns: Columns): Draft {
   const parts = new Parts(fields, columns.parts);
   const { passage, ...answered } = parts.passageAndAnswers();
   const { question, choices } = questionAndChoices(parts, answered.answer);
-  const split = splitOfPlace([], parts.word('split').normalize('NFKC'));
+  const split = splitInWords(parts.word('split'));
   const support = new Set(choices.flatMap((choice) => choice.support ?? []));
   return {
     id: parts.text('id'),

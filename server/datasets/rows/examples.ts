@@ -1,21 +1,32 @@
 import { type Example, type Format, FORMATS } from '../example';
-import { type Fields, quoted, type Reading, type RowReader, UnusableRow } from '../reading';
+import {
+  type Fields,
+  quoted,
+  type Reading,
+  type Row,
+  type RowReader,
+  UnusableRow,
+} from '../reading';
 import { AnswerKeys, type Keyed } from './answer-key';
 import { checkColumns, checkDrift } from './column-check';
 import { type Columns, columnsOf } from './columns';
 import { type Draft, draftOf } from './draft';
 import { settled } from './format';
 import { questionRows } from './nesting';
+import { ownColumnsOf } from './own-columns';
 
 const IF_UNKNOWN = {
   split: 'such rows count as having none. To hold one out, write dev or test.',
   format: `such rows get the one that suits them. The formats are ${FORMATS.join(', ')}.`,
 };
 
+type Known = Columns & { ownIn?: ReturnType<typeof ownColumnsOf> };
+
 /** A record whose id, if it has one, may still clash with another's. */
 export interface Unnumbered {
   example: Omit<Example, 'id'> & { id?: string };
   line?: number;
+  column?: number;
 }
 
 /** The one way from any layout's rows to records. */
@@ -27,7 +38,8 @@ export async function* examplesOf(reading: Reading, rowsOf: RowReader): AsyncGen
     }
   });
   const warned = new Set<string>();
-  for await (const { draft, line, remarks } of draftsOf(reading, rowsOf)) {
+  for await (const { draft, line, column, remarks } of draftsOf(reading, rowsOf)) {
+    const sign = { column, id: draft.id };
     for (const part of ['split', 'format'] as const) {
       const word = draft.unknown[part];
       if (!word || warned.has(part) || (part === 'format' && reading.options.format)) continue;
@@ -36,12 +48,16 @@ export async function* examplesOf(reading: Reading, rowsOf: RowReader): AsyncGen
     }
     try {
       const picked = draft.choices.length > 0 ? await keys.applied(draft, line) : draft;
-      const mend = (note: string): void => reading.mend(line, note);
+      const mend = (note: string): void => reading.mend(line, note, sign);
       const example = exampleOf(picked, reading.options.format, mend);
-      yield { example: reading.options.remarks ? { ...example, ...remarks } : example, line };
+      yield {
+        example: reading.options.remarks ? { ...example, ...remarks } : example,
+        line,
+        column,
+      };
     } catch (error) {
       if (!(error instanceof UnusableRow)) throw error;
-      reading.skip(line, error.message);
+      reading.skip(line, error.message, sign);
     }
   }
 }
@@ -68,35 +84,42 @@ function exampleOf(
     split: draft.split,
     origin: draft.origin,
     reviewer: draft.reviewer,
+    columns: draft.columns,
   };
 }
 
 async function* draftsOf(
   reading: Reading,
   rowsOf: RowReader,
-): AsyncGenerator<{ draft: Draft; line: number; remarks?: Fields }> {
+): AsyncGenerator<Omit<Row, 'fields'> & { draft: Draft }> {
   // Rows of JSON may differ in their fields, but seldom in many ways.
-  const known = new Map<string, Columns>();
-  const columnsFor = (fields: Fields, line: number): Columns => {
+  const known = new Map<string, Known>();
+  const columnsFor = (fields: Fields, line: number): Known => {
     const names = Object.keys(fields);
     const signature = names.join('\n');
     if (known.size > 1000) known.clear();
     if (!known.has(signature)) {
       const [first] = known.values();
-      known.set(signature, columnsOf(names, reading.options.map));
+      const columns = columnsOf(names, reading.options.map);
+      const ownIn = reading.options.columns ? ownColumnsOf(columns) : undefined;
+      known.set(signature, { ...columns, ownIn });
       if (first) checkDrift(first, known.get(signature)!, line, reading);
     }
     return known.get(signature)!;
   };
   for await (const row of rowsOf(reading)) {
-    for (const { fields, line, remarks } of questionRows(row, reading)) {
+    for (const { fields, line, column, remarks } of questionRows(row, reading)) {
+      const columns = columnsFor(fields, line);
       try {
-        const draft = draftOf(fields, columnsFor(fields, line));
+        const draft = draftOf(fields, columns);
+        draft.columns = columns.ownIn?.(fields, draft);
         draft.split ??= row.split;
-        yield { draft, line, remarks };
+        yield { draft, line, column, remarks };
       } catch (error) {
         if (!(error instanceof UnusableRow)) throw error;
-        reading.skip(line, error.message);
+        const id = fields[columns.parts.id?.[0] ?? 'id'];
+        const isShort = typeof id === 'string' || typeof id === 'number';
+        reading.skip(line, error.message, { column, id: isShort ? String(id) : undefined });
       }
     }
   }

@@ -1,4 +1,4 @@
-import { openingLineOf } from '../files/json';
+import { openingOf } from '../files/json';
 import { LIMITS } from '../limits';
 import { type Fields, isFields, type Reading, type Row } from '../reading';
 import { listIn, unpacked } from './cell';
@@ -17,14 +17,14 @@ const SUPERGLUE_LABELS = new Set<unknown>([0, 1, -1, '0', '1', '-1', 0n, 1n, -1n
 
 /** One row a question, with its parts side by side, however the file nests them. */
 export function* questionRows(row: Row, reading: Reading, depth = 0): Generator<Row> {
-  const { fields, line } = row;
+  const { fields, line, column } = row;
   // MRQA files open with a line about themselves.
   if (isFields(fields.header) && Object.keys(fields).length === 1) return;
   // `augment --compare` closes its records with the readers' scores.
   if (fields.event === 'comparison' && 'combined' in fields) return;
   const inner = innerRows(fields);
   if (!inner) {
-    yield { ...remarksApart(flattened(fields)), line };
+    yield { ...remarksApart(flattened(fields)), line, column };
     return;
   }
   if (depth > LIMITS.nesting) {
@@ -32,7 +32,7 @@ export function* questionRows(row: Row, reading: Reading, depth = 0): Generator<
   }
   const { id, ...shared } = inner.shared;
   // A passage that has no questions yet is still worth asking about.
-  if (inner.members.length === 0) yield { fields: inner.shared, line };
+  if (inner.members.length === 0) yield { fields: inner.shared, line, column };
   for (const [at, member] of inner.members.entries()) {
     if (!isFields(member)) {
       reading.skip(line, `question ${at + 1} is not an object. Write it as {"question": …}.`);
@@ -41,7 +41,7 @@ export function* questionRows(row: Row, reading: Reading, depth = 0): Generator<
     const numbered = typeof id === 'string' && !('qid' in member) ? { id: `${id}-${at + 1}` } : {};
     const merged = { ...shared, ...numbered, ...member };
     yield* questionRows(
-      { fields: merged, line: openingLineOf(member) ?? line },
+      { fields: merged, ...(openingOf(member) ?? { line, column }) },
       reading,
       depth + 1,
     );
@@ -112,7 +112,9 @@ function flattened(fields: Fields): Fields {
   if (isFields(question) && isFields(document) && isFields(document.summary)) {
     // NarrativeQA on Hugging Face.
     const passage = document.summary.text;
-    return { ...fields, passage, question: question.text, format: 'abstractive' };
+    // Its document holds the whole book.
+    const rest = { ...fields, document: undefined };
+    return { ...rest, passage, question: question.text, format: 'abstractive' };
   }
   if (
     'idx' in fields &&
@@ -125,7 +127,10 @@ function flattened(fields: Fields): Fields {
   }
   // FairytaleQA on Hugging Face.
   if ('story_section' in fields) return { format: 'abstractive', ...fields };
-  return 'detected_answers' in fields ? { ...fields, answers: mrqaAnswers(fields) } : fields;
+  if (!('detected_answers' in fields)) return fields;
+  // MRQA's further columns are its parts again, as tokens and spans.
+  const rest = Object.entries(fields).filter(([name]) => !/^detected_answers$|_tokens$/.test(name));
+  return { ...Object.fromEntries(rest), answers: mrqaAnswers(fields) };
 }
 
 /** MRQA's answers with their spans first, whether as a list or in Hugging Face's columns. */

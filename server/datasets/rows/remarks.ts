@@ -15,6 +15,18 @@ const REMARKS = [
   'difficulty',
 ] as const;
 
+/** An author's column may have such a name too. Ours come with their companions. */
+const SIGNS: Record<string, (row: Fields) => boolean> = {
+  score: (row) => 'truncated' in row,
+  truncated: (row) => typeof row.truncated === 'boolean' || 'score' in row,
+  check: (row) => row.check === null || isFields(unpacked(row.check)),
+  predicted: (row) => 'reader' in row,
+  reader: (row) => 'predicted' in row,
+  augments: () => true,
+  task: (row) => typeof row.difficulty === 'number',
+  difficulty: (row) => typeof row.difficulty === 'number' && 'task' in row,
+};
+
 /** The remarks that a record was read with, or that a command gave it. */
 export function remarksOn(record: object): Fields {
   return Object.fromEntries(
@@ -23,6 +35,13 @@ export function remarksOn(record: object): Fields {
       return value === undefined ? [] : [[name, value]];
     }),
   );
+}
+
+/** For a new question made from a record: its remarks were about the old one. */
+export function withoutRemarks<Row extends object>(record: Row): Row {
+  const bare = { ...record };
+  for (const name of REMARKS) Reflect.deleteProperty(bare, name);
+  return bare;
 }
 
 /** A row's remarks, apart from the fields that may be a dataset's columns. */
@@ -35,7 +54,7 @@ export function remarksApart(row: Fields): { fields: Fields; remarks?: Fields } 
   const isRemark = ([name]: [string, unknown]): boolean =>
     name === 'alternatives'
       ? wordings && (ours || members.length > 0)
-      : ours && REMARKS.some((remark) => remark === name);
+      : ours && Object.hasOwn(SIGNS, name) && SIGNS[name]!(row);
   const entries = Object.entries(row);
   // Tables and Hugging Face give every row every column, with null where it had none.
   const given = entries.filter((entry) => isRemark(entry) && entry[1] !== null);

@@ -2,12 +2,8 @@ import { type Example, type Format, FORMATS, type Split } from '../example';
 import type { Named } from './features';
 import type { Loss } from './writer';
 
-/** Marks a README as ours, and so as safe to replace. */
-export const CARD_MARK =
-  '<!-- Written by Unified QG. The next export to this folder replaces it. -->';
-
 /** Each field's type for Hugging Face, which otherwise guesses from the first rows and then fails. */
-const FEATURES: Record<Exclude<keyof Example, 'components'>, string> = {
+const FEATURES: Record<Exclude<keyof Example, 'components' | 'columns' | symbol>, string> = {
   id: 'dtype: string',
   format: 'dtype: string',
   passage: 'dtype: string',
@@ -36,7 +32,7 @@ export interface CardFacts {
   /** The splits that got rows by the hash of their passage. */
   carved: Split[];
   origins: Partial<Record<NonNullable<Example['origin']>, number>>;
-  /** The columns whose types only the rows can tell: components and remarks. */
+  /** The columns whose types only the rows can tell: components, remarks and the author's own. */
   features: Named[];
   losses: Loss[];
 }
@@ -58,7 +54,6 @@ export function cardText(facts: CardFacts): string {
   ].filter(Boolean);
   const sections = [
     frontMatter(facts),
-    CARD_MARK,
     `# ${title}`,
     'Questions about passages, with their answers.',
     table.join('\n'),
@@ -88,7 +83,9 @@ function frontMatter({ title, layout, files, features }: CardFacts): string {
     ),
     'dataset_info:',
     '  features:',
-    ...Object.entries(FEATURES).map(([name, type]) => `  - {name: ${name}, ${type}}`),
+    ...Object.entries(FEATURES)
+      .filter(([name]) => !features.some((own) => own.name === name))
+      .map(([name, type]) => `  - {name: ${name}, ${type}}`),
     ...features.map((feature) => `  - ${JSON.stringify(feature)}`),
   ];
   const about = [`pretty_name: ${JSON.stringify(title)}`, 'task_categories: [question-answering]'];

@@ -22,23 +22,29 @@ const LONGEST_CELL = 32_767;
 /** A table with one option a column. Lists and objects are JSON in their cells. */
 export async function* csvText(examples: Examples, writing: Writing): AsyncGenerator<string> {
   const used = new Set<string>();
+  const own = new Set<string>();
   let width = 0;
   for await (const example of examples()) {
     for (const field of WHERE_USED) if (example[field] !== undefined) used.add(field);
+    for (const name of Object.keys(example.columns ?? {})) own.add(name);
     if (hasOptions(example)) width = Math.max(width, example.distractors.length + 1);
   }
-  const later = WHERE_USED.filter((field) => used.has(field));
+  const later = WHERE_USED.filter((field) => used.has(field) && !own.has(field));
   const places = Array.from({ length: width }, (_, at) => at);
 
   // Excel takes a file without a byte order mark for Windows-1252.
-  yield `\ufeff${lineOf([...ALWAYS, ...places.map((at) => `option ${at + 1}`), ...later])}`;
+  yield `\ufeff${lineOf([...ALWAYS, ...places.map((at) => `option ${at + 1}`), ...later, ...own])}`;
   for await (const example of examples()) {
     const options = hasOptions(example) ? orderedOptions(example, writing.seed) : [];
+    const cellsOf = new Map(Object.entries(example.columns ?? {}));
     const cells = [
       ...ALWAYS.map((field) => example[field]),
       ...places.map((at) => options[at]),
       ...later.map((field) => example[field]),
-    ].map((value) => (typeof value === 'object' ? JSON.stringify(value) : String(value ?? '')));
+      ...[...own].map((name) => cellsOf.get(name)),
+    ].map((value) =>
+      typeof value === 'string' ? value : value === undefined ? '' : JSON.stringify(value),
+    );
     if (cells.some((cell) => cell.length > LONGEST_CELL)) {
       writing.lose(example, 'a cell is whole in the file, but longer than Excel will show');
     }

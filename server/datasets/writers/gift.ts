@@ -27,6 +27,7 @@ export async function* giftText(examples: Examples, writing: Writing): AsyncGene
     const without: (keyof Example)[] = ['references', 'split'];
     if (!typed) without.push('answers');
     writing.wrote(example, without);
+    if (example.columns) writing.lose(example, 'a quiz has no place for columns of your own');
     // Reading finds an extractive answer's first place again, even after an edit to the passage.
     const found =
       format === 'extractive' && example.answerStart === findSpan(passage, answer, {})?.start;

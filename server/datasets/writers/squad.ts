@@ -13,7 +13,7 @@ export async function* squadText(examples: Examples, writing: Writing): AsyncGen
   yield '{"version":"1.1","data":[';
   let [open, questions]: [string | undefined, number] = [undefined, 0];
   for await (const example of examples()) {
-    const { id, passage, question, components, source, origin, reviewer } = example;
+    const { id, passage, question, components, source, origin, reviewer, columns } = example;
     const answers = goldsOf(example, writing);
     if (!answers) continue;
     const paragraph = JSON.stringify({ context: passage, components }).slice(0, -1);
@@ -24,7 +24,7 @@ export async function* squadText(examples: Examples, writing: Writing): AsyncGen
       [open, questions] = [paragraph, 0];
     }
     if (question !== undefined || answers.length > 0) {
-      yield `${questions++ ? ',' : ''}\n${JSON.stringify({ id, question: question ?? '', answers, origin, reviewer })}`;
+      yield `${questions++ ? ',' : ''}\n${JSON.stringify({ id, question: question ?? '', answers, origin, reviewer, ...columns })}`;
     }
     writing.wrote(example, ['distractors', 'references', 'split']);
   }

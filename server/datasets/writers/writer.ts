@@ -47,7 +47,7 @@ export class Writing {
     for (const field of without) {
       const value = this.implied.includes(field) ? undefined : example[field];
       if (value !== undefined && !(Array.isArray(value) && value.length === 0)) {
-        this.lose(example, `"${field}" has no place in this layout`);
+        this.lose(example, `"${String(field)}" has no place in this layout`);
       }
     }
   }

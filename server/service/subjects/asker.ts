@@ -1,4 +1,4 @@
-import type { Example, Format, Passage } from '../../datasets/example';
+import { type Example, type Format, type Passage, placeOf } from '../../datasets/example';
 import { InputError } from '../../errors';
 import { Asked, markedIfRepeat } from '../../generation/asked';
 import {
@@ -7,8 +7,10 @@ import {
   passagesOfRows,
   type ProseRequest,
   type Question,
+  rowFinder,
 } from '../../generation/question';
 import type { QuestionWriter } from '../../generation/question-writer';
+import type { Origin } from '../../project/reviews';
 import type { Held } from '../../protocol';
 import type { Reporter } from '../../reporter';
 
@@ -19,7 +21,7 @@ interface Job {
   known: Held[];
   total: number;
   showFailed?: boolean;
-  onQuestion: (one: Question) => void;
+  onQuestion: (one: Question & Origin) => void;
 }
 
 /** One job's calls to the model. Each knows the questions before it, and all share one progress. */
@@ -40,13 +42,14 @@ export class Asker {
     return this.known;
   }
 
-  /** Returns how many questions it wrote. */
-  async prose(request: ProseRequest & { count: number }): Promise<number> {
+  /** Returns how many questions it wrote. `rows` are those that any of the passages came from. */
+  async prose(request: ProseRequest & { count: number }, rows: Example[] = []): Promise<number> {
     if (request.count === 0) return 0;
     const before = this.written;
     const { showFailed } = this.job;
     const whole = { ...request, showFailed, known: [...this.known] };
-    for await (const one of this.writer.fromProse(whole, this.relay())) this.take(one);
+    const rowFor = rowFinder(rows);
+    for await (const one of this.writer.fromProse(whole, this.relay())) this.take(one, rowFor(one));
     return this.written - before;
   }
 
@@ -55,13 +58,14 @@ export class Asker {
     passages: Passage[],
     answer: NonNullable<ProseRequest['answer']>,
     formats: Format[],
+    row?: Example,
   ): Promise<void> {
     const refusals: string[] = [];
     for (const format of formats) {
       // The passages after the first are there to give distractors.
       const given = format === 'multichoice' ? passages : passages.slice(0, 1);
       try {
-        await this.prose({ passages: given, answer, formats: [format], count: 1 });
+        await this.prose({ passages: given, answer, formats: [format], count: 1 }, row && [row]);
       } catch (error) {
         if (!(error instanceof InputError)) throw error;
         refusals.push(error.message);
@@ -82,7 +86,7 @@ export class Asker {
       for await (const best of this.writer.fromDataset(chunk, {}, this.relay())) {
         const fresh = wordingsOf(best).find((one) => !asked.has(one));
         if (fresh) {
-          this.take(markedIfRepeat(fresh, asked));
+          this.take(markedIfRepeat(fresh, asked), best.id === '' ? undefined : best);
           asked.add(fresh);
         } else stale++;
       }
@@ -94,15 +98,20 @@ export class Asker {
       );
     }
     const open = rows.filter((row) => !hasAnswer(row));
-    await this.prose({ passages: passagesOfRows(open), formats, count: open.length });
+    await this.prose({ passages: passagesOfRows(open), formats, count: open.length }, open);
     return this.written - before;
   }
 
-  private take(question: Question): void {
+  private take(question: Question, row?: Example): void {
     const { format, passage, answer } = question;
     this.known.push({ format, passage, answer, question: question.question });
     this.written++;
-    this.job.onQuestion(question);
+    // Its source is the row, whatever that names as its own.
+    const { file, line } = (row && placeOf(row)) ?? {};
+    const { id: rowId, split, columns } = row ?? {};
+    this.job.onQuestion(
+      file ? { ...question, source: { file, line }, rowId, split, columns } : question,
+    );
     this.tell();
   }
 
@@ -122,9 +131,9 @@ export class Asker {
   }
 }
 
-/** The same for questions on the same answer. A reader may have turned a yes into a no. */
+/** The same for questions on the same answer. */
 export function topicKey({ format, passage, answer }: Known): string {
-  return [format, passage, format === 'boolean' ? '' : answer].join('\0');
+  return [format, passage, answer].join('\0');
 }
 
 /** Rows may share a key, and each question accounts for one of them: true, until none is left. */
@@ -141,8 +150,6 @@ export function accountant(keys: string[]): (key: string) => boolean {
 /** A question in each of its wordings that is not blank, best first. */
 function wordingsOf(best: Question): Question[] {
   const { question, score, check, alternatives = [] } = best;
-  // The others were checked against the answer that it no longer has.
-  if (check?.relabelled) return [best];
   const all = [{ question, score, check }, ...alternatives].filter((one) => one.question.trim());
   return all.map((one, at) => ({
     ...best,

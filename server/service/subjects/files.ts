@@ -2,9 +2,11 @@
 import { relative } from 'node:path';
 import { type Recognised, recognisedAt } from '../../datasets/detect';
 import type { Example, Passage } from '../../datasets/example';
+import { Ids } from '../../datasets/ids';
 import { passagesIn } from '../../datasets/prose';
-import { readDataset, type ReadOptions } from '../../datasets/read';
+import { placedIn, type ReadOptions } from '../../datasets/read';
 import { isProseLayout } from '../../datasets/reading';
+import { SplitAccount } from '../../datasets/split-account';
 import { InputError } from '../../errors';
 import type { Contents, Dataset } from '../../protocol';
 import { type Reporter, reportingTo, silent } from '../../reporter';
@@ -16,7 +18,7 @@ export type Item = { file: string } & ({ passage: Passage } | { row: Example });
 export type Kind = keyof Contents;
 
 export function readOptionsOf({ read }: Dataset, reporter: Reporter): ReadOptions {
-  return { ...read, ...reportingTo(reporter) };
+  return { ...read, columns: true, ...reportingTo(reporter) };
 }
 
 /** Passages and rows, file by file. One bad file in a folder is reported, and passed over. */
@@ -26,6 +28,7 @@ export async function* itemsAt(
   reporter: Reporter,
 ): AsyncGenerator<Item> {
   const others: string[] = [];
+  const account = new SplitAccount(place.path);
   for await (const found of recognisedAt(place.path, readOptionsOf(place, reporter))) {
     if (found.layout === undefined) {
       if (found.named) throw found.reading.error(undefined, found.refusal);
@@ -33,12 +36,16 @@ export async function* itemsAt(
       continue;
     }
     try {
-      yield* itemsIn(found, kinds);
+      for await (const item of itemsIn(found, kinds)) {
+        if ('row' in item && !found.named) account.add(item.file, item.row.split);
+        yield item;
+      }
     } catch (error) {
       if (found.named || !(error instanceof InputError)) throw error;
       reporter.warn(`Left out: ${error.message}`);
     }
   }
+  if (account.text) reporter.splits?.(account.text);
   if (others.length > 0) {
     const more = others.length > NAMED ? ` and ${others.length - NAMED} more` : '';
     const names = others.slice(0, NAMED).join(', ');
@@ -46,13 +53,14 @@ export async function* itemsAt(
   }
 }
 
-async function* itemsIn({ reading, layout }: Recognised, kinds: Kind[]): AsyncGenerator<Item> {
-  const { file, options } = reading;
+async function* itemsIn(found: Recognised, kinds: Kind[]): AsyncGenerator<Item> {
+  const { reading, layout } = found;
+  const { file } = reading;
   if (layout && isProseLayout(layout)) {
     if (!kinds.includes('documents')) return;
     for (const passage of await passagesIn(reading, layout)) yield { file, passage };
   } else if (kinds.includes('datasets')) {
-    for await (const row of readDataset(file, options)) yield { file, row };
+    for await (const { example } of placedIn(found, new Ids(file))) yield { file, row: example };
   }
 }
 

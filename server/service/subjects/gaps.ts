@@ -13,6 +13,8 @@ export interface Material {
   passages: Passage[];
   /** Each has an answer. */
   rows: Example[];
+  /** The others, whose passages are among `passages`. */
+  unanswered: Example[];
 }
 
 /** A folder gives its documents: the datasets in it, such as exports, count only when named. */
@@ -40,15 +42,17 @@ export async function materialOf(sources: Dataset[], reporter: Reporter): Promis
       reporter.warn(`Left out: ${error.message}`);
     }
   }
+  const unanswered = rows.filter((row) => !hasAnswer(row));
   return {
-    passages: passages.concat(passagesOfRows(rows.filter((row) => !hasAnswer(row)))),
+    passages: passages.concat(passagesOfRows(unanswered)),
     rows: rows.filter(hasAnswer),
+    unanswered,
   };
 }
 
 export async function fillGaps(
   asker: Asker,
-  { passages, rows }: Material,
+  { passages, rows, unanswered }: Material,
   missing: Record<Format, number>,
   reporter: Reporter,
 ): Promise<void> {
@@ -59,7 +63,7 @@ export async function fillGaps(
     // The model may refuse a row, or have no new wording for it.
     const open = openRows(rows, format, asker.held);
     while (left > 0 && open.length > 0) left -= await asker.rows(open.splice(0, left), formats);
-    if (passages.length > 0) await asker.prose({ passages, formats, count: left });
+    if (passages.length > 0) await asker.prose({ passages, formats, count: left }, unanswered);
     else if (left > 0) {
       reporter.warn(
         `The set's sources have no rows left for ${left} ${format} questions. ` +

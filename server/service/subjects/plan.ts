@@ -43,7 +43,9 @@ export async function planFor(
       return onRows(await unaskedRows(subject, known, reporter), formats);
     case 'rows': {
       const { rows, answer } = await selectedRows(subject.rows, reporter);
-      return answer ? onWords([passageOf(rows[0]!)], answer, formats) : onRows(rows, formats);
+      return answer
+        ? onWords([passageOf(rows[0]!)], answer, formats, rows[0])
+        : onRows(rows, formats);
     }
     case 'gaps': {
       const material = await materialOf(subject.sources, reporter);
@@ -70,10 +72,18 @@ function onRows(rows: Example[], formats: Format[]): Plan {
 }
 
 /** Words of a passage are no answer to a yes/no question, so that format sits this one out. */
-function onWords(passages: Passage[], answer: ChosenAnswer['answer'], wanted: Format[]): Plan {
+function onWords(
+  passages: Passage[],
+  answer: ChosenAnswer['answer'],
+  wanted: Format[],
+  row?: Example,
+): Plan {
   const suited = wanted.filter((format) => format !== 'boolean');
   const formats: Format[] = suited.length > 0 ? suited : ['extractive'];
-  return { total: formats.length, carryOut: (asker) => asker.answer(passages, answer, formats) };
+  return {
+    total: formats.length,
+    carryOut: (asker) => asker.answer(passages, answer, formats, row),
+  };
 }
 
 function onChosen({ answer, distractors = [], ...row }: ChosenAnswer): Plan {

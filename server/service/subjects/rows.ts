@@ -53,7 +53,7 @@ async function rowsOnLines(
   const shown = unescaped(within?.line ?? '');
   // In SQuAD's layout, a passage has a line of its own above its questions.
   const below: Example[] = [];
-  for await (const row of readPlaced(dataset.path, { ...dataset.read, onProblem })) {
+  for await (const row of readPlaced(dataset.path, { ...dataset.read, columns: true, onProblem })) {
     const { line = 0, example } = row;
     if (line > last) {
       if (begun === first || !example.passage || !shown.includes(example.passage)) break;

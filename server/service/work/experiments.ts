@@ -9,6 +9,6 @@ export function workOnExperiments(server: Parent): void {
 
   server.answer(protocol.RunExperiment, async (request, job) => {
     const { runExperiment } = await import('../../experiment/experiment');
-    return (await runExperiment(request, job, () => undefined)).markdown;
+    return (await runExperiment({ ...request, stop: job.stop }, job, () => undefined)).markdown;
   });
 }

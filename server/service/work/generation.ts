@@ -1,6 +1,7 @@
 import type { Question } from '../../generation/question';
 import type { QuestionWriter } from '../../generation/question-writer';
 import type { ModelOptions } from '../../options';
+import type { Origin } from '../../project/reviews';
 import { CompleteRow, Survey, WriteQuestions } from '../../protocol';
 import type { Reporter } from '../../reporter';
 import type { Parent } from '../parent';
@@ -17,7 +18,8 @@ export function workOnGeneration(server: Parent): void {
     const { planFor } = await import('../subjects/plan');
     const { Asker } = await import('../subjects/asker');
     const plan = await planFor(subject, { formats, known }, job);
-    const onQuestion = (question: Question): void => job.onNotice({ kind: 'question', question });
+    const onQuestion = (question: Question & Origin): void =>
+      job.onNotice({ kind: 'question', question });
     const { showFailed } = options;
     const asker = new Asker(
       await open(options, job),

@@ -20,12 +20,12 @@ export function workOnLearning(server: Parent): void {
 
   server.answer(protocol.Work.Train, async (request, job) => {
     const { learnTask } = await import('../../learning/learn-task');
-    return learnTask(request, job, eventsTo(job));
+    return learnTask({ ...request, stop: job.stop }, job, eventsTo(job));
   });
 
   server.answer(protocol.Resume, async (options, job) => {
     const { resumeTask } = await import('../../learning/learn-task');
-    return resumeTask(options, job, eventsTo(job));
+    return resumeTask({ ...options, stop: job.stop }, job, eventsTo(job));
   });
 
   server.answer(protocol.ExportModel, async ({ options, folder }, job) => {
@@ -33,9 +33,9 @@ export function workOnLearning(server: Parent): void {
     return exportModel(options, folder, job);
   });
 
-  server.answer(protocol.ImportModel, async ({ project, folder }, job) => {
+  server.answer(protocol.ImportModel, async ({ project, folder, givingUp }, job) => {
     const { importModel } = await import('../../learning/continuation');
-    return importModel(project, folder, job);
+    return importModel(project, folder, job, { givingUp });
   });
 
   server.answer(protocol.EstimateRebuild, async (request, job) => {
@@ -45,15 +45,15 @@ export function workOnLearning(server: Parent): void {
 
   server.answer(protocol.Rebuild, async (request, job) => {
     const { rebuild } = await import('../../learning/rebuild');
-    return rebuild(request, { reporter: job, onEvent: eventsTo(job) });
+    return rebuild({ ...request, stop: job.stop }, { reporter: job, onEvent: eventsTo(job) });
   });
 
   const lister = new ReplayLister();
   server.answer(protocol.ListReplay, ({ project, task, ...range }) =>
     lister.list(project, task, range),
   );
-  server.answer(protocol.MarkRow, async ({ project, task, id, mark }) => {
-    await lister.mark(project, task, id, mark);
+  server.answer(protocol.ToggleMark, async ({ project, task, id, mark }) => {
+    await lister.toggle(project, task, id, mark);
     return null;
   });
 

@@ -1,4 +1,6 @@
 import type { Checker } from '../../answering/checker';
+import { placeOf } from '../../datasets/example';
+import { requireApart, requireReplaceable } from '../../project/outputs';
 import * as protocol from '../../protocol';
 import type { Reporter } from '../../reporter';
 import type { Parent } from '../parent';
@@ -28,9 +30,8 @@ export function workOnReaders(server: Parent): void {
       const doubt = protocol.doubtOf(row.check!);
       if (doubt === undefined) continue;
       doubted++;
-      const { file = dataset.path, line } = row.source ?? {};
       const message = `${doubt} The row answers "${row.answer!}" to: ${row.question}`;
-      job.onNotice({ kind: 'doubt', doubt: { file, line, outcome: 'doubted', message } });
+      job.onNotice({ kind: 'doubt', doubt: { ...placeOf(row)!, outcome: 'doubted', message } });
     }
     return { rows: answered.length, doubted, scores: scoreAnswers(answered) };
   });
@@ -38,7 +39,7 @@ export function workOnReaders(server: Parent): void {
   server.answer(protocol.TrainReader, async ({ options, dataset, reader }, job) => {
     const { trainReader } = await import('../../answering/train-reader');
     return trainReader(
-      { ...options, reader, data: dataset.path, read: dataset.read },
+      { ...options, reader, data: dataset.path, read: dataset.read, stop: job.stop },
       job,
       () => undefined,
     );
@@ -47,15 +48,23 @@ export function workOnReaders(server: Parent): void {
   server.answer(protocol.Augment, async ({ options, dataset, filter, output }, job) => {
     const { augmentWith, trainingRows } = await import('../../answering/augment');
     const { readComplete } = await import('../../learning/task-data');
-    const { checkApart, writeDataset } = await import('../../datasets/write');
-    await checkApart(dataset.path, output);
-    const examples = await readComplete(dataset.path, dataset.read, job);
+    const { writeDataset } = await import('../../datasets/write');
+    // The save dialog has asked about a file that is there.
+    const claim = { command: 'augment', force: true } as const;
+    await requireApart(dataset.path, output);
+    await requireReplaceable([output], claim);
+    const read = { ...dataset.read, columns: true, remarks: true };
+    const examples = await readComplete(dataset.path, read, job);
     const added = await augmentWith(
       { ...options, filter },
       trainingRows(examples, dataset.path, job),
       job,
     );
-    await writeDataset(output, () => [...examples, ...added], { to: 'jsonl' });
+    await writeDataset(output, () => [...examples, ...added], {
+      to: 'jsonl',
+      project: options.project,
+      ...claim,
+    });
     return { rows: examples.length, added: added.length };
   });
 }

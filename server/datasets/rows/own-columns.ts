@@ -1,0 +1,47 @@
+// The columns of a row that are no part of a record: the author's tags, levels, links and notes.
+import type { Fields } from '../reading';
+import { type Columns, columnsOf } from './columns';
+import type { Draft } from './draft';
+
+/** Those that every written record has, and that so keep their other names free. */
+const ALWAYS_WRITTEN = ['id', 'format', 'passage', 'distractors'];
+
+export function renamed(column: string): string {
+  return `original_${column}`;
+}
+
+/** The way to take them from rows with these columns. A name that would be read back as a part is changed. */
+export function ownColumnsOf(
+  columns: Columns,
+): (fields: Fields, draft: Draft) => Fields | undefined {
+  const { parts, unused } = columns;
+  const written = [
+    ...ALWAYS_WRITTEN,
+    ...(['question', 'answer'] as const).filter((part) => parts[part]),
+  ];
+  const spare = unused.filter((name) => !written.includes(name));
+  const free = new Set(columnsOf([...written, ...spare]).unused);
+
+  return (fields, draft) => {
+    // These parts are keywords or a place, and other datasets use their names for other things.
+    const misread = (['source', 'split', 'format', 'origin'] as const).flatMap((part) =>
+      draft[part] === undefined ? (parts[part] ?? []) : [],
+    );
+    const isFree = (name: string): boolean =>
+      free.has(name) || (misread.includes(name) && !['split', 'format', 'origin'].includes(name));
+    const own = [...unused, ...misread]
+      .filter((name) => (fields[name] ?? '') !== '')
+      .map((name): [string, unknown] => [isFree(name) ? name : renamed(name), plain(fields[name])]);
+    return own.length > 0 ? Object.fromEntries(own) : undefined;
+  };
+}
+
+/** Parquet has 64-bit numbers, which JSON refuses. */
+function plain(value: unknown): unknown {
+  if (typeof value === 'string') return value;
+  const text = JSON.stringify(value, (_name, each: unknown) => {
+    if (typeof each !== 'bigint') return each;
+    return Number.isSafeInteger(Number(each)) ? Number(each) : String(each);
+  });
+  return JSON.parse(text);
+}

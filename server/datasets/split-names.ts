@@ -1,0 +1,52 @@
+// What the name of a file, a folder, a sheet or a cell says of its split.
+import type { Split } from './example';
+
+const WORDS: Record<Split, RegExp> = {
+  train: /^train(ing)?(set|data)?$/,
+  dev: /^(dev|val|valid|validation|eval|evaluation)(set|data)?$/,
+  test: /^(test|testing|heldout|holdout)(set|data)?$/,
+};
+
+/** Words that go with a split's name, and add no meaning: "test_set", "dev-v1.1", "train-00000-of-00002". */
+const FILLER = /^(set|data|split|part|v|of)$/;
+
+/** The split of a name that says nothing else. */
+export function splitNamed(name: string): Split | undefined {
+  const [word = '', ...others] = wordsOf(name).filter((each) => !FILLER.test(each));
+  return others.length === 0 ? splitOfWord(word) : undefined;
+}
+
+/** The split that one word of a longer name stands for. */
+export function splitInWords(name: string): Split | undefined {
+  const splits = new Set(wordsOf(name).flatMap((word) => splitOfWord(word) ?? []));
+  return splits.size === 1 ? [...splits][0] : undefined;
+}
+
+/**
+ * The splits that a folder's files and folders name. A word in a longer name counts only beside a
+ * train file: "chapter-2-unit-test" is a chapter, and "squadTest" beside "train" is a split.
+ */
+export function splitsAmong(names: string[], { words }: { words: boolean }): Map<string, Split> {
+  const hasTrain = words && names.some((name) => splitInWords(name) === 'train');
+  return new Map(
+    names.flatMap((name) => {
+      const stem = name.replace(/\.[a-z]\w*(\.gz)?$/i, '');
+      const split = splitNamed(stem) ?? (hasTrain ? splitInWords(name) : undefined);
+      return split ? [[name, split]] : [];
+    }),
+  );
+}
+
+function wordsOf(name: string): string[] {
+  const parted = name.normalize('NFKC').replace(/(?<=\p{Ll})(?=\p{Lu})/gu, ' ');
+  return (
+    parted
+      .toLowerCase()
+      .replace(/\b(h[eo]ld)\P{L}(out)\b/gu, '$1$2')
+      .match(/\p{L}+/gu) ?? []
+  );
+}
+
+function splitOfWord(word: string): Split | undefined {
+  return (Object.keys(WORDS) as Split[]).find((split) => WORDS[split].test(word));
+}

@@ -1,0 +1,29 @@
+// What git may see of a project.
+import { execFile } from 'node:child_process';
+import { promisify } from 'node:util';
+import { hasCode } from '../errors';
+import { ignoreThemselves, layoutOf } from './layout';
+import { pathWithin, realPlace, requireNoLinks } from './links';
+
+/** For a project that an earlier release made. One that cannot be written to is left as it is. */
+export async function keepOutOfGit(project: string): Promise<void> {
+  await requireNoLinks(layoutOf(project).root)
+    .then(() => ignoreThemselves(project))
+    .catch(() => undefined);
+}
+
+/** Whether committing the project would leave a file behind: it lies outside, or git ignores it. */
+export async function staysOutOfGit(project: string, file: string): Promise<boolean> {
+  const path = pathWithin(await realPlace(project), await realPlace(file));
+  if (path === undefined) return true;
+  const options = { cwd: project, env: { ...process.env, LC_ALL: 'C' }, windowsHide: true };
+  try {
+    await promisify(execFile)('git', ['check-ignore', '--quiet', '--', `./${path}`], options);
+    return true;
+  } catch (error) {
+    const { code, stderr = '' } = error as { code?: unknown; stderr?: string };
+    const hasNoGit = hasCode(error, 'ENOENT') || stderr.includes('not a git repository');
+    // Where git cannot say, as of a file in another repository, the text is not passed on.
+    return code !== 1 && !hasNoGit;
+  }
+}
