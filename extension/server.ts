@@ -16,6 +16,7 @@ import {
   type Request,
   runtimeFolder,
 } from '../server/protocol';
+import { shareHttpSettings } from './http-settings';
 import { Refusal, warn } from './notify';
 import { nodePath } from './settings';
 
@@ -93,10 +94,12 @@ export class Server implements vscode.Disposable {
       new IPCMessageWriter(child),
     );
     connection.listen();
+    const sharing = shareHttpSettings(connection);
 
     const running: Running = { child, connection, awaited: 0 };
     const end = (cause: string): void => {
       running.obituary ??= this.mourn(running, cause, program);
+      sharing.dispose();
       connection.dispose();
     };
     child.on('error', (error) => end(error.message));

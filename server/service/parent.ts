@@ -4,6 +4,7 @@ import {
   ErrorCodes,
   IPCMessageReader,
   IPCMessageWriter,
+  type NotificationType,
   ResponseError,
 } from 'vscode-jsonrpc/node';
 import type { PassedOver } from '../datasets/example';
@@ -69,6 +70,10 @@ export class Parent {
         }
       },
     );
+  }
+
+  hear<P>(type: NotificationType<P>, handler: (params: P) => void): void {
+    this.connection.onNotification(type, handler);
   }
 
   listen(): void {

@@ -1,6 +1,8 @@
 // A worker process. Each handler imports what it needs, so that paging a dataset loads no runtime.
 import { join } from 'node:path';
 import { Worker as Thread } from 'node:worker_threads';
+import { followEditor } from '../models/hub/editor';
+import { HttpSettings } from '../protocol/connection';
 import { Parent } from './parent';
 import { workOnDatasets } from './work/datasets';
 import { workOnExperiments } from './work/experiments';
@@ -21,4 +23,5 @@ for (const work of [
   workOnExperiments,
 ])
   work(server);
+server.hear(HttpSettings, followEditor);
 server.listen();

@@ -2,8 +2,9 @@ import { type ChildProcess, fork } from 'node:child_process';
 import { join } from 'node:path';
 import type { MessageConnection } from 'vscode-jsonrpc/node';
 import { ExpectedError } from '../errors';
+import { editorSection } from '../models/hub/editor';
 import { ask, type Listener, type Request } from '../protocol';
-import { connect } from '../protocol/connection';
+import { connect, HttpSettings } from '../protocol/connection';
 import { cancelled } from './parent';
 
 /** A warm worker gives its memory back after this many milliseconds without work. */
@@ -62,6 +63,9 @@ export class Worker {
       ? undefined
       : token?.onCancellationRequested(() => void this.stop());
     try {
+      // A warm worker outlives a change of the settings.
+      const http = editorSection();
+      if (http) await this.connection.sendNotification(HttpSettings, http);
       return await ask(this.connection, type, params, { onNotice, token });
     } catch (error) {
       if (this.alive) throw error;

@@ -1,5 +1,7 @@
+import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { once } from 'node:events';
+import { readdirSync, readFileSync } from 'node:fs';
 import {
   createServer,
   type IncomingHttpHeaders,
@@ -7,11 +9,26 @@ import {
   type Server,
   type ServerResponse,
 } from 'node:http';
+import { createServer as createSecureServer } from 'node:https';
 import { type AddressInfo, connect } from 'node:net';
-import { onTestFinished } from 'vitest';
+import { join } from 'node:path';
+import { Server as TlsServer } from 'node:tls';
+import { onTestFinished, vi } from 'vitest';
+import { scratch } from '../support/scratch';
 
 export const MODEL = 'maker/tiny-t5';
 export const COMMIT = 'c0ffee'.padEnd(40, '0');
+
+/** On loopback, yet not among the addresses that the editor keeps from its proxy. */
+export const BEHIND_PROXY = '127.0.0.2';
+
+const ourPorts = new Set<number>();
+
+export interface Certificate {
+  file: string;
+  cert: Buffer;
+  key: Buffer;
+}
 
 export interface Seen {
   host: 'hub' | 'storage';
@@ -27,6 +44,32 @@ export interface StandIn {
   fault?: (request: Seen, response: ServerResponse) => boolean;
 }
 
+/** Hides this machine's hub, cache, token and proxy, and returns the empty `HF_HOME`. */
+export function isolateFromHub(): string {
+  for (const name of Object.keys(process.env)) {
+    if (/^(HF_|HUGGINGFACE_|XDG_CACHE_HOME)|_proxy$/i.test(name)) vi.stubEnv(name, undefined);
+  }
+  const home = scratch();
+  vi.stubEnv('HF_HOME', home);
+  return home;
+}
+
+/** One that signs itself, so that nobody trusts it yet. */
+export function makeCertificate(): Certificate {
+  const folder = scratch();
+  const request = `req -x509 -newkey rsa:2048 -nodes -days 2 -subj /CN=stand-in -keyout key.pem
+    -out cert.pem -addext subjectAltName=DNS:localhost,DNS:hub.test,IP:127.0.0.1`;
+  execFileSync('openssl', request.split(/\s+/), { cwd: folder, stdio: 'pipe' });
+  const file = join(folder, 'cert.pem');
+  return { file, cert: readFileSync(file), key: readFileSync(join(folder, 'key.pem')) };
+}
+
+export function filesIn(folder: string): Record<string, Buffer> {
+  return Object.fromEntries(
+    readdirSync(folder).map((name) => [name, readFileSync(join(folder, name))]),
+  );
+}
+
 export function hashOf(file: string, content: Buffer): string {
   const digest = isLarge(file)
     ? createHash('sha256')
@@ -38,7 +81,7 @@ export function hashOf(file: string, content: Buffer): string {
  * A hub on loopback that redirects as the real one does: small files to a path of its own, with no
  * size on the redirect, and weights to a storage host whose ETag is not their hash.
  */
-export async function startHub(files: Record<string, Buffer>): Promise<StandIn> {
+export async function startHub(files: Record<string, Buffer>, tls?: Certificate): Promise<StandIn> {
   const serve = (host: Seen['host']) => (request: IncomingMessage, response: ServerResponse) => {
     const path = request.url!;
     const file = path.split('/').at(-1)!;
@@ -61,17 +104,35 @@ export async function startHub(files: Record<string, Buffer>): Promise<StandIn> 
     });
     response.end('Redirecting');
   };
-  const storage = await listen(createServer(serve('storage')));
-  const standIn: StandIn = { url: await listen(createServer(serve('hub'))), requests: [] };
+  const storage = await listen(serverWith(tls).on('request', serve('storage')));
+  const standIn: StandIn = {
+    url: await listen(serverWith(tls).on('request', serve('hub'))),
+    requests: [],
+  };
   return standIn;
 }
 
-/** A tunnelling proxy that reaches loopback only, and lists where it was asked to go. */
-export async function startProxy(): Promise<{ url: string; tunnels: string[] }> {
+interface Rules {
+  /** The `Proxy-Authorization` that it demands. */
+  authorization?: string;
+  /** The status with which it refuses every tunnel. */
+  refusal?: number;
+  tls?: Certificate;
+}
+
+/** A tunnelling proxy that reaches the stand-ins only, and lists where it was asked to go. */
+export async function startProxy(rules: Rules = {}): Promise<{ url: string; tunnels: string[] }> {
   const tunnels: string[] = [];
-  const proxy = createServer().on('connect', (request, client) => {
+  const proxy = serverWith(rules.tls).on('connect', (request, client) => {
+    const refuse = (status: number) =>
+      void client.on('error', () => client.destroy()).end(`HTTP/1.1 ${status} Refused\r\n\r\n`);
+    // A desktop editor that is given this proxy sends it requests of its own.
+    const port = Number(request.url!.split(':').at(-1));
+    if (!ourPorts.has(port)) return refuse(502);
     tunnels.push(request.url!);
-    const target = connect(Number(request.url!.split(':')[1]), '127.0.0.1', () => {
+    if (request.headers['proxy-authorization'] !== rules.authorization) return refuse(407);
+    if (rules.refusal) return refuse(rules.refusal);
+    const target = connect(port, '127.0.0.1', () => {
       client.write('HTTP/1.1 200 OK\r\n\r\n');
       client.pipe(target).pipe(client);
     });
@@ -91,11 +152,18 @@ function isLarge(file: string): boolean {
   return /\.(safetensors|bin)$/.test(file);
 }
 
+function serverWith(tls?: Certificate): Server {
+  return tls ? createSecureServer(tls) : createServer();
+}
+
 async function listen(server: Server): Promise<string> {
   await once(server.listen(0, '127.0.0.1'), 'listening');
+  const { port } = server.address() as AddressInfo;
+  ourPorts.add(port);
   onTestFinished(() => {
+    ourPorts.delete(port);
     server.close();
     server.closeAllConnections();
   });
-  return `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
+  return `${server instanceof TlsServer ? 'https' : 'http'}://127.0.0.1:${port}`;
 }

@@ -8,7 +8,15 @@ import { locateModel, pendingDownloadBytes } from '../../server/models/hub/locat
 import { cacheFolder } from '../../server/models/hub/settings';
 import { type Progress, silent } from '../../server/reporter';
 import { scratch } from '../support/scratch';
-import { COMMIT, hashOf, MODEL, type StandIn, startHub, startProxy } from './hub-stand-in';
+import {
+  COMMIT,
+  hashOf,
+  isolateFromHub,
+  MODEL,
+  type StandIn,
+  startHub,
+  startProxy,
+} from './hub-stand-in';
 
 vi.mock('node:fs/promises', async (original) => {
   const real = await original<typeof import('node:fs/promises')>();
@@ -23,11 +31,7 @@ const WHOLE = { ...SMALL, 'model.safetensors': WEIGHTS };
 
 let home: string;
 beforeEach(() => {
-  for (const name of Object.keys(process.env)) {
-    if (/^(HF_|HUGGINGFACE_|XDG_CACHE_HOME)|_proxy$/i.test(name)) vi.stubEnv(name, undefined);
-  }
-  home = scratch();
-  vi.stubEnv('HF_HOME', home);
+  home = isolateFromHub();
 });
 afterEach(() => {
   vi.unstubAllEnvs();
@@ -73,9 +77,11 @@ describe('the cache', () => {
     expect(model).toEqual({ name: MODEL, folder: cached('snapshots', COMMIT), revision: COMMIT });
     expect(hasWeights(model)).toBe(true);
     expect(fs.readFileSync(cached('refs', 'main'), 'utf8')).toBe(COMMIT);
-    expect(fs.readlinkSync(join(model.folder, 'model.safetensors'))).toBe(
-      join('..', '..', 'blobs', WEIGHTS_HASH),
-    );
+    const weights = join(model.folder, 'model.safetensors');
+    // Windows allows links only to administrators and in Developer Mode.
+    if (process.platform !== 'win32' || fs.lstatSync(weights).isSymbolicLink()) {
+      expect(fs.readlinkSync(weights)).toBe(join('..', '..', 'blobs', WEIGHTS_HASH));
+    }
     expect(fs.readdirSync(cached('.no_exist', COMMIT))).toEqual(['tokenizer_config.json']);
     expect(fs.readdirSync(cached('blobs'))).toHaveLength(3);
   });
@@ -147,7 +153,7 @@ describe('the cache', () => {
   it('says so when it cannot be written', async () => {
     await hubWith();
     fs.writeFileSync(join(home, 'hub'), '');
-    await expectFailure(locate(), ExpectedError, /Cannot write to the model cache.*HF_HOME/);
+    await expectFailure(locate(), ExpectedError, /Cannot write to the model cache.*HF_HUB_CACHE/);
   });
 });
 
@@ -274,12 +280,26 @@ describe('a download', () => {
       hub.requests.length === 1 && !!response.writeHead(429, { 'retry-after': '0' }).end();
     expect(hasWeights(await locate())).toBe(true);
   });
+
+  it('waits until the quota in RateLimit is renewed', async () => {
+    const hub = await hubWith();
+    const renewal = Date.now() + 2000;
+    hub.fault = (_, response) =>
+      Date.now() < renewal && !!response.writeHead(429, { ratelimit: '"resolvers";r=0;t=2' }).end();
+    expect(hasWeights(await locate())).toBe(true);
+  });
 });
 
 describe('a failure names its remedy', () => {
   it.each([
     [401, {}, InputError, /401.*set HF_TOKEN/],
     [403, { 'x-error-code': 'GatedRepo' }, InputError, /Accept its terms/],
+    [403, { 'x-error-message': 'Outside the scope' }, InputError, /Outside the scope.*token/],
+    [403, {}, ExpectedError, /^(?!.*token).*firewall.*allow 127\.0\.0\.1/i],
+    [429, { ratelimit: '"resolvers";r=0;t=254' }, ExpectedError, /in 255 seconds/],
+    [429, { ratelimit: ['"api";r=7;t=290', '"pages";t=99;r=0'] }, ExpectedError, /in 100 seconds/],
+    [429, { ratelimit: '"api";r=70;t=290', 'retry-after': '45' }, ExpectedError, /in 45 seconds/],
+    [429, { 'retry-after': 'Fri, 01 Jan 2100 00:00:00 GMT' }, ExpectedError, /in \d+ seconds/],
     [404, {}, InputError, /no such model/],
     [429, { 'retry-after': '300' }, ExpectedError, /Try again in 300 seconds/],
     [503, { 'retry-after': '0' }, ExpectedError, /503.*Try again later/],
@@ -291,6 +311,21 @@ describe('a failure names its remedy', () => {
     await expectFailure(locate(), kind, message);
     expect(fs.readdirSync(home)).toEqual([]);
   });
+
+  it.each([401, 403, 404])(
+    'for a %i from storage, which is not about the model',
+    async (status) => {
+      const hub = await hubWith();
+      vi.stubEnv('HF_TOKEN', 'made-up');
+      hub.fault = ({ host }, response) => host === 'storage' && !!response.writeHead(status).end();
+      const { message } = await locate().then(
+        () => new Error('It was downloaded.'),
+        (error: Error) => error,
+      );
+      expect(message).toContain(`${hub.requests.at(-1)!.headers.host} answered ${status}`);
+      expect(message).not.toMatch(/token|spelling/i);
+    },
+  );
 
   it('for a wrong name, revision or address', async () => {
     const hub = await hubWith();

@@ -1,8 +1,11 @@
-import { type Dispatcher, EnvHttpProxyAgent, request } from 'undici';
+import { type Dispatcher, request } from 'undici';
 import { ExpectedError, messageOf } from '../../errors';
 import { COMMIT } from './cache';
-import { explain, PassingError, withRetries } from './refusals';
-import { endpoint, token } from './settings';
+import { dispatcherFor } from './dispatcher';
+import { explain, explainSilence, networkSettings } from './refusals';
+import { PassingError, withRetries } from './retries';
+import { currentRoute } from './route';
+import { endpoint, type Token, token } from './settings';
 
 /** A file on the hub. */
 export interface HubFile {
@@ -20,18 +23,20 @@ type Reply = Dispatcher.ResponseData & { url: URL };
 
 const HASH = /^([0-9a-f]{40}|[0-9a-f]{64})$/;
 const MOST_REDIRECTS = 10;
-const SILENCE_MS = 120_000;
 
 /** Speaks to the hub about one model. This is the only code of the product that uses the network. */
 export class HubClient {
-  private readonly endpoint = endpoint();
-  private readonly token = token();
-  private readonly dispatcher = connect();
-
-  constructor(
+  private constructor(
     readonly model: string,
+    private readonly endpoint: string,
+    private readonly token: Token | undefined,
+    private readonly dispatcher: Dispatcher,
     readonly signal?: AbortSignal,
   ) {}
+
+  static async open(model: string, signal?: AbortSignal): Promise<HubClient> {
+    return new HubClient(model, endpoint(), token(), await dispatcherFor(currentRoute()), signal);
+  }
 
   /** Looks up a file that every model has, so that a bare 404 means there is no such model. */
   async commitOf(revision: string): Promise<string> {
@@ -131,46 +136,36 @@ export class HubClient {
     const { dispatcher, signal } = this;
     const headers = { ...extra, 'user-agent': 'unified-qg', 'accept-encoding': 'identity' };
     // Large files redirect to storage hosts, which must never see the token.
-    const trusted = url.origin === new URL(this.endpoint).origin;
-    const credentials = this.token && trusted ? { authorization: `Bearer ${this.token}` } : {};
+    const token = this.isEndpoint(url) ? this.token : undefined;
+    const credentials = token ? { authorization: `Bearer ${token.value}` } : {};
     try {
       const options = { method, headers: { ...headers, ...credentials }, dispatcher, signal };
       return { ...(await request(url, options)), url };
     } catch (error) {
       signal?.throwIfAborted();
-      throw new PassingError(
-        `Cannot reach ${url.host} to download ${this.model} (${messageOf(error)}). Check the ` +
-          'connection, HTTPS_PROXY and HF_ENDPOINT, or give a folder that holds the model.',
-      );
+      throw explainSilence(this.model, url.host, error);
     }
+  }
+
+  private isEndpoint(url: URL): boolean {
+    return url.origin === new URL(this.endpoint).origin;
   }
 
   private refusal(reply: Reply): Error {
     return explain({
       model: this.model,
       host: reply.url.host,
+      atEndpoint: this.isEndpoint(reply.url),
       status: reply.statusCode,
-      code: header(reply, 'x-error-code'),
-      retryAfter: header(reply, 'retry-after'),
-      sentToken: this.token !== undefined,
+      header: (name) => reply.headers[name]?.toString(),
+      token: this.token,
     });
   }
 
   private notAHub(missing: string): Error {
     return new ExpectedError(
       `${new URL(this.endpoint).host} did not give ${missing} for ${this.model}, as a Hugging ` +
-        'Face hub would. Check HF_ENDPOINT, and whether a proxy or sign-in page is in the way.',
-    );
-  }
-}
-
-function connect(): Dispatcher {
-  try {
-    return new EnvHttpProxyAgent({ headersTimeout: SILENCE_MS, bodyTimeout: SILENCE_MS });
-  } catch {
-    // The address stays out of the message: it may hold a password.
-    throw new ExpectedError(
-      'HTTP_PROXY or HTTPS_PROXY is not an address. Write it as http://host:port.',
+        `Face hub would. See whether a sign-in page is in the way, and check ${networkSettings()}.`,
     );
   }
 }

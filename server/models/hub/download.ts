@@ -4,7 +4,8 @@ import { open, rename, rm, stat } from 'node:fs/promises';
 import { ExpectedError } from '../../errors';
 import type { HubClient, HubFile } from './client';
 import { claimPartial, releasePartial, removeAbandoned } from './partial';
-import { withRetries } from './refusals';
+import { networkSettings } from './refusals';
+import { withRetries } from './retries';
 
 /** Fetches a file to `blob`, which appears only once it is whole and its hash is right. */
 export async function download(
@@ -21,7 +22,7 @@ export async function download(
       await rm(partial);
       throw new ExpectedError(
         `${hub.model}'s ${file.name} arrived damaged: its hash is ${hash}, not ${file.hash}. ` +
-          'It was discarded. Try again; if this repeats, check your proxy or HF_ENDPOINT.',
+          `It was discarded. Try again; if this repeats, check ${networkSettings()}.`,
       );
     }
     await rename(partial, blob);

@@ -9,6 +9,7 @@ import { contentsOf, folderShelf } from './contents';
 import { download } from './download';
 import { resumableBytes } from './partial';
 import { type Plan, planDownload } from './plan';
+import { afterVariable, giveFolder } from './remedies';
 import { absolute, cacheFolder, isOffline } from './settings';
 
 export interface LocatedModel {
@@ -46,7 +47,7 @@ export async function locateModel(
       if (!isUnwritable(error)) throw error;
       throw new ExpectedError(
         `Cannot write to the model cache in ${cacheFolder()} (${messageOf(error)}). ` +
-          'Make room there, or set HF_HOME to a folder that you can write to.',
+          `Make room there, or set HF_HUB_CACHE to a folder that you can write to.${afterVariable()}`,
       );
     }
     return { name: nameOrFolder, folder: cache.snapshot(plan.commit), revision: plan.commit };
@@ -122,10 +123,10 @@ async function withPlan<T>(
   if (isOffline()) {
     throw new ExpectedError(
       `${name} is not wholly in the cache at ${cacheFolder()}, and HF_HUB_OFFLINE forbids ` +
-        'downloading it. Unset HF_HUB_OFFLINE once, or give a folder that holds the model.',
+        `downloading it. Unset HF_HUB_OFFLINE once, or ${giveFolder()}.${afterVariable()}`,
     );
   }
-  const hub = new HubClient(name, signal);
+  const hub = await HubClient.open(name, signal);
   const cache = new ModelCache(name);
   try {
     return await use(await planDownload(hub, cache, revision, weights), hub, cache);

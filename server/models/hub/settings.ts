@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { ExpectedError, hasCode, messageOf } from '../../errors';
+import { afterVariable, either } from './remedies';
 
 // The variables and defaults are those of Python's huggingface_hub, so that both share one cache.
 
@@ -18,20 +19,34 @@ export function endpoint(): string {
   const address = variable('HF_ENDPOINT') ?? 'https://huggingface.co';
   if (!/^https?:\/\//i.test(address) || !URL.canParse(address)) {
     throw new ExpectedError(
-      'HF_ENDPOINT is not an address. Write it as https://host, or unset it.',
+      `HF_ENDPOINT is not an address. Write it as https://host, or unset it.${afterVariable()}`,
     );
   }
   return address.replace(/\/+$/, '');
 }
 
-export function token(): string | undefined {
-  const path = pathIn('HF_TOKEN_PATH') ?? join(home(), 'token');
+export interface Token {
+  value: string;
+  /** The variable or file that holds it. */
+  place: string;
+}
+
+export function token(): Token | undefined {
+  const given = variable('HF_TOKEN');
+  if (given) return { value: given, place: 'the environment variable HF_TOKEN' };
+  const path = tokenPath();
   try {
-    return variable('HF_TOKEN') ?? (readFileSync(path, 'utf8').trim() || undefined);
+    const value = readFileSync(path, 'utf8').trim();
+    return value ? { value, place: path } : undefined;
   } catch (error) {
     if (hasCode(error, 'ENOENT', 'ENOTDIR')) return undefined;
-    throw new ExpectedError(`Cannot read ${path}: ${messageOf(error)}. Mend it, or set HF_TOKEN.`);
+    const other = either('delete it', 'set HF_TOKEN');
+    throw new ExpectedError(`Cannot read ${path}: ${messageOf(error)}. Mend it, or ${other}.`);
   }
+}
+
+export function tokenPath(): string {
+  return pathIn('HF_TOKEN_PATH') ?? join(home(), 'token');
 }
 
 /** A path made absolute, with a leading `~` as the home folder. */
@@ -50,7 +65,7 @@ function pathIn(name: string): string | undefined {
 }
 
 /** An empty variable counts as unset. */
-function variable(name: string): string | undefined {
+export function variable(name: string): string | undefined {
   const value = process.env[name]?.trim();
   return value === '' ? undefined : value;
 }
