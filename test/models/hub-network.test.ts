@@ -25,6 +25,7 @@ import {
   MODEL,
   startHub,
   startProxy,
+  startSocksProxy,
 } from './hub-stand-in';
 
 const FILES = filesIn(await writeTinyModel(scratch()));
@@ -96,6 +97,15 @@ describe("the editor's proxy", () => {
     expect(busy.map(([name]) => name).join() || 'neither').toBe(used);
   });
 
+  it('may speak SOCKS5', async () => {
+    await hubAt('hub.test', CERTIFICATE);
+    vi.stubEnv('NODE_EXTRA_CA_CERTS', CERTIFICATE.file);
+    const proxy = await startSocksProxy();
+    followEditor({ proxy: proxy.url });
+    await download();
+    expect(proxy.tunnels).not.toEqual([]);
+  });
+
   it('is not used for a mirror on this machine', async () => {
     await hubAt('localhost');
     const proxy = await startProxy();
@@ -106,13 +116,14 @@ describe("the editor's proxy", () => {
 
   it.each(['address', 'header'])('alone is shown the password in its %s', async (place) => {
     const hub = await hubAt();
-    const { url } = await startProxy({ authorization: BASIC });
+    const { url, tunnels } = await startProxy({ authorization: BASIC });
     followEditor(
       place === 'address'
         ? { proxy: url.replace('//', '//ada:s3%2Fcret@') }
         : { proxy: url, proxyAuthorization: BASIC },
     );
     await download();
+    expect(tunnels).not.toEqual([]);
     expect(JSON.stringify(hub.requests)).not.toContain(BASIC);
   });
 

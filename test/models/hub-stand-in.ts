@@ -10,7 +10,7 @@ import {
   type ServerResponse,
 } from 'node:http';
 import { createServer as createSecureServer } from 'node:https';
-import { type AddressInfo, connect } from 'node:net';
+import { type AddressInfo, connect, createServer as createTcpServer } from 'node:net';
 import { join } from 'node:path';
 import { Server as TlsServer } from 'node:tls';
 import { onTestFinished, vi } from 'vitest';
@@ -140,6 +140,25 @@ export async function startProxy(rules: Rules = {}): Promise<{ url: string; tunn
     target.on('error', () => client.destroy());
   });
   return { url: await listen(proxy), tunnels };
+}
+
+/** A SOCKS5 proxy with no password, likewise. */
+export async function startSocksProxy(): Promise<{ url: string; tunnels: number[] }> {
+  const tunnels: number[] = [];
+  const proxy = createTcpServer(async (client) => {
+    client.on('error', () => client.destroy());
+    await once(client, 'data');
+    client.write(Buffer.from([5, 0]));
+    const [request] = (await once(client, 'data')) as [Buffer];
+    const port = request.readUInt16BE(request.length - 2);
+    if (!ourPorts.has(port)) return void client.destroy();
+    tunnels.push(port);
+    client.write(Buffer.from([5, 0, 0, 1, 0, 0, 0, 0, 0, 0]));
+    client.pipe(connect(port, '127.0.0.1').on('error', () => client.destroy())).pipe(client);
+  });
+  await once(proxy.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => void proxy.close());
+  return { url: `socks5h://127.0.0.1:${(proxy.address() as AddressInfo).port}`, tunnels };
 }
 
 function sendContent(content: Buffer, request: IncomingMessage, response: ServerResponse): void {

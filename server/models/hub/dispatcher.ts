@@ -15,7 +15,8 @@ export async function dispatcherFor(route: Route): Promise<Dispatcher> {
     httpsProxy,
     noProxy,
     token: authorization,
-    proxyTls: proxied,
+    // Given this, undici would speak TLS to a SOCKS proxy too.
+    proxyTls: [httpProxy, httpsProxy].some((proxy) => /^https:/i.test(proxy)) ? proxied : undefined,
     requestTls: proxied,
     // As a function it serves direct connections alone, which are verified whatever a proxy is spared.
     connect: buildConnector(verified),
