@@ -87,6 +87,24 @@ suite('the extension', () => {
     assert.equal(serversStarted(), 2);
   });
 
+  test("reaches the hub through the user's proxy, and hears of a change at once", async () => {
+    const { url, authorization } = JSON.parse(process.env.UQG_HOST_PROXY!);
+    const http = vscode.workspace.getConfiguration('http');
+    const editor = await open('proxy.txt', 'The bridge of 1931 fell.\n');
+    editor.selection = new vscode.Selection(0, 14, 0, 18);
+    await http.update('proxy', url, true);
+    await run('restartServer');
+    await run('generate');
+    assert.match(errors.firstCall.args[0], /name and password.*http\.proxyAuthorization/);
+
+    // Both stay set: the tests below have no other way to the hub.
+    fork.resetHistory();
+    await http.update('proxyAuthorization', authorization, true);
+    await run('generate');
+    assert.match(messages.lastCall.args[0], /^Download maker\/tiny-t5/);
+    assert.equal(serversStarted(), 0);
+  });
+
   test('downloads nothing for a completion, and says so when asked for one', async () => {
     const row = '{"passage": "Ada sang.", "answer": "Ada", "question": ""}';
     const editor = await open('typed.jsonl', row);

@@ -1,16 +1,15 @@
 // Runs host-suite.ts in desktop VS Code where that can be downloaded, and in code-server elsewhere.
-import { mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
-import { basename, join } from 'node:path';
+// UQG_VSCODE names a version of the desktop editor, such as `stable`, and insists on it.
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { downloadAndUnzipVSCode, runTests } from '@vscode/test-electron';
 import { build } from 'esbuild';
 import { expect, onTestFinished, test } from 'vitest';
 import { ROOT } from '../../scripts/bundles';
 import { messageOf } from '../../server/errors';
-import { locateModel } from '../../server/models/hub/locate';
-import { SMALL_MODEL } from '../../server/options';
-import { silent } from '../../server/reporter';
-import { MODEL, startHub } from '../models/hub-stand-in';
+import { BEHIND_PROXY, filesIn, MODEL, startHub, startProxy } from '../models/hub-stand-in';
 import { scratch } from '../support/scratch';
+import { lendSmallModel } from '../support/small-model';
 import { writeTinyModel } from '../support/tiny-model';
 import { CodeServer } from './code-server';
 import type { Report } from './host-main';
@@ -30,27 +29,24 @@ test('the extension-host suite passes', async ({ skip }) => {
     platform: 'node',
     external: ['vscode', 'mocha'],
   });
+  const authorization = 'Basic made-up';
+  const proxy = await startProxy({ authorization });
+  const workspaceProxy = await startProxy({ authorization });
   const project = scratch();
   mkdirSync(join(project, '.vscode'));
   writeFileSync(
     join(project, '.vscode/settings.json'),
-    JSON.stringify({ 'unifiedQg.model': MODEL }),
+    JSON.stringify({ 'unifiedQg.model': MODEL, 'http.proxy': workspaceProxy.url }),
   );
-  const model = await writeTinyModel(scratch());
-  const hub = await startHub(
-    Object.fromEntries(readdirSync(model).map((name) => [name, readFileSync(join(model, name))])),
-  );
+  const hub = await startHub(filesIn(await writeTinyModel(scratch())));
   const env = {
-    HF_ENDPOINT: hub.url,
-    HF_HUB_CACHE: scratch(),
+    HF_ENDPOINT: hub.url.replace('127.0.0.1', BEHIND_PROXY),
+    // The tiny model borrows the small one's starter, and the hub on loopback has only the tiny one.
+    HF_HUB_CACHE: await lendSmallModel(scratch()),
     HF_HUB_OFFLINE: '0',
+    UQG_HOST_PROXY: JSON.stringify({ url: proxy.url, authorization }),
     UQG_HOST_REPORT: join(scratch(), 'report.json'),
   };
-
-  // The tiny model borrows the small one's starter, and the hub on loopback has only the tiny one.
-  const { folder } = await locateModel(SMALL_MODEL, { weights: true, reporter: silent });
-  const small = join(folder, '../..');
-  symlinkSync(small, join(env.HF_HUB_CACHE, basename(small)), 'junction');
 
   if (typeof editor === 'string') await inDesktop(editor, project, env);
   else await inBrowser(editor, project, env);
@@ -59,16 +55,25 @@ test('the extension-host suite passes', async ({ skip }) => {
   console.log(passed.map((title) => `✓ ${title}`).join('\n'));
   expect(failed).toEqual([]);
   expect(passed).not.toEqual([]);
+  expect(workspaceProxy.tunnels).toEqual([]);
 });
 
 async function desktopEditor(): Promise<string | undefined> {
+  // Whoever names a version wants that editor tested, so nothing stands in for it.
+  if (process.env.UQG_VSCODE) return downloadDesktop(process.env.UQG_VSCODE);
   const headless =
     process.platform === 'linux' && !process.env.DISPLAY && !process.env.WAYLAND_DISPLAY;
   if (process.env.UQG_CODE_SERVER || headless) return undefined;
-  return downloadAndUnzipVSCode().catch((error: unknown) => {
+  return downloadDesktop('stable').catch((error: unknown) => {
     console.warn(`VS Code could not be downloaded (${messageOf(error)}). Trying code-server.`);
     return undefined;
   });
+}
+
+async function downloadDesktop(version: string): Promise<string> {
+  const program = await downloadAndUnzipVSCode(version);
+  // Since 1.110 the program on macOS is Code. The runner knows that only in versions for Node 22.
+  return existsSync(program) ? program : join(dirname(program), 'Code');
 }
 
 async function inDesktop(program: string, project: string, env: Record<string, string>) {
