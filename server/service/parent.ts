@@ -4,6 +4,7 @@ import {
   ErrorCodes,
   IPCMessageReader,
   IPCMessageWriter,
+  type NotificationType,
   ResponseError,
 } from 'vscode-jsonrpc/node';
 import { speakToEditor } from '../advice';
@@ -80,6 +81,10 @@ export class Parent {
         }
       },
     );
+  }
+
+  hear<P>(type: NotificationType<P>, handler: (params: P) => void): void {
+    this.connection.onNotification(type, handler);
   }
 
   listen(): void {
