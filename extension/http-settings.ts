@@ -1,6 +1,7 @@
 // The editor applies these to its own process, and a forked one has to be told.
 import * as vscode from 'vscode';
 import type { MessageConnection } from 'vscode-jsonrpc/node';
+import { HttpSettings } from '../server/protocol';
 
 const NAMES = [
   'proxy',
@@ -15,7 +16,7 @@ const NAMES = [
 export function shareHttpSettings(connection: MessageConnection): vscode.Disposable {
   const send = async (): Promise<void> => {
     try {
-      await connection.sendNotification('httpSettings', userSettings());
+      await connection.sendNotification(HttpSettings, userSettings());
     } catch {
       // The server is gone, and its successor is told when it starts.
     }

@@ -1,8 +1,8 @@
 let audience: 'terminal' | 'editor' = 'terminal';
 
-/** For a process whose messages the editor shows. */
-export function speakToEditor(): void {
-  audience = 'editor';
+/** Says who reads this process's messages. */
+export function speakTo(reader: typeof audience): void {
+  audience = reader;
 }
 
 /** A remedy as its reader can follow it: by a flag, or by a command or a setting. */

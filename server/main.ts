@@ -1,7 +1,7 @@
 // The server that the extension forks. It speaks over the IPC channel alone, and opens no port.
 // Whatever is slow goes to a worker, so that this thread is always free.
 import { followEditor } from './models/hub/editor';
-import { HttpSettings } from './protocol/connection';
+import { HttpSettings } from './protocol';
 import { serveDatasets } from './service/datasets';
 import { serveExperiments } from './service/experiments';
 import { serveGeneration } from './service/generation';

@@ -6,7 +6,7 @@ export * from './protocol/generation';
 export * from './protocol/learning';
 export * from './protocol/readers';
 export * from './protocol/reviews';
-export { ask, Failure, Notices } from './protocol/requests';
+export { ask, Failure, HttpSettings, Notices } from './protocol/requests';
 export type { Listener, Notice, OpenChoice, Request } from './protocol/requests';
 
 export type { Check, ReaderKind } from './answering/check';

@@ -53,11 +53,7 @@ jobs:
         run: brew install parallel
       - run: node scripts/install.mjs
       - run: npm run build
-      - if: runner.os == 'Linux'
-        run: npm run test:server
-      # CI makes WebGPU and GNU parallel compulsory, and only Linux is sure to have both.
-      - if: runner.os != 'Linux'
-        run: env -u CI npm run test:server -- --allowOnly=false
+      - run: npm run test:server
 
   desktop:
     strategy:

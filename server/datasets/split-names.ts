@@ -24,14 +24,22 @@ export function splitInWords(name: string): Split | undefined {
 
 /**
  * The splits that a folder's files and folders name. A word in a longer name counts only beside a
- * train file: "chapter-2-unit-test" is a chapter, and "squadTest" beside "train" is a split.
+ * train file, or one that differs in that word alone: "chapter-2-unit-test" is a chapter, and
+ * "squadTest" beside "train" or "squadDev" is a split.
  */
 export function splitsAmong(names: string[], { words }: { words: boolean }): Map<string, Split> {
-  const hasTrain = words && names.some((name) => splitInWords(name) === 'train');
+  const worded = words ? names.filter(splitInWords) : [];
+  const restOf = (name: string): string =>
+    wordsOf(name)
+      .filter((word) => !splitOfWord(word))
+      .join(' ');
+  const kinds = new Set(worded.map((name) => `${restOf(name)}/${splitInWords(name)!}`));
+  const hasTwins = kinds.size > new Set(worded.map(restOf)).size;
+  const counts = hasTwins || worded.some((name) => splitInWords(name) === 'train');
   return new Map(
     names.flatMap((name) => {
       const stem = name.replace(/\.[a-z]\w*(\.gz)?$/i, '');
-      const split = splitNamed(stem) ?? (hasTrain ? splitInWords(name) : undefined);
+      const split = splitNamed(stem) ?? (counts ? splitInWords(name) : undefined);
       return split ? [[name, split]] : [];
     }),
   );

@@ -37,6 +37,9 @@ export function checkpointer(
     const began = now();
     if (stage.position && began < due && !stop?.aborted) return;
     if (!stage.position || (await freeDiskBytes(place.progress)) >= room) {
+      const total = SAVED_SLOTS.length * weightBytes(network);
+      if (stop?.aborted)
+        reporter.progress({ activity: 'Saving a checkpoint', done: 0, total, unit: 'bytes' });
       await writeCheckpoint(place, network.shapes, learner, { ...stage, ...state() });
     } else if (!warned) {
       warned = true;

@@ -3,11 +3,13 @@ import { randomUUID } from 'node:crypto';
 import {
   CancellationToken,
   type MessageConnection,
+  NotificationType,
   ProgressType,
   RequestType,
 } from 'vscode-jsonrpc';
 import type { Problem } from '../datasets/example';
 import type { KeyStyle } from '../datasets/reading';
+import type { HttpSection } from '../models/hub/editor';
 import type { Progress } from '../reporter';
 import type { DatasetNotice } from './datasets';
 import type { GenerationNotice } from './generation';
@@ -43,6 +45,12 @@ export const Failure = {
 
 /** A dataset cannot be read until the author picks from these, or written until they give these up. */
 export type OpenChoice = { columns: string[] } | { keyStyles: KeyStyle[] } | { files: string[] };
+
+/**
+ * The editor sends this when it forks the server and when the settings change, and the server passes
+ * it on to its workers. It may hold a password, which is why it is not in their environment.
+ */
+export const HttpSettings = new NotificationType<HttpSection>('httpSettings');
 
 export const Notices = new ProgressType<Notice>();
 

@@ -7,7 +7,7 @@ import {
   type NotificationType,
   ResponseError,
 } from 'vscode-jsonrpc/node';
-import { speakToEditor } from '../advice';
+import { speakTo } from '../advice';
 import type { PassedOver } from '../datasets/example';
 import { AmbiguousKeyError, UnknownColumnsError } from '../datasets/reading';
 import { ExpectedError, messageOf, StoppedError } from '../errors';
@@ -88,7 +88,7 @@ export class Parent {
   }
 
   listen(): void {
-    speakToEditor();
+    speakTo('editor');
     this.connection.listen();
   }
 }

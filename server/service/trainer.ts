@@ -2,22 +2,37 @@ import type { Notice, Request } from '../protocol';
 import type { Job } from './parent';
 import { Worker } from './worker';
 
+/** A cancelled trainer has hung once it is silent for this many of its longest pauses, and milliseconds. */
+const PATIENCE = { pauses: 4, least: 10_000 };
+
 /**
- * Runs a training request in a process of its own. A cancellation kills it until its first step, and
- * from then on asks it to take a checkpoint.
+ * Runs a training request in a process of its own. A cancellation kills it until it has taken a step,
+ * and from then on asks it to take a checkpoint.
  */
 export async function inTrainer<P, R>(type: Request<P, R>, params: P, job: Job): Promise<R> {
   const worker = new Worker();
-  let hasStepped = false;
+  const heard = { steps: 0, at: 0, longestPause: 0 };
+  let deadline: NodeJS.Timeout | undefined;
   const onNotice = (notice: Notice): void => {
-    hasStepped ||= notice.kind === 'progress' && notice.progress.unit === 'steps';
+    const unit = notice.kind === 'progress' ? notice.progress.unit : undefined;
+    const now = performance.now();
+    if (heard.steps > 0) heard.longestPause = Math.max(heard.longestPause, now - heard.at);
+    heard.at = now;
+    // Each step is announced as it begins.
+    heard.steps += Number(unit === 'steps');
+    // A checkpoint takes as long as the disk does.
+    if (unit === 'bytes') clearTimeout(deadline);
     job.onNotice(notice);
   };
-  const early = job.token.onCancellationRequested(() => hasStepped || worker.stop());
+  const cancellation = job.token.onCancellationRequested(() => {
+    const patience = Math.max(PATIENCE.least, PATIENCE.pauses * heard.longestPause);
+    deadline = setTimeout(() => void worker.stop(), heard.steps > 1 ? patience : 0);
+  });
   try {
     return await worker.ask(type, params, { onNotice, token: job.token, gently: true });
   } finally {
-    early.dispose();
+    cancellation.dispose();
+    clearTimeout(deadline);
     await worker.stop();
   }
 }

@@ -2,7 +2,7 @@
 import { join } from 'node:path';
 import { Worker as Thread } from 'node:worker_threads';
 import { followEditor } from '../models/hub/editor';
-import { HttpSettings } from '../protocol/connection';
+import { HttpSettings } from '../protocol';
 import { Parent } from './parent';
 import { workOnDatasets } from './work/datasets';
 import { workOnExperiments } from './work/experiments';

@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import type { MessageConnection } from 'vscode-jsonrpc/node';
 import { ExpectedError } from '../errors';
 import { editorSection } from '../models/hub/editor';
-import { ask, type Listener, type Request } from '../protocol';
-import { connect, HttpSettings } from '../protocol/connection';
+import { ask, HttpSettings, type Listener, type Request } from '../protocol';
+import { connect } from '../protocol/connection';
 import { cancelled } from './parent';
 
 /** A warm worker gives its memory back after this many milliseconds without work. */

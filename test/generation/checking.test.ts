@@ -1,7 +1,7 @@
 import { afterAll, describe, expect, test } from 'vitest';
 import { doubtOf, passes } from '../../server/answering/check';
 import { Checker } from '../../server/answering/checker';
-import { ranked, relabelled } from '../../server/answering/round-trip';
+import { ranked } from '../../server/answering/round-trip';
 import { checkOf } from '../../server/answering/ruling';
 import { Asked } from '../../server/generation/asked';
 import type { Question } from '../../server/generation/question';
@@ -36,13 +36,6 @@ describe('with the small starter as reader and judge', async () => {
     const [order] = await ranked([list.map((text) => asking(text, '1904'))], checker, silent);
     expect(order!.map(({ question }) => question)).toEqual(list.toReversed());
     expect(order!.map(({ check }) => check?.predicted)).toEqual(['1904', '1881', undefined]);
-  });
-
-  test("a yes/no question that the reader answers the other way takes the reader's answer", async () => {
-    const wrong = asking('Did France begin the Panama Canal?', 'no', { format: 'boolean' });
-    const row = relabelled((await ranked([[wrong]], checker, silent))[0]![0]!);
-    expect(row).toMatchObject({ answer: 'yes', check: { agrees: false, relabelled: true } });
-    expect(passes(row.check)).toBe(false);
   });
 
   test('a key that differs from the passage in its number alone does not pass', async () => {

@@ -49,7 +49,7 @@ describe('uqg generate', async () => {
   const whole = uqg(`generate rows.jsonl ${FLAGS} --json`).stdout;
   const hasParallel = spawnSync('parallel', ['--version']).status === 0;
 
-  test.runIf(hasParallel || process.env.CI)(
+  test.runIf(hasParallel || (process.env.CI && process.platform === 'linux'))(
     'in shards under GNU parallel writes what one run does',
     () => {
       const command = [process.execPath, uqg.path, 'generate', 'rows.jsonl', ...FLAGS.split(' ')];

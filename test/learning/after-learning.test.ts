@@ -24,7 +24,6 @@ import { ReplayLister } from '../../server/learning/replay-listing';
 import type { TrainRequest } from '../../server/learning/task';
 import { baseModelOf, findModel } from '../../server/project/current-model';
 import {
-  learnedIds,
   learnedTasks,
   openTasks,
   questionsToLearn,
@@ -34,6 +33,7 @@ import { Reviews } from '../../server/project/reviews';
 import { rollBack } from '../../server/project/rollback';
 import { logged, RunReader } from '../../server/project/run-log';
 import { silent } from '../../server/reporter';
+import { learnedIds } from '../support/learning';
 import { scratch } from '../support/scratch';
 import { jsonLines, listener, rowsAbout, taskAbout } from '../support/tasks';
 import { writeTinyModel } from '../support/tiny-model';

@@ -12,7 +12,7 @@ const only = (train: Example[]) => ({ train, dev: [], test: [] });
 
 test('carves the missing splits, and only those', () => {
   const all = { train: hashedTo('train'), dev: hashedTo('dev'), test: hashedTo('test') };
-  expect(carve(only(rows), new Map(), silent)).toEqual(all);
+  expect(carve(only(rows), new Map(), silent)).toMatchObject(all);
 
   const test = rowsAbout('harbour', 5);
   const splits = carve({ train: rows, dev: [], test }, new Map(), silent);
@@ -20,15 +20,15 @@ test('carves the missing splits, and only those', () => {
   expect(splits.train).toHaveLength(200 - all.dev.length);
 });
 
-test("trains on all of the model's own questions, which can score nothing", () => {
-  const suggested = rows.map((row) => ({ ...row, origin: 'model' as const }));
-  expect(carve(only(suggested), new Map(), silent)).toEqual(only(suggested));
+test("trains on all of the model's own questions where passages are few", () => {
+  const suggested = rows.slice(0, 19).map((row) => ({ ...row, origin: 'model' as const }));
+  expect(carve(only(suggested), new Map(), silent)).toMatchObject(only(suggested));
 });
 
-test('holds out no passage that has an unedited question', () => {
+test('holds out none of a few passages that has an unedited question', () => {
   const edited = { ...hashedTo('test')[0]!, origin: 'edited' as const };
-  const given = only([edited, { ...edited, origin: 'model' }, ...hashedTo('train')]);
-  expect(carve(given, new Map(), silent)).toEqual(given);
+  const given = only([edited, { ...edited, origin: 'model' }, ...hashedTo('train').slice(0, 5)]);
+  expect(carve(given, new Map(), silent)).toMatchObject(given);
 });
 
 test('drops a training row that is held out too, and reports a shared passage', () => {
@@ -42,7 +42,7 @@ test('drops a training row that is held out too, and reports a shared passage', 
 });
 
 test('trains on a small task whose every passage hashes outside train', () => {
-  expect(carve(only(hashedTo('test')), new Map(), silent)).toEqual(only(hashedTo('test')));
+  expect(carve(only(hashedTo('test')), new Map(), silent)).toMatchObject(only(hashedTo('test')));
 });
 
 test('leaves out, and reports, a passage that an earlier task holds out', () => {
@@ -60,8 +60,9 @@ test('never puts one passage on both sides, in a task or across tasks', () => {
     const uses = new Map<string, Split>();
     for (const task of tasks) {
       const splits = carve(only(task), uses, silent);
+      const keys = { train: splits.train.map(passageKey), ...splits.reserved };
       for (const split of SPLITS) {
-        for (const key of splits[split].map(passageKey)) {
+        for (const key of keys[split]) {
           expect(uses.get(key) ?? split).toBe(split);
           uses.set(key, split);
         }

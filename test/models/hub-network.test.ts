@@ -6,11 +6,12 @@ import { promisify } from 'node:util';
 import sinon from 'sinon';
 import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest';
 import { bundle } from '../../scripts/bundles';
+import { speakTo } from '../../server/advice';
 import { ExpectedError } from '../../server/errors';
-import { followEditor } from '../../server/models/hub/editor';
+import { followEditor as follow, type HttpSection } from '../../server/models/hub/editor';
 import { locateModel } from '../../server/models/hub/locate';
-import { DownloadNeeded, RowsAtLine } from '../../server/protocol';
-import { connect, HttpSettings } from '../../server/protocol/connection';
+import { DownloadNeeded, RowsAtLine, HttpSettings } from '../../server/protocol';
+import { connect } from '../../server/protocol/connection';
 import { silent } from '../../server/reporter';
 import { forkServer } from '../service/forked';
 import { scratch } from '../support/scratch';
@@ -27,6 +28,11 @@ import {
   startProxy,
   startSocksProxy,
 } from './hub-stand-in';
+
+function followEditor(http: HttpSection | undefined) {
+  follow(http);
+  speakTo(http ? 'editor' : 'terminal');
+}
 
 const FILES = filesIn(await writeTinyModel(scratch()));
 const CERTIFICATE = makeCertificate();

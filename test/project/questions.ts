@@ -1,5 +1,7 @@
 import type { Check } from '../../server/answering/check';
+import type { Example } from '../../server/datasets/example';
 import type { Question } from '../../server/generation/question';
+import { Reviews } from '../../server/project/reviews';
 
 export const PASSAGE = 'Work began in 1931. The bridge opened late in 1931.';
 export const suggestion = (more: Partial<Question> = {}): Question => ({
@@ -27,3 +29,15 @@ export const typed = (more = {}) => ({
   distractors: [],
   ...more,
 });
+
+/** Saves rows as accepted suggestions of the model, and returns their ids. */
+export async function accept(project: string, rows: Example[], set?: string) {
+  const [reviews, ids] = [new Reviews(project), [] as string[]];
+  for (const row of rows) {
+    const question = { ...row, question: row.question!, score: -1, truncated: false };
+    const { id } = (await reviews.suggest(question, 'one', set))!.record;
+    await reviews.decide({ id, status: 'accepted' }, 'one');
+    ids.push(id);
+  }
+  return ids;
+}

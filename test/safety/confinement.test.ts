@@ -49,7 +49,9 @@ describe('a project cannot lead out of its folder', () => {
     await changeSet(project, 'x', {});
     const history = JSON.parse(fs.readFileSync(join(project, '.uqg/learned/tasks.json'), 'utf8'));
     fs.writeFileSync(join(project, '.uqg', file), JSON.stringify({ ...history, ...fields }));
-    await expect(open(project)).rejects.toThrow(new RegExp(`${file}, at ".*folder"`));
+    await expect(open(project)).rejects.toThrow(
+      new RegExp(`${file.replace('/', '.')}, at ".*folder"`),
+    );
   });
 
   test.each(['.uqg', '.uqg/learned', '.uqg/reviews', '.uqg/sets', '.uqg/learned/task-1-00000000'])(
@@ -81,7 +83,7 @@ describe('a project cannot lead out of its folder', () => {
     expect(await server.ask(SourcesOfSet, { project, set: 'default' }, listener)).toEqual([]);
     expect(listener.heard('warning')[0]!.message).toContain('link out of the project');
     const place = await server.ask(PlaceOf, { project, id: saved!.record.id, file: { path } });
-    expect(place).toEqual({ state: 'gone' });
+    expect(place).toEqual({ state: 'missing' });
 
     fs.writeFileSync(join(project, 'own.md'), 'The harbour closed in 1950.');
     fs.symlinkSync(join(outside, 'notes.md'), join(project, 'linked.md'));

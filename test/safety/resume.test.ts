@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import sinon from 'sinon';
 import { describe, expect, test } from 'vitest';
 import { OnnxBackend } from '../../server/backends/onnx/backend';
+import { importModel } from '../../server/learning/continuation';
 import { estimateRebuild, rebuild } from '../../server/learning/rebuild';
 import { ReplayLister } from '../../server/learning/replay-listing';
 import type { TaskSummary, TrainEvent } from '../../server/learning/task';
@@ -11,7 +12,15 @@ import { rollBack } from '../../server/project/rollback';
 import { RunReader } from '../../server/project/run-log';
 import { readUnfinished } from '../../server/project/unfinished';
 import { silent } from '../../server/reporter';
-import { contentsOf, learn, resume, stopAt, weightsFile, weightsOf } from '../support/learning';
+import {
+  contentsOf,
+  copyOf,
+  learn,
+  resume,
+  stopAt,
+  weightsFile,
+  weightsOf,
+} from '../support/learning';
 import { scratch } from '../support/scratch';
 import { jsonLines, listener, taskAbout } from '../support/tasks';
 import { writeTinyModel } from '../support/tiny-model';
@@ -20,11 +29,6 @@ const model = await writeTinyModel(scratch());
 const first = scratch();
 await learn(first, 'bridge', { model });
 
-function copyOf(from: string) {
-  const project = scratch();
-  cpSync(from, project, { recursive: true });
-  return project;
-}
 const afterBridge = () => copyOf(first);
 
 /** Four steps an epoch, with dev rows enough to stop on, and a random choice after the last. */
@@ -102,6 +106,59 @@ describe('a stopped task', () => {
     expect(await rollBack(project, 'harbour')).toMatchObject({ undone: ['harbour'] });
     expect(contentsOf(project)).toEqual(contentsOf(first));
     await expect(resume(project)).rejects.toThrow('nothing to resume');
+  });
+
+  test('that is given up stays until another job takes its place', async () => {
+    const project = await stopped();
+    const before = contentsOf(project);
+    const givingUp = 'harbour';
+    await expect(learn(project, 'river', { givingUp, data: 'nosuch.jsonl' })).rejects.toThrow(
+      'nosuch',
+    );
+    await expect(importModel(project, scratch(), silent, { givingUp })).rejects.toThrow(
+      'holds no model',
+    );
+    expect(contentsOf(project)).toEqual(before);
+    await learn(project, 'river', { givingUp });
+    expect(await readUnfinished(project)).toBeUndefined();
+    expect(
+      readdirSync(join(project, '.uqg/learned')).filter((it) => /^task-/.test(it)),
+    ).toHaveLength(2);
+  });
+
+  test.each([
+    ['between two steps', 6],
+    ['in the check of the dev rows', 0],
+  ])('by a cancel %s loses no step, though no checkpoint was due', async (_, step) => {
+    const [project, stop, steps] = [afterBridge(), new AbortController(), [] as number[]];
+    const onEvent = (event: TrainEvent) => {
+      if (event.event === 'step' && steps.push(event.step) === step) stop.abort();
+    };
+    const progress = ({ activity }: { activity: string }) => {
+      if (step === 0 && activity.includes('dev rows')) stop.abort();
+    };
+    const dev = step === 0 ? { data: taskAbout('harbour', 12, 40) } : {};
+    const request = { ...HARBOUR, ...dev, checkpointSeconds: 3600, stop: stop.signal };
+    await expect(
+      learn(project, 'harbour', request, onEvent, { ...silent, progress }),
+    ).rejects.toThrow('Stopped');
+    await resume(project, (event) => event.event === 'step' && steps.push(event.step));
+    expect(steps).toEqual(Array.from({ length: 12 }, (_, at) => at + 1));
+    const whole = step === 0 ? afterBridge() : unbroken;
+    if (step === 0) await learn(whole, 'harbour', { ...HARBOUR, ...dev });
+    expect(await weightsOf(project)).toBe(await weightsOf(whole));
+  });
+
+  test('does not replay a row that has been excluded since', async () => {
+    const project = await stopped(5);
+    const [{ id }] = await replayRows(project);
+    await new ReplayLister().mark(project, 'bridge', id, 'excluded');
+    const replayed: Record<number, number> = {};
+    await resume(project, (event) => {
+      if (event.event === 'step')
+        replayed[event.epoch] = (replayed[event.epoch] ?? 0) + event.replayed;
+    });
+    expect(replayed).toEqual({ 2: 3, 3: 3 });
   });
 
   test('gives way before its first checkpoint', async () => {

@@ -6,13 +6,14 @@ import {
   truncateSync,
   writeFileSync,
 } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { ReplayLister } from '../../server/learning/replay-listing';
 import { learnedTasks, questionsToLearn, replayRows } from '../../server/project/learned';
 import { Reviews } from '../../server/project/reviews';
 import { rollBack } from '../../server/project/rollback';
 import { changeSet, readSets } from '../../server/project/sets';
+import { accept as acceptRows } from '../project/questions';
 import { commandLine } from '../support/command-line';
 import { commit, git } from '../support/git';
 import { contentsOf, learn, weightsOf } from '../support/learning';
@@ -25,13 +26,8 @@ const uqg = await commandLine(here);
 const model = await writeTinyModel(scratch());
 
 async function accept(project: string, subject: string) {
-  const reviews = new Reviews(project);
   await changeSet(project, subject, { targets: { abstractive: 3 } });
-  for (const row of rowsAbout(subject, 3)) {
-    const question = { ...row, question: row.question!, score: -1, truncated: false };
-    const { id } = (await reviews.suggest(question, subject, subject))!.record;
-    await reviews.decide({ id, status: 'accepted' }, subject);
-  }
+  await acceptRows(project, rowsAbout(subject, 3), subject);
 }
 
 test('two clones review and train, merge with no conflict, and a third is offered training', async () => {
@@ -85,7 +81,9 @@ describe('a continuable model', async () => {
     expect(exported.status).toBe(0);
     expect(readFileSync(join(here, 'carried/README.md'), 'utf8')).toContain('mind their licences');
     const [laptop, home] = [scratch(), scratch()];
-    expect(importInto(laptop).rows).toEqual([{ base: model, tasks: ['bridge', 'harbour'] }]);
+    expect(importInto(laptop).rows).toEqual([
+      { base: join(laptop, basename(model)), tasks: ['bridge', 'harbour'] },
+    ]);
     expect(await learnedTasks(laptop)).toEqual(await learnedTasks(trainer));
     expect(await replayRows(laptop)).toEqual(await replayRows(trainer));
 

@@ -47,9 +47,12 @@ export function recorder() {
 }
 
 function processes() {
-  const lines = execFileSync('ps', ['-A', '-o', 'pid=,ppid=,stat='], { encoding: 'utf8' })
-    .trim()
-    .split('\n');
+  const listing = 'Get-CimInstance Win32_Process | % { "$($_.ProcessId) $($_.ParentProcessId) R" }';
+  const [program, ...words] =
+    process.platform === 'win32'
+      ? ['powershell.exe', '-NoProfile', '-Command', listing]
+      : ['ps', '-A', '-o', 'pid=,ppid=,stat='];
+  const lines = execFileSync(program!, words, { encoding: 'utf8' }).trim().split('\n');
   return lines
     .map((line) => line.trim().split(/\s+/))
     .filter(([, , state]) => !state!.startsWith('Z'))

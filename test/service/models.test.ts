@@ -1,9 +1,10 @@
-import { writeFileSync } from 'node:fs';
+import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { learnTask } from '../../server/learning/learn-task';
 import { replayRows } from '../../server/project/learned';
 import { Reviews } from '../../server/project/reviews';
+import { RunReader } from '../../server/project/run-log';
 import {
   Decide,
   Estimate,
@@ -12,6 +13,7 @@ import {
   ListReplay,
   ListSets,
   Overview,
+  Resume,
   Train,
   type Wanted,
 } from '../../server/protocol';
@@ -22,6 +24,8 @@ import { writeTinyModel } from '../support/tiny-model';
 import { forkServer, isRunning, recorder } from './forked';
 
 const PATIENTLY = { timeout: 120_000 };
+/** Windows cannot freeze a process. */
+const withSignals = it.skipIf(process.platform === 'win32');
 let model: string;
 beforeAll(async () => void (model = await writeTinyModel(scratch())));
 
@@ -59,7 +63,9 @@ async function startTraining({ server, options }: ReturnType<typeof start>) {
     .catch((error: unknown) => error);
   await expect.poll(() => listener.heard('training').length, PATIENTLY).toBeGreaterThan(1);
   const [trainer] = server.workers();
-  return { outcome, cancel: listener.cancel, trainer: trainer! };
+  const steps = () =>
+    listener.heard('training').flatMap(({ event }) => (event.event === 'step' ? event.step : []));
+  return { outcome, cancel: listener.cancel, trainer: trainer!, steps };
 }
 
 /** Makes a worker as deaf as one in the middle of a long model call. */
@@ -111,7 +117,7 @@ describe('generation', () => {
     expect(await workerFor(2)).not.toBe(second);
   });
 
-  it('is cancelled while it runs or waits its turn, and works again', async () => {
+  withSignals('is cancelled while it runs or waits its turn, and works again', async () => {
     const { server, wanted } = start();
     await server.ask(Generate, wanted);
     freeze(server.workers()[0]!);
@@ -128,20 +134,23 @@ describe('generation', () => {
     expect(await server.ask(Generate, wanted)).toMatchObject({ added: 1 });
   });
 
-  it('answers a short job in a second worker while a long one holds the first', async () => {
-    const { server, wanted } = start();
-    await server.ask(Generate, wanted);
-    freeze(server.workers()[0]!);
-    const listener = recorder();
-    const subject = { ...wanted.subject, count: 100 };
-    const long = server.ask(Generate, { ...wanted, subject }, listener).catch(() => undefined);
-    await server.ask(ListSets, wanted.options);
-    expect(await server.ask(Generate, { ...wanted, set: 'other' })).toMatchObject({ added: 1 });
-    expect(server.workers()).toHaveLength(2);
-    listener.cancel();
-    await long;
-    await expect.poll(server.workers, PATIENTLY).toEqual([]);
-  });
+  withSignals(
+    'answers a short job in a second worker while a long one holds the first',
+    async () => {
+      const { server, wanted } = start();
+      await server.ask(Generate, wanted);
+      freeze(server.workers()[0]!);
+      const listener = recorder();
+      const subject = { ...wanted.subject, count: 100 };
+      const long = server.ask(Generate, { ...wanted, subject }, listener).catch(() => undefined);
+      await server.ask(ListSets, wanted.options);
+      expect(await server.ask(Generate, { ...wanted, set: 'other' })).toMatchObject({ added: 1 });
+      expect(server.workers()).toHaveLength(2);
+      listener.cancel();
+      await long;
+      await expect.poll(server.workers, PATIENTLY).toEqual([]);
+    },
+  );
 
   it('names a missing model as a foreseen failure', async () => {
     const { server, options, wanted } = start();
@@ -190,7 +199,7 @@ describe('training', () => {
     expect((await replayRows(project)).map(({ id }) => id)).not.toContain(rejectedElsewhere);
   });
 
-  it('holds up neither reviews, generation nor its own cancellation', async () => {
+  withSignals('holds up neither reviews, generation nor its own cancellation', async () => {
     const started = start();
     const { server, project, options, wanted } = started;
     const [id] = await suggest(project, 1);
@@ -208,12 +217,33 @@ describe('training', () => {
     expect(await server.ask(Overview, { project })).toMatchObject({ tasks: [{ name: 'next' }] });
   });
 
+  it('takes a checkpoint when it is cancelled, and says where it will resume', async () => {
+    const started = start();
+    const { server, project, options } = started;
+    const { outcome, cancel, steps } = await startTraining(started);
+    await expect.poll(() => steps().length, PATIENTLY).toBeGreaterThan(20);
+    cancel();
+    expect(await outcome).toMatchObject({ code: Failure.cancelled });
+    const last = steps().at(-1)!;
+    const { unfinished } = await server.ask(Overview, { project });
+    expect(unfinished!.resumesFrom).toBe(`step ${last}, in epoch 1`);
+    expect(existsSync(join(project, '.uqg/learned/trainer.lock'))).toBe(false);
+    expect(await new RunReader(project).read()).toMatchObject({ state: 'stopped' });
+
+    const listener = recorder();
+    const resumed = server.ask(Resume, options, listener).catch(() => undefined);
+    await expect.poll(() => listener.heard('training').length, PATIENTLY).toBeGreaterThan(1);
+    listener.cancel();
+    await resumed;
+    expect(listener.heard('training')[1]!.event).toMatchObject({ step: last + 1 });
+  });
+
   it('says so when its process is killed', async () => {
     const { outcome, trainer } = await startTraining(start());
     process.kill(trainer, 'SIGKILL');
     expect(await outcome).toMatchObject({
       code: Failure.expected,
-      message: expect.stringContaining('SIGKILL'),
+      message: expect.stringMatching(/worker process stopped \((SIGKILL|exit code)/),
     });
   });
 

@@ -1,10 +1,11 @@
 import { createHash } from 'node:crypto';
-import { readdirSync, readFileSync, statSync } from 'node:fs';
-import { join } from 'node:path';
+import { cpSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { join, sep } from 'node:path';
 import { learnTask, resumeTask } from '../../server/learning/learn-task';
 import type { TrainEvent, TrainRequest } from '../../server/learning/task';
 import { openTasks } from '../../server/project/learned';
 import { silent } from '../../server/reporter';
+import { scratch } from './scratch';
 import { taskAbout } from './tasks';
 
 const MACHINE = { device: 'cpu', threads: 1, checkpointSeconds: 0 } as const;
@@ -53,6 +54,24 @@ export function contentsOf(folder: string) {
     (file) => statSync(join(folder, file)).isFile() && !file.endsWith('run.jsonl'),
   );
   return Object.fromEntries(
-    files.map((file) => [file, readFileSync(join(folder, file), 'base64')]),
+    files.map((file) => [file.replaceAll(sep, '/'), readFileSync(join(folder, file), 'base64')]),
   );
+}
+
+/** The ids of the reviewed questions that the tasks took. */
+export async function learnedIds(project: string) {
+  const provenances = (await openTasks(project)).map(({ folder }) => folder.readProvenance());
+  return new Set((await Promise.all(provenances)).flatMap(({ questions }) => questions));
+}
+
+/** All that the files under a folder say. */
+export function textUnder(folder: string) {
+  const texts = Object.values(contentsOf(folder)).map((bytes) => Buffer.from(bytes, 'base64'));
+  return texts.join('\n');
+}
+
+export function copyOf(from: string) {
+  const project = scratch();
+  cpSync(from, project, { recursive: true });
+  return project;
 }

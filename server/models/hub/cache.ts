@@ -1,7 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { existsSync, readFileSync, statSync } from 'node:fs';
-import { copyFile, mkdir, rename, rm, symlink, writeFile } from 'node:fs/promises';
+import { copyFile, mkdir, rm, symlink, writeFile } from 'node:fs/promises';
 import { dirname, join, relative } from 'node:path';
+import { renameWhenFree } from '../../project/atomic';
 import type { HubFile } from './client';
 import { cacheFolder } from './settings';
 
@@ -68,7 +69,7 @@ async function place(path: string, make: (draft: string) => Promise<void>): Prom
   const draft = `${path}.${randomUUID()}.tmp`;
   try {
     await make(draft);
-    await rename(draft, path);
+    await renameWhenFree(draft, path);
   } finally {
     await rm(draft, { force: true });
   }

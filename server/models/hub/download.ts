@@ -1,7 +1,8 @@
 import { createHash } from 'node:crypto';
 import { createReadStream } from 'node:fs';
-import { open, rename, rm, stat } from 'node:fs/promises';
+import { open, rm, stat } from 'node:fs/promises';
 import { ExpectedError } from '../../errors';
+import { renameWhenFree } from '../../project/atomic';
 import type { HubClient, HubFile } from './client';
 import { claimPartial, releasePartial, removeAbandoned } from './partial';
 import { networkSettings } from './refusals';
@@ -25,7 +26,7 @@ export async function download(
           `It was discarded. Try again; if this repeats, check ${networkSettings()}.`,
       );
     }
-    await rename(partial, blob);
+    await renameWhenFree(partial, blob);
   } finally {
     await releasePartial(blob, partial);
   }

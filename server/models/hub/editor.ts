@@ -3,7 +3,7 @@ export type HttpSection = Record<string, unknown>;
 
 let section: HttpSection | undefined;
 
-/** Downloads that begin after this follow the editor's settings, and their messages name them. */
+/** Downloads that begin after this follow the editor's settings. */
 export function followEditor(http: HttpSection | undefined): void {
   section = http;
 }

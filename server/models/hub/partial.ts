@@ -1,9 +1,10 @@
 import { randomBytes } from 'node:crypto';
 import { existsSync, readdirSync, statSync } from 'node:fs';
-import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
+import { mkdir, rm, writeFile } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import { hasCode } from '../../errors';
 import { isRunning } from '../../processes';
+import { renameWhenFree } from '../../project/atomic';
 
 // An unfinished download carries its writer's process id in its name, and changes hands by an atomic
 // rename. So two processes never write one file, and there is no lock to wait for or to go stale.
@@ -17,7 +18,7 @@ export async function claimPartial(blob: string): Promise<string> {
   const mine = partialOf(blob, process.pid);
   for (const { path } of abandoned(blob)) {
     try {
-      await rename(path, mine);
+      await renameWhenFree(path, mine);
       return mine;
     } catch (error) {
       if (!hasCode(error, 'ENOENT')) throw error;
@@ -29,7 +30,7 @@ export async function claimPartial(blob: string): Promise<string> {
 
 /** Leaves what was fetched for the next try, in this process or another. */
 export async function releasePartial(blob: string, partial: string): Promise<void> {
-  if (existsSync(partial)) await rename(partial, partialOf(blob, NOBODY));
+  if (existsSync(partial)) await renameWhenFree(partial, partialOf(blob, NOBODY));
 }
 
 export async function removeAbandoned(blob: string): Promise<void> {

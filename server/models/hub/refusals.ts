@@ -1,6 +1,7 @@
 // Says what a failed request means for the author.
+import { advice } from '../../advice';
 import { ExpectedError, InputError, messageOf } from '../../errors';
-import { either, giveFolder } from './remedies';
+import { giveFolder } from './remedies';
 import { PassingError } from './retries';
 import { followsEditorProxy } from './route';
 import { type Token, tokenPath } from './settings';
@@ -35,7 +36,7 @@ export function explain({ model, host, atEndpoint, status, header, token }: Refu
   if (status === 401 || status === 403) {
     const remedy = token
       ? `check that the token in ${token.place} is valid and may read it`
-      : `save a token that may read it in ${tokenPath()}${either('', ', or set HF_TOKEN')}`;
+      : `save a token that may read it in ${tokenPath()}${advice({ editor: '', terminal: ', or set HF_TOKEN' })}`;
     if (code === 'GatedRepo') {
       return new InputError(
         `${answered}: the model is gated. Accept its terms on its page, and ${remedy}.`,
@@ -81,10 +82,10 @@ export function explainSilence(model: string, host: string, error: unknown): Err
   }
   const { code = '', message } = rootOf(error);
   if (UNTRUSTED.test(code)) {
-    const remedy = either(
-      'leave the setting http.systemCertificates on, and run Restart Server',
-      'or name its file in NODE_EXTRA_CA_CERTS',
-    );
+    const remedy = advice({
+      editor: 'leave the setting http.systemCertificates on, and run Restart Server',
+      terminal: 'or name its file in NODE_EXTRA_CA_CERTS',
+    });
     return new ExpectedError(
       `${failed}: a certificate on the way is not trusted (${message}). If your network inspects ` +
         `traffic, add its root certificate to the system's, ${remedy}.`,
@@ -99,12 +100,12 @@ export function explainSilence(model: string, host: string, error: unknown): Err
 
 /** What decides where a request goes. */
 export function networkSettings(): string {
-  return `${proxySetting()} and ${either('the environment variable ', '')}HF_ENDPOINT`;
+  return `${proxySetting()} and ${advice({ editor: 'the environment variable ', terminal: '' })}HF_ENDPOINT`;
 }
 
 function proxySetting(): string {
   if (followsEditorProxy()) return 'the setting http.proxy';
-  return either('HTTPS_PROXY (http.proxySupport is off)', 'HTTPS_PROXY');
+  return advice({ editor: 'HTTPS_PROXY (http.proxySupport is off)', terminal: 'HTTPS_PROXY' });
 }
 
 function wayRound(host: string): string {

@@ -1,8 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
+import { advice } from '../../advice';
 import { ExpectedError, hasCode, messageOf } from '../../errors';
-import { afterVariable, either } from './remedies';
+import { afterVariable } from './remedies';
 
 // The variables and defaults are those of Python's huggingface_hub, so that both share one cache.
 
@@ -40,7 +41,7 @@ export function token(): Token | undefined {
     return value ? { value, place: path } : undefined;
   } catch (error) {
     if (hasCode(error, 'ENOENT', 'ENOTDIR')) return undefined;
-    const other = either('delete it', 'set HF_TOKEN');
+    const other = advice({ editor: 'delete it', terminal: 'set HF_TOKEN' });
     throw new ExpectedError(`Cannot read ${path}: ${messageOf(error)}. Mend it, or ${other}.`);
   }
 }
