@@ -39,7 +39,9 @@ export function splitsAmong(names: string[], { words }: { words: boolean }): Map
   return new Map(
     names.flatMap((name) => {
       const stem = name.replace(/\.[a-z]\w*(\.gz)?$/i, '');
-      const split = splitNamed(stem) ?? (counts ? splitInWords(name) : undefined);
+      // MCTest's "mc160.test.tsv" has it as an extension.
+      const whole = splitNamed(stem) ?? splitOfWord(/\.(\w+)$/.exec(stem)?.[1] ?? '');
+      const split = whole ?? (counts ? splitInWords(name) : undefined);
       return split ? [[name, split]] : [];
     }),
   );

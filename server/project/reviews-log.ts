@@ -157,7 +157,7 @@ export class ReviewLogs {
     const files = [];
     for (const folder of shelves.map((shelf) => this.folders[shelf])) {
       const names = await readdir(folder).catch((error: unknown) => {
-        if (hasCode(error, 'ENOENT')) return [];
+        if (hasCode(error, 'ENOENT', 'ENOTDIR')) return [];
         throw error;
       });
       const logs = names.filter((name) => name.endsWith('.jsonl')).sort();

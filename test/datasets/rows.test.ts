@@ -249,11 +249,11 @@ describe('columns', () => {
 });
 
 test('a split is found among other words, and an unknown one is warned of once', async () => {
-  const splits = ['Test set.', 'ｄｅｖ', '', 'holdout', 'tset'];
+  const splits = ['Test set.', 'ｄｅｖ', '', 'holdout', 'tset', 'trian'];
   const row = { passage: CAFE, question: 'When?', answer: '1974' };
   const { examples, warnings } = await rows(splits.map((split) => ({ ...row, split })));
-  expect(examples.map(({ split }) => split ?? 'none').join()).toBe('test,dev,none,none,none');
-  expect(warnings).toEqual([expect.stringContaining('line 4 has the split "holdout"')]);
+  expect(examples.map(({ split }) => split ?? 'none').join()).toBe('test,dev,none,test,none,none');
+  expect(warnings).toEqual([expect.stringContaining('line 5 has the split "tset"')]);
 });
 
 test('an unknown format is warned of once, and inferred', async () => {

@@ -79,7 +79,7 @@ describe('what is written is read back', () => {
       split: fc.constantFrom(...SPLITS),
       origin: fc.constantFrom('model' as const, 'edited' as const, 'human' as const),
       reviewer: text,
-      source: fc.record({ file: text, start: fc.nat(), end: fc.nat() }),
+      source: fc.record({ file: text.map((name) => `./${name}`), start: fc.nat(), end: fc.nat() }),
     },
     { requiredKeys: ['source'] },
   );
@@ -119,7 +119,8 @@ describe('what is written is read back', () => {
       question: 'What? ',
       source: { file: 'a' },
     });
-    expect((await read((await written([example], 'jsonl')).file)).examples).toEqual([example]);
+    const { examples } = await read((await written([example], 'jsonl')).file);
+    expect(without(examples)).toEqual([example]);
   });
 });
 
@@ -296,7 +297,10 @@ test.each<[OutputLayout, Partial<Example>, string]>([
 test('an export in which no row fits leaves the old file alone', async () => {
   const out = folderOf({ 'a.json': 'old' });
   await expect(
-    writeDataset(join(out, 'a.json'), () => [record({ format: 'boolean' })], { to: 'squad' }),
+    writeDataset(join(out, 'a.json'), () => [record({ format: 'boolean' })], {
+      to: 'squad',
+      force: true,
+    }),
   ).rejects.toThrow(/only extractive/);
   expect(readdirSync(out).map((name) => readFileSync(join(out, name), 'utf8'))).toEqual(['old']);
 });

@@ -6,9 +6,11 @@ import { promisify } from 'node:util';
 import type { Frame, Locator } from 'playwright-core';
 import { expect, inject, test } from 'vitest';
 import { learnTask } from '../../server/learning/learn-task';
+import { hasCheckpoint } from '../../server/project/checkpoints';
 import { baseModelOf } from '../../server/project/current-model';
 import { learnedTasks, replayRows } from '../../server/project/learned';
 import { Reviews } from '../../server/project/reviews';
+import { readUnfinished } from '../../server/project/unfinished';
 import { silent } from '../../server/reporter';
 import { scratch } from '../support/scratch';
 import { jsonLines, rowsAbout, taskAbout } from '../support/tasks';
@@ -145,6 +147,10 @@ describeInstalled(
       expect(await page.getByRole('article').first().innerText()).toContain('<img src=x>');
       expect(await page.locator('img, a').count()).toBe(0);
 
+      // The second of these takes the first back, though the page has not heard of that yet.
+      await page.evaluate(
+        `for (const key of 'xx') dispatchEvent(new KeyboardEvent('keydown', { key }))`,
+      );
       for (const key of ['x', 'j', 'p']) await keyboard.press(key);
       await item('11 rows, 1 pinned, 1 excluded').waitFor();
       expect((await replayRows(project)).map(({ id }) => id)).toEqual(before.slice(1));
@@ -194,10 +200,25 @@ describeInstalled(
       await workbench.notification(/Learning "river".*left in all/).waitFor();
       await workbench.screenshot('training live');
       expect(await workbench.violations(page)).toEqual([]);
+      await page.getByText(/: \d{2,} of \d+ steps/).waitFor();
       await press(page, 'Cancel');
       await page.getByText('The run of "river" was stopped').waitFor();
 
-      await workbench.type('Unified QG: Train Next Task');
+      await page.getByText(/It goes on from step \d+, in epoch 1/).waitFor();
+
+      // Giving it up deletes nothing while the author can still back out.
+      const giveUp = async () => {
+        await workbench.type('Unified QG: Train Next Task');
+        await workbench.page
+          .getByRole('dialog')
+          .getByRole('button', { name: 'Give It Up' })
+          .click();
+        await workbench.choice('Set a Time Budget').waitFor();
+      };
+      await giveUp();
+      await workbench.input.press('Escape');
+      expect(hasCheckpoint((await readUnfinished(project))!.folder)).toBe(true);
+      await giveUp();
       await workbench.pick('Set a Time Budget');
       await workbench.asked('how many minutes');
       await workbench.input.fill('0.0001');
@@ -209,6 +230,24 @@ describeInstalled(
       await page.getByText('of 6,000, to fit').waitFor();
       await item('river.jsonl').waitFor({ state: 'detached' });
       await workbench.notification('Learned "river" from 16 rows').waitFor();
+    });
+
+    test('asks before it queues a learned dataset, and has its page back after a reload', async () => {
+      const { workbench, project } = editor;
+      await workbench.type('Unified QG: Add Dataset to Queue');
+      await workbench.pick('A dataset file');
+      await expect.poll(() => workbench.input.inputValue()).toContain(project);
+      await workbench.choosePath(join(project, 'river.jsonl'), 'river.jsonl');
+      await workbench.page
+        .getByRole('dialog')
+        .getByText('is learned already, as "river"')
+        .waitFor();
+      await workbench.page.keyboard.press('Escape');
+      await Promise.all([
+        workbench.page.waitForEvent('load'),
+        workbench.type('Developer: Reload Window'),
+      ]);
+      await heading(await workbench.frameOf('training'), 'Task 3: river');
     });
 
     test('rebuilds on another model, though a page takes the focus from its picker', async () => {

@@ -33,7 +33,7 @@ const PATIENTLY = { timeout: 60_000 };
 describeInstalled(
   'recovery',
   {
-    files: { 'notes.md': '' },
+    files: { 'notes.md': '', 'bridge.jsonl': '' },
     settings: { 'unifiedQg.device': 'cpu', 'unifiedQg.threads': 1, 'unifiedQg.model': model },
     prepare,
   },
@@ -45,7 +45,7 @@ describeInstalled(
       const { workbench, project } = editor;
       await workbench.type('View: Show Unified QG');
       const notice = workbench.notification(/uses the base model.*1 accepted question/);
-      await item(/bridge.*unfinished/).waitFor();
+      await item(/bridge.*unfinished, resumes from step 3/).waitFor();
       await notice.waitFor();
       await workbench.screenshot('unfinished');
       await notice.getByRole('button', { name: 'Train' }).click();
@@ -78,10 +78,18 @@ describeInstalled(
         .click();
       await expect.poll(() => learnedTasks(project), PATIENTLY).toEqual([]);
 
+      // Another dataset is queued under the name of the task that is coming.
+      await workbench.type('Unified QG: Add Dataset to Queue');
+      await workbench.pick('A dataset file');
+      await expect.poll(() => workbench.input.inputValue()).toContain(project);
+      await workbench.choosePath(join(project, 'bridge.jsonl'), 'bridge.jsonl');
+      await item('bridge.jsonl').waitFor();
+
       await workbench.type('Unified QG: Import Model');
       await expect.poll(() => workbench.input.inputValue()).toContain(project);
       await workbench.choosePath(`${folder}/`, 'continuable');
       await workbench.notification('with 1 new task').waitFor();
+      await item(/bridge-2.*bridge\.jsonl/).waitFor();
     });
 
     test('a dead server restarts, but not for ever', async () => {

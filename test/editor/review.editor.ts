@@ -307,7 +307,7 @@ describeInstalled('the review page', project, (editor) => {
 
     await workbench.type("Unified QG: Review This Passage's Questions");
     await shows('header', 'One passage');
-    await shows('.changed', 'Long ago, three keepers lived');
+    await shows('.changed ins', 'Long ago, three');
     await workbench.screenshot('review changed');
     await press('c', 'Tab');
     await type('three');

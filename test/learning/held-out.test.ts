@@ -156,7 +156,7 @@ describe('after a first task', async () => {
     );
     const fresh = await accept(project, rowsAbout('city', 2));
     await learn(project, 'city', { data: await questionsToLearn(project) });
-    expect(await learnedIds(project)).toEqual(new Set(fresh));
+    expect(await learnedIds(project)).toEqual(new Set([...ids(rows), ...fresh]));
   });
 
   test("a large set's export holds out what its task did, and that stays held out", async () => {

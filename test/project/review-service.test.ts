@@ -173,7 +173,7 @@ test('passages are found again in a document that was edited, and in one that wa
   const place = () => server.ask(protocol.PlaceOf, { project, file: { path }, id: ids[0]! });
   expect(await place()).toMatchObject({ state: 'same', line: 1 });
   rmSync(path);
-  expect(await place()).toEqual({ state: 'gone' });
+  expect(await place()).toEqual({ state: 'missing' });
 });
 
 test("a dataset's passage is found on the line that its row has moved to", async () => {

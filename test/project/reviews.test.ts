@@ -127,7 +127,7 @@ describe('suggestions', () => {
     expect(await reviews.suggest(suggestion(), 'one', 'exam')).toMatchObject({ set: 'exam' });
   });
 
-  it('name their source from the project, and never outside it', async () => {
+  it('name their source from the project, and one outside it in this clone alone', async () => {
     const project = scratch();
     const reviews = new Reviews(project);
     await reviews.suggest(
@@ -138,12 +138,13 @@ describe('suggestions', () => {
       suggestion({ question: 'When?', source: { file: join(project, '../c.md') } }),
       'one',
     );
+    const outside = { file: join(project, '../c.md') };
     const sources = async () => (await reopened(project)).map(({ record }) => record.source);
-    expect(await sources()).toEqual([{ file: 'a/b.md', line: 3 }, undefined]);
+    expect(await sources()).toEqual([{ file: 'a/b.md', line: 3 }, outside]);
 
     const log = logsOf(project)[0]!;
     writeFileSync(log, readFileSync(log, 'utf8').replace('a/b.md', '../b.md'));
-    expect(await sources()).toEqual([undefined, undefined]);
+    expect(await sources()).toEqual([undefined, outside]);
   });
 });
 

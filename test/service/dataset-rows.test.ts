@@ -41,7 +41,7 @@ test('a generated question is exported with the id, the split and the columns of
     { id: 'a', passage, answer: '1874', split: 'test', level: 'easy' },
     {
       id: 'b',
-      passage: ISLAND.split('\n\n').find((part) => part.length > 150),
+      passage: ISLAND.ferry,
       split: 'dev',
       level: 'hard',
     },

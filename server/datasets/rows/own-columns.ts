@@ -17,7 +17,7 @@ export function ownColumnsOf(
   const { parts, unused } = columns;
   const written = [
     ...ALWAYS_WRITTEN,
-    ...(['question', 'answer'] as const).filter((part) => parts[part]),
+    ...(['question', 'answer', 'split'] as const).filter((part) => parts[part]),
   ];
   const spare = unused.filter((name) => !written.includes(name));
   const free = new Set(columnsOf([...written, ...spare]).unused);
