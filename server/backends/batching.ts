@@ -1,6 +1,6 @@
 import type { Pair } from './backend';
 import { costOf } from './cost';
-import type { Network } from './ops';
+import { allShapes, type Network } from './ops';
 
 /**
  * No tensor may pass this size. It is WebGPU's default limit on a buffer binding, and beyond it
@@ -20,8 +20,30 @@ export function mostLogits(network: Network): number {
   return Math.floor(MAX_TENSOR_BYTES / (4 * network.vocabulary));
 }
 
-/** Cuts pairs into runs of like length that each fit `budget` bytes. Returns their indices. */
-export function microBatches(network: Network, pairs: readonly Pair[], budget: number): number[][] {
+/** The bytes of the largest tensor in a pass: attention scores, logits or a layer's output. */
+export function largestTensor(network: Network, pairs: readonly Pair[]): number {
+  const { heads, vocabulary } = network;
+  let [longest, sources, targets] = [0, 0, 0];
+  for (const { inputIds, targetIds } of pairs) {
+    longest = Math.max(longest, inputIds.length, targetIds.length);
+    sources += inputIds.length;
+    targets += targetIds.length;
+  }
+  const widths = [...allShapes(network).values()].flat().filter((width) => width !== vocabulary);
+  const layer = Math.max(sources, targets) * Math.max(...widths);
+  return 4 * Math.max(pairs.length * heads * longest ** 2, targets * vocabulary, layer);
+}
+
+/**
+ * Cuts pairs into runs of like length that each fit `budget` bytes, with no tensor over
+ * `tensorBytes`. Returns their indices.
+ */
+export function microBatches(
+  network: Network,
+  pairs: readonly Pair[],
+  budget: number,
+  tensorBytes = MAX_TENSOR_BYTES,
+): number[][] {
   const bytes = pairs.map(
     (pair) =>
       costOf(network, { source: pair.inputIds.length, target: pair.targetIds.length }).bytes,
@@ -29,26 +51,21 @@ export function microBatches(network: Network, pairs: readonly Pair[], budget: n
   // Equal parts: a full one followed by a sliver would pay the same fixed costs for more memory.
   const total = bytes.reduce((sum, size) => sum + size, 0);
   const share = total / Math.ceil(total / budget);
-  const targetLimit = mostLogits(network);
 
   const batches: number[][] = [];
-  let held = { rows: [] as number[], bytes: Infinity, targets: 0, longest: 0 };
+  let held = { rows: [] as number[], bytes: Infinity };
   for (const index of byLength(pairs.map((pair) => pair.inputIds))) {
-    const { inputIds, targetIds } = pairs[index]!;
-    const length = Math.max(inputIds.length, targetIds.length);
+    const grown = [...held.rows, index].map((row) => pairs[row]!);
     const fits =
       held.bytes < share &&
       held.bytes + bytes[index]! <= budget &&
-      held.targets + targetIds.length <= targetLimit &&
-      scoresFit(network, held.rows.length + 1, Math.max(held.longest, length));
+      largestTensor(network, grown) <= tensorBytes;
     if (!fits) {
-      held = { rows: [], bytes: 0, targets: 0, longest: 0 };
+      held = { rows: [], bytes: 0 };
       batches.push(held.rows);
     }
     held.rows.push(index);
     held.bytes += bytes[index]!;
-    held.targets += targetIds.length;
-    held.longest = Math.max(held.longest, length);
   }
   return batches;
 }

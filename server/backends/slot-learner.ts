@@ -29,6 +29,8 @@ export interface Slots {
 
 /** The model, run on one micro-batch. Both give the loss of each target token, end to end. */
 export interface Passes {
+  /** The largest tensor that a micro-batch should make. Absent: the most that any device takes. */
+  readonly tensorBytes?: number;
   forward(batch: readonly Pair[]): Promise<Float32Array>;
   /** Also adds the gradient of their sum to the `gradient` slot. */
   backward(batch: readonly Pair[], dropout?: Random): Promise<Float32Array>;
@@ -119,6 +121,7 @@ export class SlotLearner implements Learner {
   }
 
   private microBatches(pairs: readonly Pair[]): number[][] {
-    return microBatches(this.network, pairs, this.options.microBatchBytes ?? MICRO_BATCH_BYTES);
+    const budget = this.options.microBatchBytes ?? MICRO_BATCH_BYTES;
+    return microBatches(this.network, pairs, budget, this.passes.tensorBytes);
   }
 }

@@ -44,7 +44,7 @@ export class OnnxBackend implements Backend {
     let product = graph.input('x');
     for (let done = 0; done < products; done++) product = graph.gemm('abt', product, 'x');
     const outputs = [graph.reduce('Sum', product, 1)];
-    const session = await this.runtime.session(graph, { outputs });
+    const session = await this.runtime.session(graph, { outputs, arena: true });
     const x = this.runtime.floats(new Float32Array(size ** 2).fill(1 / size), [size, size]);
     const speed = await probeSpeed(() => run(session, { x }));
     await this.runtime.release(session);

@@ -1,12 +1,13 @@
 import type { Continuations, Decoder, Decoding, DecodingStep, Weights } from '../backend';
-import { collectGarbage } from '../garbage';
+import { byLength, largestTensor } from '../batching';
 import type { EncoderDecoder } from '../ops';
+import { GuardedSession, tensorLimit } from './arena';
 import { buildDecoderGraphs, type DecoderGraphs, memoryInput } from './decoder-graphs';
 import { withFixedWeights } from './fixed-weights';
 import { groupsOf, keyMaskOf, rectangle, streamFeeds } from './packing';
 import { MASKED } from './position-bias';
 import { openResidence, type Residence } from './residence';
-import type { Feeds, Runtime, Session, Tensor } from './runtime';
+import type { Feeds, Runtime, Tensor } from './runtime';
 
 export class OnnxDecoder implements Decoder {
   private constructor(
@@ -14,43 +15,60 @@ export class OnnxDecoder implements Decoder {
     readonly residence: Residence,
     readonly network: EncoderDecoder,
     readonly graphs: DecoderGraphs,
-    private readonly encoder: Session,
-    readonly stepper: Session,
+    private readonly encoder: GuardedSession,
+    readonly stepper: GuardedSession,
   ) {}
 
-  static create(runtime: Runtime, network: EncoderDecoder, weights: Weights): Promise<OnnxDecoder> {
-    return withFixedWeights(runtime, network, weights, async (opsOf) => {
-      const residence = await openResidence(runtime);
-      const [encoderGraph, stepGraph] = [runtime.graph(), runtime.graph()];
-      const graphs = buildDecoderGraphs(network, opsOf, encoderGraph, stepGraph);
-      let encoder: Session | undefined;
-      try {
-        encoder = await residence.session(encoderGraph, [], graphs.memory);
-        collectGarbage();
-        const stepper = await residence.session(
-          stepGraph,
-          [graphs.tokens, graphs.logProbabilities],
-          graphs.cache.map(({ present }) => present),
-        );
-        return new OnnxDecoder(runtime, residence, network, graphs, encoder, stepper);
-      } catch (error) {
-        if (encoder) await runtime.release(encoder);
-        await residence.dispose();
-        throw error;
-      }
-    });
+  static async create(
+    runtime: Runtime,
+    network: EncoderDecoder,
+    weights: Weights,
+  ): Promise<OnnxDecoder> {
+    const residence = await openResidence(runtime);
+    // Every build gives its tensors the same names.
+    let graphs!: DecoderGraphs;
+    const open = (part: 'encoder' | 'stepper'): Promise<GuardedSession> =>
+      GuardedSession.open(runtime, (arena) =>
+        withFixedWeights(runtime, network, weights, (opsOf) => {
+          const [encoderGraph, stepGraph] = [runtime.graph(), runtime.graph()];
+          graphs = buildDecoderGraphs(network, opsOf, encoderGraph, stepGraph);
+          const { memory, cache, tokens, logProbabilities } = graphs;
+          const presents = cache.map(({ present }) => present);
+          return part === 'encoder'
+            ? residence.session(encoderGraph, [], memory, arena)
+            : residence.session(stepGraph, [tokens, logProbabilities], presents, arena);
+        }),
+      );
+    let encoder: GuardedSession | undefined;
+    try {
+      encoder = await open('encoder');
+      const stepper = await open('stepper');
+      return new OnnxDecoder(runtime, residence, network, graphs, encoder, stepper);
+    } catch (error) {
+      await encoder?.release();
+      await residence.dispose();
+      throw error;
+    }
   }
 
   async start(sources: readonly (readonly number[])[]): Promise<Decoding> {
-    const { runtime, graphs } = this;
-    const { heads } = this.network;
-    const { places, real, count, length } = rectangle(sources, [...sources.keys()], heads);
-    const feeds = {
-      ...streamFeeds(runtime, heads, 'source', sources, groupsOf(sources)),
-      'memory.places': runtime.indices(places, [count, heads, length]),
+    const { runtime, network, graphs } = this;
+    const { heads } = network;
+    const { real, count, length } = rectangle(sources, [...sources.keys()], heads);
+    const feedsOf = (start: number, end: number): Feeds => {
+      const part = sources.slice(start, end);
+      const { places } = rectangle(part, [...part.keys()], heads, length);
+      return {
+        ...streamFeeds(runtime, heads, 'source', part, groupsOf(part)),
+        'memory.places': runtime.indices(places, [part.length, heads, length]),
+      };
     };
+    const longest = sources[byLength(sources).at(-1)!]!;
+    const rowBytes = largestTensor(network, [{ inputIds: longest, targetIds: [] }]);
+    const most = Math.max(1, Math.floor(tensorLimit(runtime) / rowBytes));
     const dims = [count, heads, length, graphs.headSize];
-    const results = await this.residence.run(this.encoder, feeds, () => dims);
+    const encoder = await this.encoder.fitting(rowBytes);
+    const results = await this.residence.runByRows(encoder, feedsOf, dims, most);
 
     const held: Feeds = {
       'memory.keyMask': runtime.floats(keyMaskOf(real), [count, 1, 1, length]),
@@ -63,8 +81,8 @@ export class OnnxDecoder implements Decoder {
   }
 
   async dispose(): Promise<void> {
-    await this.runtime.release(this.encoder);
-    await this.runtime.release(this.stepper);
+    await this.encoder.release();
+    await this.stepper.release();
     await this.residence.dispose();
   }
 }
@@ -93,7 +111,8 @@ class OnnxDecoding implements Decoding {
       count: runtime.longs([step.count]),
     };
     const read = [graphs.tokens, graphs.logProbabilities];
-    const results = await residence.run(stepper, feeds, (output) =>
+    const session = await stepper.fitting(4 * step.tokens.length * network.vocabulary);
+    const results = await residence.run(session, feeds, (output) =>
       read.includes(output)
         ? [step.tokens.length, step.count]
         : [this.sources.length, network.heads, this.positions.length, graphs.headSize],

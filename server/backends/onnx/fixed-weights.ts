@@ -21,7 +21,7 @@ export async function withFixedWeights<T>(
   const shapes = allShapes(network);
   const { provider, quantised } = runtime.options;
   if (provider === 'cpu') requireMemoryToRun(numbersIn(shapes) * (quantised ? 1 : 4));
-  const quantiser = quantised ? await Quantiser.open(runtime, weights) : undefined;
+  const quantiser = quantised ? await Quantiser.open(runtime, network, weights) : undefined;
   try {
     return await build((graph, attention) => {
       const weight = (name: string): string =>

@@ -42,7 +42,7 @@ export class GraphOps implements Ops<Value> {
       const oneHot = this.oneHot(graph.input('used.ids', 'int32'), ids);
       usedRows.set(table, graph.gemm('ab', oneHot, dy, usedRows.get(table)));
     });
-    return { name, stream, width: workspace.shapes.get(table)![1]! };
+    return tape.declared({ name, stream, width: workspace.shapes.get(table)![1]! });
   }
 
   embedPlace(place: Place, table: string): Value {
@@ -57,7 +57,7 @@ export class GraphOps implements Ops<Value> {
       );
       tape.passToWeight(table, (sum) => graph.gemm('ab', oneHot, dy, sum));
     });
-    return { name, stream: 'source', width };
+    return tape.declared({ name, stream: 'source', width });
   }
 
   /** [rows, tokens]: 1 where a token's id is the row's. */
@@ -86,7 +86,7 @@ export class GraphOps implements Ops<Value> {
         graph.op('ScatterND', [sum, places, dy], { reduction: 'add' }),
       );
     });
-    return { ...x, name, stream: 'target' };
+    return tape.declared({ ...x, name, stream: 'target' });
   }
 
   rmsNorm(x: Value, weight: string, epsilon: number): Value {
@@ -95,7 +95,7 @@ export class GraphOps implements Ops<Value> {
     const inputs = [x.name, workspace.weight(weight)];
     const name = graph.op('SimplifiedLayerNormalization', inputs, attributes);
     tape.record(name, (dy) => tape.pass(x.name, this.throughRmsNorm(dy, x, weight, epsilon)));
-    return { ...x, name };
+    return tape.declared({ ...x, name });
   }
 
   layerNorm(x: Value, weight: string, bias: string, epsilon: number): Value {
@@ -110,7 +110,7 @@ export class GraphOps implements Ops<Value> {
       const through = this.throughRmsNorm(dy, { ...x, name: centred(x.name) }, weight, epsilon);
       tape.pass(x.name, centred(through));
     });
-    return { ...x, name };
+    return tape.declared({ ...x, name });
   }
 
   /** Passes the gain its gradient, and returns that of `x`. */
@@ -147,7 +147,7 @@ export class GraphOps implements Ops<Value> {
       tape.passToWeight(weight, (sum) => graph.gemm('atb', dy, x.name, sum));
       tape.pass(x.name, (sum) => graph.gemm('ab', dy, matrix, sum));
     });
-    return { name, stream: x.stream, width: workspace.shapes.get(weight)![0]! };
+    return tape.declared({ name, stream: x.stream, width: workspace.shapes.get(weight)![0]! });
   }
 
   activate(x: Value, activation: Activation): Value {
@@ -155,7 +155,7 @@ export class GraphOps implements Ops<Value> {
     const { operator, slope } = ACTIVATIONS[activation];
     const name = graph.op(operator, [x.name]);
     tape.record(name, (dy) => tape.pass(x.name, graph.multiply(dy, slope(graph, x.name, name))));
-    return { ...x, name };
+    return tape.declared({ ...x, name });
   }
 
   dropout(x: Value, rate: number): Value {
@@ -165,13 +165,13 @@ export class GraphOps implements Ops<Value> {
     const mask = masks.site(rate, graph.input(`${x.stream}.draws`, 'int32'), x.width);
     const name = graph.multiply(x.name, mask());
     tape.record(name, (dy) => tape.pass(x.name, graph.multiply(dy, mask())));
-    return { ...x, name };
+    return tape.declared({ ...x, name });
   }
 
   add(a: Value, b: Value): Value {
     const name = this.graph.add(a.name, b.name);
     this.tape.record(name, (dy) => [a, b].forEach((term) => this.tape.pass(term.name, dy)));
-    return { ...a, name };
+    return this.tape.declared({ ...a, name });
   }
 
   multiply(a: Value, b: Value): Value {
@@ -181,14 +181,14 @@ export class GraphOps implements Ops<Value> {
       tape.pass(a.name, graph.multiply(dy, b.name));
       tape.pass(b.name, graph.multiply(dy, a.name));
     });
-    return { ...a, name };
+    return tape.declared({ ...a, name });
   }
 
   scale(x: Value, factor: number): Value {
     const { graph, tape } = this;
     const name = graph.multiply(x.name, graph.scalar(factor));
     tape.record(name, (dy) => tape.pass(x.name, graph.multiply(dy, graph.scalar(factor))));
-    return { ...x, name };
+    return tape.declared({ ...x, name });
   }
 
   crossEntropy(logits: Value): Value {
@@ -196,6 +196,7 @@ export class GraphOps implements Ops<Value> {
     const labels = graph.input('labels', 'int32'); // [tokens, 1]
     const atLabels = (x: string): string => graph.op('GatherElements', [x, labels], { axis: 1 });
     const probabilities = graph.op('Softmax', [logits.name]);
+    tape.declared({ ...logits, name: probabilities });
     const name = graph.subtract(
       logPartition(graph, logits.name, probabilities),
       atLabels(logits.name),

@@ -127,6 +127,21 @@ export class Graph {
     return this.op('MatMul', form === 'atb' ? [flip(a), b] : [a, flip(b)]);
   }
 
+  /** A place between the nodes so far and those to come. */
+  mark(): number {
+    return this.nodes.length;
+  }
+
+  /** The tensors that the nodes since `mark` read on their way to `outputs`. */
+  readSince(mark: number, outputs: string[]): Set<string> {
+    const needed = new Set(outputs);
+    for (const node of this.nodes.slice(mark).reverse()) {
+      if (!node.outputs.some((name) => needed.has(name))) continue;
+      for (const name of node.inputs) needed.add(name);
+    }
+    return needed;
+  }
+
   /** The file that computes `outputs`, with the external constants that it needs. */
   compile(outputs: string[]): { model: Uint8Array; externals: [name: string, load: Load][] } {
     const needed = new Set(outputs);

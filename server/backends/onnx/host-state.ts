@@ -1,5 +1,6 @@
 import type { AdamStep } from '../adamw';
 import { type Slot, SLOTS } from '../backend';
+import { Blocks, PAGE_BYTES } from '../blocks';
 import { type Network, sizeOf } from '../ops';
 import type { Sums } from '../slot-learner';
 import { inPlaceSession, runInPlace } from './in-place';
@@ -10,7 +11,7 @@ import { gradientInput } from './tape';
 
 /** A WebAssembly memory holds 4 GiB, and every weight takes six slots of four bytes. */
 const BANK_NUMBERS = 2 ** 26;
-const PAGE_BYTES = 2 ** 16;
+const ACTIVATION_BLOCK_BYTES = 2 ** 28;
 /** Sums are taken in stretches this long, as 32-bit totals lose their small terms. */
 const STRETCH_BYTES = 2 ** 16;
 
@@ -29,6 +30,8 @@ export class HostState implements TrainingState {
   private readonly tensors = new Map<string, Record<Slot, Tensor>>();
   /** Frozen weights lie outside the banks, in plain arrays. */
   private readonly frozen = new Map<string, Tensor>();
+  /** Where activations wait for the backward pass: a gigabyte that an arena must not hold. */
+  private readonly activations = new Blocks(ACTIVATION_BLOCK_BYTES);
 
   private constructor(
     private readonly runtime: Runtime,
@@ -64,16 +67,23 @@ export class HostState implements TrainingState {
     return Object.fromEntries([...this.frozen, ...trainable]);
   }
 
-  async gradientPass({ graph, losses, gradients }: GradientGraph): Promise<GradientPass> {
-    const session = await inPlaceSession(this.runtime, graph, [losses, ...gradients.values()]);
+  async gradientPass(built: GradientGraph, arena: boolean): Promise<GradientPass> {
+    const { graph, losses, sums, kept, prompts } = built;
+    const outputs = [losses, ...sums.keys(), ...kept.keys(), ...prompts];
+    const session = await inPlaceSession(this.runtime, graph, outputs, arena);
     return {
       session,
       run: async (feeds, targetTokens) => {
         const result = new Float32Array(targetTokens);
         const inputs = { ...feeds, ...this.weights() };
         const into: Feeds = { [losses]: this.runtime.floats(result, [targetTokens, 1]) };
+        this.activations.reuse();
+        for (const [name, dimsIn] of kept) {
+          const dims = dimsIn((input) => feeds[input]!.dims);
+          into[name] = this.runtime.floats(this.activations.floats(sizeOf(dims)), dims);
+        }
         // Only the node that writes a gradient's sum reads the old one, so they can share memory.
-        for (const [name, output] of gradients) {
+        for (const [output, name] of sums) {
           inputs[gradientInput(name)] = into[output] = this.tensors.get(name)!.gradient;
         }
         await runInPlace(session, inputs, into);
@@ -124,6 +134,7 @@ export class HostState implements TrainingState {
     this.banks = [];
     this.tensors.clear();
     this.frozen.clear();
+    this.activations.dispose();
     return Promise.resolve();
   }
 

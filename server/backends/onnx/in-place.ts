@@ -11,8 +11,9 @@ export function inPlaceSession(
   runtime: Runtime,
   graph: Graph,
   outputs: string[],
+  arena: boolean,
 ): Promise<Session> {
-  return runtime.session(graph, { outputs: [graph.op('SequenceEmpty', []), ...outputs] });
+  return runtime.session(graph, { outputs: [graph.op('SequenceEmpty', []), ...outputs], arena });
 }
 
 export async function runInPlace(session: Session, feeds: Feeds, into: Feeds): Promise<void> {

@@ -1,6 +1,8 @@
 // Linear layers in 8 bits. Each token and each output has a scale of its own, so one token's
 // outliers cost the others nothing, and a row's result owes nothing to the rest of its batch.
 import type { Weights } from '../backend';
+import { allShapes, type Network, sizeOf } from '../ops';
+import { suitsArena } from './arena';
 import type { Graph } from './graph';
 import { type Attend, GraphOps, type Workspace } from './graph-ops';
 import { run, type Runtime, type Session } from './runtime';
@@ -34,7 +36,7 @@ export class Quantiser {
     private readonly weights: Weights,
   ) {}
 
-  static async open(runtime: Runtime, weights: Weights): Promise<Quantiser> {
+  static async open(runtime: Runtime, network: Network, weights: Weights): Promise<Quantiser> {
     const graph = runtime.graph();
     const zero = graph.constant(Int8Array.of(0), []);
     const [steps, reach] = rounded(graph, graph.input('weight'), WEIGHT_LEVELS, zero);
@@ -42,7 +44,9 @@ export class Quantiser {
       graph.op('Transpose', [steps]),
       graph.multiply(reach, graph.scalar(1 / (WEIGHT_LEVELS * TOKEN_LEVELS))),
     ];
-    return new Quantiser(runtime, await runtime.session(graph, { outputs }), weights);
+    const layers = [...allShapes(network).values()].filter(([rows]) => rows !== network.vocabulary);
+    const arena = suitsArena(runtime, 4 * Math.max(...layers.map(sizeOf)));
+    return new Quantiser(runtime, await runtime.session(graph, { outputs, arena }), weights);
   }
 
   async read(name: string, shape: readonly number[]): Promise<Quantised> {

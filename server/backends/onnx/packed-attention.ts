@@ -53,6 +53,12 @@ export function packedAttention(workspace: Workspace): Attend {
           ? graph.multiply(weights, masks.overKeys(attention.dropout, draws, keyMask))
           : weights;
       const output = graph.product('ab', kept, v);
+      const [byQuery, byKey] = [queries, keys].map((x) => groupInput(x.stream, group, 'places'));
+      for (const x of [q, output]) tape.declare(x, (dimsOf) => [...dimsOf(byQuery!), headSize]);
+      for (const x of [k, v]) tape.declare(x, (dimsOf) => [...dimsOf(byKey!), headSize]);
+      for (const x of [weights, kept]) {
+        tape.declare(x, (dimsOf) => [...dimsOf(byQuery!), dimsOf(byKey!).at(-1)!]);
+      }
       return { queries: q, keys: k, values: v, positions, weights, kept, output };
     });
     const outputs = groups.map((group) => group.output);
@@ -70,7 +76,7 @@ export function packedAttention(workspace: Workspace): Attend {
         tape.pass(x.name, pack(x, gradients));
       }
     });
-    return { ...queries, name };
+    return tape.declared({ ...queries, name });
   };
 }
 

@@ -95,10 +95,15 @@ export interface Rectangle {
   real: Float32Array;
 }
 
-/** Some of the rows, padded to their longest. With no members, it is one cell of padding. */
-export function rectangle(rows: Rows, members: readonly number[], heads: number): Rectangle {
+/** Some of the rows, padded to their longest or to `least`. With no members, it is all padding. */
+export function rectangle(
+  rows: Rows,
+  members: readonly number[],
+  heads: number,
+  least = 1,
+): Rectangle {
   const count = Math.max(1, members.length);
-  const length = Math.max(1, ...members.map((row) => rows[row]!.length));
+  const length = Math.max(least, ...members.map((row) => rows[row]!.length));
   const places = new Int32Array(count * heads * length);
   const real = new Float32Array(count * length);
   for (const [member, row] of members.entries()) {

@@ -1,6 +1,8 @@
 import type { Random } from '../../random';
+import { largestTensor } from '../batching';
 import { allShapes, type Network, type Pair, targetLosses } from '../ops';
 import type { Passes } from '../slot-learner';
+import { suitsArena, tensorLimit } from './arena';
 import { DropoutMasks } from './dropout';
 import type { Graph } from './graph';
 import { GraphOps, type Workspace } from './graph-ops';
@@ -12,8 +14,9 @@ import { Tape } from './tape';
 
 export class OnnxPasses implements Passes {
   /** A session keeps the memory of its largest run, so only one at a time is alive. */
-  private current?:
-    { kind: 'losses'; session: Session } | ({ kind: 'dropout on' | 'dropout off' } & GradientPass);
+  private current?: { arena: boolean } & (
+    { kind: 'losses'; session: Session } | ({ kind: 'dropout on' | 'dropout off' } & GradientPass)
+  );
 
   constructor(
     private readonly runtime: Runtime,
@@ -22,12 +25,17 @@ export class OnnxPasses implements Passes {
     private readonly longest: number,
   ) {}
 
+  get tensorBytes(): number {
+    return tensorLimit(this.runtime);
+  }
+
   async forward(batch: readonly Pair[]): Promise<Float32Array> {
-    if (this.current?.kind !== 'losses') {
+    const arena = suitsArena(this.runtime, largestTensor(this.network, batch));
+    if (this.current?.kind !== 'losses' || (this.current.arena && !arena)) {
       await this.dispose();
       const { graph, losses } = this.build(false);
-      const session = await this.runtime.session(graph, { outputs: [losses] });
-      this.current = { kind: 'losses', session };
+      const session = await this.runtime.session(graph, { outputs: [losses], arena });
+      this.current = { kind: 'losses', arena, session };
     }
     const feeds = { ...pairFeeds(this.runtime, this.network, batch), ...this.state.weights() };
     return Object.values(await run(this.current.session, feeds))[0]!.data as Float32Array;
@@ -35,11 +43,12 @@ export class OnnxPasses implements Passes {
 
   async backward(batch: readonly Pair[], dropout?: Random): Promise<Float32Array> {
     const kind = dropout ? 'dropout on' : 'dropout off';
-    if (this.current?.kind !== kind) {
+    const arena = suitsArena(this.runtime, largestTensor(this.network, batch));
+    if (this.current?.kind !== kind || (this.current.arena && !arena)) {
       await this.dispose();
       const { graph, tape, losses } = this.build(dropout !== undefined);
-      const gradients = tape.backward(losses);
-      this.current = { kind, ...(await this.state.gradientPass({ graph, losses, gradients })) };
+      const built = { graph, losses, ...tape.backward(losses) };
+      this.current = { kind, arena, ...(await this.state.gradientPass(built, arena)) };
     }
     const feeds = pairFeeds(this.runtime, this.network, batch, dropout);
     return this.current.run(feeds, feeds.labels!.size);

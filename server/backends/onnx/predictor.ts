@@ -1,11 +1,12 @@
 import type { Pair, Predictor, Weights } from '../backend';
-import { microBatches } from '../batching';
+import { largestTensor, microBatches } from '../batching';
 import type { Network } from '../ops';
+import { GuardedSession, tensorLimit } from './arena';
 import { withFixedWeights } from './fixed-weights';
 import { logPartition } from './graph-ops';
 import { packedAttention } from './packed-attention';
 import { pairFeeds } from './packing';
-import { run, type Runtime, type Session } from './runtime';
+import { run, type Runtime } from './runtime';
 
 /** Counted as for training. No activation is kept here, so a run takes a small part of this. */
 const BATCH_BYTES = 1e9;
@@ -14,24 +15,28 @@ export class OnnxPredictor implements Predictor {
   private constructor(
     private readonly runtime: Runtime,
     private readonly network: Network,
-    private readonly session: Session,
+    private readonly session: GuardedSession,
   ) {}
 
-  static create(runtime: Runtime, network: Network, weights: Weights): Promise<Predictor> {
-    return withFixedWeights(runtime, network, weights, async (opsOf) => {
-      const graph = runtime.graph();
-      const { name: logits } = network.logits(opsOf(graph, packedAttention));
-      const partition = logPartition(graph, logits, graph.op('Softmax', [logits]));
-      const outputs = [graph.subtract(logits, partition)];
-      return new OnnxPredictor(runtime, network, await runtime.session(graph, { outputs }));
-    });
+  static async create(runtime: Runtime, network: Network, weights: Weights): Promise<Predictor> {
+    const session = await GuardedSession.open(runtime, (arena) =>
+      withFixedWeights(runtime, network, weights, (opsOf) => {
+        const graph = runtime.graph();
+        const { name: logits } = network.logits(opsOf(graph, packedAttention));
+        const partition = logPartition(graph, logits, graph.op('Softmax', [logits]));
+        const outputs = [graph.subtract(logits, partition)];
+        return runtime.session(graph, { outputs, arena });
+      }),
+    );
+    return new OnnxPredictor(runtime, network, session);
   }
 
   async predict(pairs: readonly Pair[]): Promise<Float32Array[]> {
-    const { runtime, network, session } = this;
+    const { runtime, network } = this;
     const results = new Array<Float32Array>(pairs.length);
-    for (const indices of microBatches(network, pairs, BATCH_BYTES)) {
+    for (const indices of microBatches(network, pairs, BATCH_BYTES, tensorLimit(runtime))) {
       const batch = indices.map((index) => pairs[index]!);
+      const session = await this.session.fitting(largestTensor(network, batch));
       const [output] = Object.values(await run(session, pairFeeds(runtime, network, batch)));
       let at = 0;
       for (const index of indices) {
@@ -43,6 +48,6 @@ export class OnnxPredictor implements Predictor {
   }
 
   dispose(): Promise<void> {
-    return this.runtime.release(this.session);
+    return this.session.release();
   }
 }

@@ -3,12 +3,17 @@ import type { Graph } from './graph';
 import { inPlaceSession, runInPlace } from './in-place';
 import { type Feeds, run, type Runtime, type Session, type Tensor } from './runtime';
 
+/** The inputs that make the rows [start, end) of a session's outputs. */
+type RowFeeds = (start: number, end: number) => Feeds;
+
 /** Where tensors wait between runs, so that no run copies them through JavaScript. */
 export interface Residence {
   /** The host reads `outputs`, and hands `resident` ones to later runs. */
-  session(graph: Graph, outputs: string[], resident: string[]): Promise<Session>;
+  session(graph: Graph, outputs: string[], resident: string[], arena: boolean): Promise<Session>;
   /** `dimsOf` foretells each output's shape. The caller frees them all. */
   run(session: Session, feeds: Feeds, dimsOf: (output: string) => number[]): Promise<Feeds>;
+  /** The same for outputs that all have the shape `dims`. The host makes `most` rows at a time. */
+  runByRows(session: Session, feedsOf: RowFeeds, dims: number[], most: number): Promise<Feeds>;
   /** Replaces a tensor by some of its rows. Each stays put, or comes from past the new end. */
   keepRows(tensor: Tensor, rows: readonly number[]): Promise<Tensor>;
   free(tensor: Tensor): void;
@@ -29,8 +34,8 @@ class HostResidence implements Residence {
 
   constructor(private readonly runtime: Runtime) {}
 
-  session(graph: Graph, outputs: string[], resident: string[]): Promise<Session> {
-    return inPlaceSession(this.runtime, graph, [...outputs, ...resident]);
+  session(graph: Graph, outputs: string[], resident: string[], arena: boolean): Promise<Session> {
+    return inPlaceSession(this.runtime, graph, [...outputs, ...resident], arena);
   }
 
   async run(session: Session, feeds: Feeds, dimsOf: (output: string) => number[]): Promise<Feeds> {
@@ -38,6 +43,27 @@ class HostResidence implements Residence {
     for (const output of session.outputNames.slice(1)) into[output] = this.take(dimsOf(output));
     await runInPlace(session, feeds, into);
     return into;
+  }
+
+  async runByRows(
+    session: Session,
+    feedsOf: RowFeeds,
+    dims: number[],
+    most: number,
+  ): Promise<Feeds> {
+    const [count, ...rest] = dims as [number, ...number[]];
+    const size = sizeOf(rest);
+    const whole = session.outputNames.slice(1).map((output) => [output, this.take(dims)] as const);
+    for (let start = 0; start < count; start += most) {
+      const end = Math.min(start + most, count);
+      const into: Feeds = {};
+      for (const [output, { data }] of whole) {
+        const rows = (data as Float32Array).subarray(start * size, end * size);
+        into[output] = this.runtime.floats(rows, [end - start, ...rest]);
+      }
+      await runInPlace(session, feedsOf(start, end), into);
+    }
+    return Object.fromEntries(whole);
   }
 
   keepRows(tensor: Tensor, rows: readonly number[]): Promise<Tensor> {
@@ -82,6 +108,10 @@ class DeviceResidence implements Residence {
 
   run(session: Session, feeds: Feeds): Promise<Feeds> {
     return run(session, feeds);
+  }
+
+  runByRows(session: Session, feedsOf: RowFeeds, [count]: number[]): Promise<Feeds> {
+    return run(session, feedsOf(0, count!));
   }
 
   async keepRows(tensor: Tensor, rows: readonly number[]): Promise<Tensor> {

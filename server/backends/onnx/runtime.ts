@@ -19,6 +19,8 @@ export interface SessionOptions {
   outputs?: string[];
   /** Outputs that stay on the device. The caller disposes of them. */
   resident?: string[];
+  /** Whether the CPU's tensors come from an arena. See arena.ts for when they may. */
+  arena?: boolean;
 }
 
 /** ONNX Runtime on one device. */
@@ -52,7 +54,8 @@ export class Runtime {
     return new this.library.Tensor('int64', BigInt64Array.from(data, BigInt), dims);
   }
 
-  async session(graph: Graph, { outputs = [], resident = [] }: SessionOptions): Promise<Session> {
+  async session(graph: Graph, options: SessionOptions): Promise<Session> {
+    const { outputs = [], resident = [], arena = false } = options;
     const { provider, threads, profile } = this.options;
     const { model, externals } = graph.compile([...outputs, ...resident]);
     const externalData: { path: string; data: Uint8Array }[] = [];
@@ -68,8 +71,16 @@ export class Runtime {
       graphOptimizationLevel: 'disabled',
       // Memory patterns are kept for each input shape, and every batch has its own.
       enableMemPattern: false,
+      enableCpuMemArena: arena,
       logSeverityLevel: 3,
-      extra: { session: { set_denormal_as_zero: '1', force_spinning_stop: '1' } },
+      extra: {
+        session: {
+          set_denormal_as_zero: '1',
+          force_spinning_stop: '1',
+          // Keeps fixed weights out of the arena.
+          ...(arena && { use_device_allocator_for_initializers: '1' }),
+        },
+      },
       ...(profile !== undefined && { enableProfiling: true, profileFilePrefix: profile }),
       ...(provider === 'webgpu' && {
         preferredOutputLocation: Object.fromEntries([

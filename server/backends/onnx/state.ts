@@ -2,13 +2,12 @@ import { type Shapes, sizeOf } from '../ops';
 import type { Slots } from '../slot-learner';
 import type { Graph } from './graph';
 import type { Feeds, Session } from './runtime';
+import type { Backward } from './tape';
 
 /** A graph with its backward pass. */
-export interface GradientGraph {
+export interface GradientGraph extends Backward {
   graph: Graph;
   losses: string;
-  /** For each weight, the output that holds its gradient so far. */
-  gradients: ReadonlyMap<string, string>;
 }
 
 export interface GradientPass {
@@ -21,7 +20,7 @@ export interface GradientPass {
 export interface TrainingState extends Slots {
   /** The weights, as graph inputs. */
   weights(): Feeds;
-  gradientPass(graph: GradientGraph): Promise<GradientPass>;
+  gradientPass(graph: GradientGraph, arena: boolean): Promise<GradientPass>;
 }
 
 /** Cuts the weights into runs of at most `limit` numbers. A larger weight gets a run to itself. */

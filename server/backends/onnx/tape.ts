@@ -8,6 +8,23 @@ export interface Value {
   width: number;
 }
 
+/** A tensor's shape in one run, from the shapes of that run's inputs. */
+export type Dims = (dimsOf: (input: string) => readonly number[]) => readonly number[];
+
+export interface Backward {
+  /** For each weight, the output that holds its gradient so far. */
+  gradients: ReadonlyMap<string, string>;
+  /** The weight of each of those, and of every sum on the way to one. */
+  sums: ReadonlyMap<string, string>;
+  /** The activations that wait for the backward pass. */
+  kept: ReadonlyMap<string, Dims>;
+  /**
+   * Outputs of no use but their effect on the order. The runtime puts a sum off until it is read,
+   * and would hold every layer's term till then.
+   */
+  prompts: string[];
+}
+
 /** Given what has been summed so far, builds that sum plus one more term. */
 type Term<Sum> = (onto: Sum) => string;
 
@@ -19,11 +36,24 @@ export class Tape {
   private readonly finishers: (() => void)[] = [];
   private readonly gradients = new Map<string, string>();
   private readonly weightGradients = new Map<string, string>();
+  private readonly sums = new Map<string, string>();
+  private readonly activations = new Map<string, Dims>();
+  private readonly prompts = new Map<string, string>();
 
   constructor(
     private readonly graph: Graph,
     private readonly frozen?: Shapes,
   ) {}
+
+  /** Gives the shape of a tensor that a backward rule may read. */
+  declare(name: string, dims: Dims): void {
+    this.activations.set(name, dims);
+  }
+
+  declared(value: Value): Value {
+    this.declare(value.name, (dimsOf) => [dimsOf(`${value.stream}.ids`)[0]!, value.width]);
+    return value;
+  }
 
   /** `rule` gets the gradient of `output`, once everything that read it has had its turn. */
   record(output: string, rule: (gradient: string) => void): void {
@@ -41,8 +71,11 @@ export class Tape {
   /** Adds to a tensor's gradient. A function may fold the addition into its own node. */
   pass(to: string, term: string | Term<string | undefined>): void {
     const sum = this.gradients.get(to);
-    if (typeof term === 'function') this.gradients.set(to, term(sum));
-    else this.gradients.set(to, sum === undefined ? term : this.graph.add(sum, term));
+    let total: string;
+    if (typeof term === 'function') total = term(sum);
+    else total = sum === undefined ? term : this.graph.add(sum, term);
+    this.gradients.set(to, total);
+    if (sum !== undefined) this.prompts.set(total, this.graph.op('Shape', [total]));
   }
 
   /**
@@ -52,13 +85,22 @@ export class Tape {
   passToWeight(weight: string, term: Term<string>): void {
     if (this.frozen?.has(weight)) return;
     const sum = this.weightGradients.get(weight) ?? this.graph.input(gradientInput(weight));
-    this.weightGradients.set(weight, term(sum));
+    const total = term(sum);
+    this.weightGradients.set(weight, total);
+    this.sums.set(total, weight);
   }
 
-  /** Builds the backward pass of the sum of `losses`. Returns each weight's accumulated gradient. */
-  backward(losses: string): ReadonlyMap<string, string> {
+  /** Builds the backward pass of the sum of `losses`. */
+  backward(losses: string): Backward {
+    const start = this.graph.mark();
     this.pass(losses, this.graph.scalar(1));
     for (const step of [...this.rules.toReversed(), ...this.finishers]) step();
-    return this.weightGradients;
+    const read = this.graph.readSince(start, [...this.weightGradients.values()]);
+    return {
+      gradients: this.weightGradients,
+      sums: this.sums,
+      kept: new Map([...this.activations].filter(([name]) => read.has(name))),
+      prompts: [...this.prompts].filter(([sum]) => read.has(sum)).map(([, prompt]) => prompt),
+    };
   }
 }
