@@ -1,9 +1,14 @@
+import { existsSync, readdirSync, readlinkSync } from 'node:fs';
+import { join } from 'node:path';
 import sinon from 'sinon';
-import { afterEach, describe, expect, test } from 'vitest';
+import { afterEach, describe, expect, test, vi } from 'vitest';
 import type { Backend } from '../../server/backends/backend';
 import { openBackend } from '../../server/backends/devices';
+import { collectGarbage } from '../../server/backends/garbage';
 import { OnnxBackend } from '../../server/backends/onnx/backend';
+import { HostState } from '../../server/backends/onnx/host-state';
 import { Runtime } from '../../server/backends/onnx/runtime';
+import { weightBytes } from '../../server/backends/ops';
 import { RecoveringBackend } from '../../server/backends/recovery/backend';
 import { SNAPSHOT_MS } from '../../server/backends/recovery/learner';
 import { beamSearch } from '../../server/generation/beam-search';
@@ -25,7 +30,10 @@ const SETTINGS = { learningRate: 3e-3, weightDecay: 0.01, maxNorm: 1 };
 const sizes = { num_layers: 1, num_decoder_layers: 1 };
 const { network, weights } = await openCheckpoint(await writeTinyModel(scratch(), 'flan', sizes));
 const cpu = await openBackend({ device: 'cpu', threads: 1, precision: 'fp32' });
-afterEach(() => sinon.restore());
+afterEach(() => {
+  sinon.restore();
+  vi.unstubAllEnvs();
+});
 
 /** WebGPU, whose runs fail with the message that `failure` gives for their inputs. */
 async function faultyGpu(
@@ -68,12 +76,83 @@ async function expectSameRun(...[ours, theirs]: Awaited<ReturnType<typeof train>
   expect(await worstError(network, ours!.trained, theirs!.trained)).toBeLessThan(1e-3);
 }
 
+function useTemporaryFolder(path: string) {
+  for (const name of ['TMPDIR', 'TEMP']) vi.stubEnv(name, path);
+}
+
+describe("the copies that guard against a device's failure", async () => {
+  const large = await openCheckpoint(
+    await writeTinyModel(scratch(), 'flan', { ...sizes, d_model: 256, d_ff: 2048 }),
+  );
+
+  /** A second task with a snapshot at each step. The CPU plays the device: its state is no array. */
+  async function guardedTask(onRead: () => void) {
+    const clock = sinon.useFakeTimers({ toFake: ['Date'] });
+    const learner = await new RecoveringBackend(cpu, undefined, silent).learner(
+      large.network,
+      large.weights,
+      { longest: 64 },
+    );
+    await estimateFisher(learner, randomPairs(1, 1), silent);
+    await learner.write('anchor', learner.read('weight'));
+    const read = HostState.prototype.read;
+    // A stub's record of its calls would keep their arrays alive.
+    sinon.replace(HostState.prototype, 'read', function (this: HostState, slot, name) {
+      if (name === 'lm_head.weight') onRead();
+      return read.call(this, slot, name);
+    });
+    for (const step of [0, 1, 2]) {
+      clock.tick(SNAPSHOT_MS);
+      await trainStep(learner, randomPairs(2, step), SETTINGS, 200);
+    }
+    await learner.dispose();
+  }
+
+  function arrayBytes() {
+    // The second collection waits for the first one's arrays to be freed.
+    collectGarbage();
+    collectGarbage();
+    return process.memoryUsage().arrayBuffers;
+  }
+
+  test.each([
+    { disk: 'a disk', folder: '.' },
+    { disk: 'no disk', folder: 'missing' },
+  ])("take none of Electron's 8 GiB of arrays, with $disk", async ({ folder }) => {
+    useTemporaryFolder(join(scratch(), folder));
+    const before = arrayBytes();
+    const copies: number[] = [];
+    await guardedTask(() => copies.push((arrayBytes() - before) / weightBytes(large.network)));
+    expect(copies.length).toBeGreaterThanOrEqual(9);
+    expect(Math.max(...copies)).toBeLessThan(1);
+  });
+
+  test.runIf(process.platform === 'linux')('are nameless files, closed once replaced', async () => {
+    const folder = scratch();
+    useTemporaryFolder(folder);
+    const openFiles = () =>
+      readdirSync('/proc/self/fd')
+        .map((number) => `/proc/self/fd/${number}`)
+        .filter((link) => existsSync(link) && readlinkSync(link).startsWith(folder)).length;
+    const counts: number[] = [];
+    await guardedTask(() => {
+      expect(readdirSync(folder)).toEqual([]);
+      counts.push(openFiles());
+    });
+    // Five slots, and the successors of the three that a step changes.
+    expect(Math.max(...counts)).toBe(8);
+    expect(openFiles()).toBe(0);
+  });
+});
+
 describe.runIf(await hasWebGpu())('a GPU that fails', () => {
   test.each([
     { when: 'in a pass, before any snapshot', snapshots: [], input: 'labels' },
     { when: 'halfway through an update, after a snapshot', snapshots: [1], input: 'stepSize' },
     { when: 'while a snapshot is taken', snapshots: [1, 3], input: 'tensor' },
-  ])('$when leaves the CPU to end the same run', async ({ snapshots, input }) => {
+    { when: 'with no disk for its snapshots', snapshots: [1, 2], input: 'labels', noDisk: true },
+  ])('$when leaves the CPU to end the same run', async ({ snapshots, input, noDisk }) => {
+    if (noDisk) useTemporaryFolder(join(scratch(), 'missing'));
     const clock = sinon.useFakeTimers({ toFake: ['Date'] });
     let [armed, lost] = [false, false];
     const failure = (feeds: object) => (lost ||= armed && input in feeds) && LOST;
@@ -119,6 +198,6 @@ describe.runIf(await hasWebGpu())('a GPU that fails', () => {
 
   test('ends the job, with a remedy, if the author named it', async () => {
     const { backend } = await faultyGpu(() => LOST);
-    await expect(train(backend)).rejects.toThrow(/webgpu device failed .*Use the auto device/);
+    await expect(train(backend)).rejects.toThrow(/webgpu device failed .*Set the device to auto/);
   });
 });

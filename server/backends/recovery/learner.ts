@@ -11,6 +11,7 @@ import type {
 import { MICRO_BATCH_BYTES } from '../batching';
 import { collectGarbage } from '../garbage';
 import type { Network } from '../ops';
+import { type Copy, copyOf } from './copy';
 import { Supervised, type Supervisor } from './supervisor';
 
 /** Copying a base model's weights and moments moves 3 GB, so it is done this seldom. */
@@ -20,7 +21,7 @@ const MOST_HALVINGS = 4;
 type Change<Result> = (learner: Learner) => Promise<Result>;
 
 /**
- * A learner that outlives its device. The host holds a snapshot of the slots and a journal of every
+ * A learner that outlives its device. The host keeps a snapshot of the slots and a journal of every
  * change since, and the two rebuild the learner anywhere. Frozen weights are in neither: they are
  * read again from where they first came.
  */
@@ -28,7 +29,9 @@ export class RecoveringLearner implements Learner {
   private readonly learner: Supervised<Learner>;
   private snapshot: { slots: Map<Slot, Weights>; updates: number; at: number };
   private journal: Change<unknown>[] = [];
-  private readonly changed = new Set<Slot>();
+  /** The slots that differ from the snapshot's, each with its copy if one is still true. */
+  private readonly changed = new Map<Slot, Weights | undefined>();
+  private readonly copies = new Set<Copy>();
   private updates: number;
   private halvings = 0;
 
@@ -105,19 +108,20 @@ export class RecoveringLearner implements Learner {
   async write(slot: Slot, weights: Weights): Promise<void> {
     const kept = this.learner.isSafe ? weights : await this.copyOf(weights);
     await this.change([slot], (learner) => learner.write(slot, kept));
+    if (this.changed.has(slot)) this.changed.set(slot, kept);
   }
 
-  dispose(): Promise<void> {
-    this.forget();
-    return this.learner.dispose();
+  async dispose(): Promise<void> {
+    await this.forget();
+    await this.learner.dispose();
   }
 
   private async change<Result>(slots: Slot[], change: Change<Result>): Promise<Result> {
     const result = await this.learner.use(change);
-    if (this.learner.isSafe) this.forget();
+    if (this.learner.isSafe) await this.forget();
     else {
       this.journal.push(change);
-      for (const slot of slots) this.changed.add(slot);
+      for (const slot of slots) this.changed.set(slot, undefined);
     }
     return result;
   }
@@ -126,23 +130,28 @@ export class RecoveringLearner implements Learner {
   private async snapshotIfDue(): Promise<void> {
     if (this.learner.isSafe || Date.now() - this.snapshot.at < SNAPSHOT_MS) return;
     const slots = new Map(this.snapshot.slots);
-    for (const slot of this.changed) slots.set(slot, await this.copyOf(this.read(slot)));
-    this.forget();
+    for (const [slot, copy] of this.changed) {
+      slots.set(slot, copy ?? (await this.copyOf(this.read(slot))));
+    }
+    await this.forget([...slots.values()]);
     this.snapshot = { slots, updates: this.updates, at: Date.now() };
     collectGarbage();
   }
 
-  private forget(): void {
+  private async forget(except: Weights[] = []): Promise<void> {
     this.snapshot.slots.clear();
     this.journal = [];
     this.changed.clear();
+    for (const copy of this.copies) {
+      if (except.includes(copy)) continue;
+      this.copies.delete(copy);
+      await copy.release();
+    }
   }
 
   private async copyOf(weights: Weights): Promise<Weights> {
-    const tensors = new Map<string, Float32Array>();
-    for (const name of this.network.shapes.keys()) {
-      tensors.set(name, (await weights.read(name)).slice());
-    }
-    return { read: (name) => Promise.resolve(tensors.get(name)!) };
+    const copy = await copyOf(this.network.shapes, weights);
+    this.copies.add(copy);
+    return copy;
   }
 }

@@ -1,6 +1,7 @@
 import { ExpectedError, messageOf } from '../../errors';
 import type { Reporter } from '../../reporter';
 import type { Backend } from '../backend';
+import { causeOf } from '../cause';
 
 /** Dawn hands out an invalid buffer when it has no memory, and complains once that is used. */
 const OUT_OF_MEMORY =
@@ -61,7 +62,7 @@ export class Supervisor {
   ) {}
 
   recover(error: unknown, { device }: Backend, shrink?: () => boolean): void {
-    const cause = messageOf(error).split('\n')[0]!;
+    const cause = causeOf(error);
     if (OUT_OF_MEMORY.test(messageOf(error)) && shrink?.()) {
       this.reporter.warn(`The ${device} device ran out of memory. It takes smaller parts now.`);
     } else if (this.fallback) {
@@ -69,8 +70,8 @@ export class Supervisor {
       this.current = this.fallback;
     } else {
       throw new ExpectedError(
-        `The ${device} device failed (${cause}). Use the auto device, which would go on on the ` +
-          'CPU, or a smaller model.',
+        `The ${device} device failed (${cause}). Set the device to auto, which would go on on ` +
+          'the CPU, or use a smaller model.',
       );
     }
   }
