@@ -10,6 +10,20 @@ export function runtimeFolder(platform = thisPlatform()): string {
   return `onnxruntime-node/bin/napi-v6/${platform.replace('-', '/')}`;
 }
 
+/** What the runtime's binaries link against, or were built for. */
+const RUNTIME_NEEDS: Partial<Record<NodeJS.Platform, string>> = {
+  win32:
+    'It needs the Microsoft Visual C++ Redistributable. Install the latest one from Microsoft, ' +
+    'and try again.',
+  darwin: 'It needs macOS 14 or later. Update macOS, or open the folder on another machine.',
+};
+const LINUX_NEEDS = 'It needs glibc 2.28 or later. Use a system or a container that has it.';
+
+/** What to do when the runtime's files are there and the system refuses to load them. */
+export function runtimeNeedsText(): string {
+  return RUNTIME_NEEDS[process.platform] ?? LINUX_NEEDS;
+}
+
 export function noRuntimeText(): string {
   return (
     `This copy of Unified QG has no ONNX Runtime for ${thisPlatform()}, so it cannot run models. ` +

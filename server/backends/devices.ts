@@ -4,6 +4,7 @@ import type { DeviceChoice, ModelOptions } from '../options';
 import { noRuntimeText, PLATFORMS, thisPlatform } from '../platform';
 import { type Reporter, silent } from '../reporter';
 import type { Backend } from './backend';
+import { causeOf } from './cause';
 import { OnnxBackend } from './onnx/backend';
 import { RecoveringBackend } from './recovery/backend';
 import { TensorFlowBackend } from './tensorflow/backend';
@@ -30,12 +31,12 @@ export interface DeviceReport {
 const GPU_MUST_WIN_BY = 1.5;
 const TOO_SLOW = 'WebGPU is not clearly faster here: it is a software adapter, or a weak GPU.';
 
-const UNAVAILABLE: Record<Device, (cause: string) => string> = {
-  cpu: (cause) =>
-    `ONNX Runtime did not load (${cause}). Install Unified QG again for this platform.`,
+const UNAVAILABLE: Record<Exclude<Device, 'cpu'>, (cause: string) => string> = {
   webgpu: (cause) =>
-    `WebGPU is not available (${cause}). With a GPU, update its driver; without, use the cpu device.`,
-  tensorflow: (cause) => `TensorFlow did not load (${cause}). Run uqg setup-tensorflow.`,
+    `WebGPU is not available (${cause}). With a GPU, update its driver; without, set the device to cpu.`,
+  tensorflow: (cause) =>
+    `TensorFlow did not load (${cause}). Set the device to auto, or install TensorFlow by ` +
+    'running uqg setup-tensorflow in a terminal.',
 };
 
 /** Opens the device that was asked for. Only `auto` ever falls back, and it says why. */
@@ -93,6 +94,7 @@ async function open(device: Device, options: DeviceOptions, reporter?: Reporter)
     const quantised = device === 'cpu' && precision === 'int8';
     return await OnnxBackend.open({ provider: device, threads, quantised });
   } catch (error) {
-    throw new ExpectedError(UNAVAILABLE[device](messageOf(error).split('\n')[0]!));
+    if (error instanceof ExpectedError || device === 'cpu') throw error;
+    throw new ExpectedError(UNAVAILABLE[device](causeOf(error)));
   }
 }

@@ -17,10 +17,12 @@ export class OnnxBackend implements Backend {
     this.device = runtime.options.provider;
   }
 
-  /** Fails, with the cause alone as its message, where the device is not there. */
+  /** Fails, with the cause alone as its message, where WebGPU is not there. */
   static async open(options: RuntimeOptions): Promise<OnnxBackend> {
+    // A runtime that cannot load must say so first, or the graphics driver would get the blame.
+    const runtime = await Runtime.load(options);
     if (options.provider === 'webgpu') await requireAdapter();
-    return new OnnxBackend(await Runtime.load(options));
+    return new OnnxBackend(runtime);
   }
 
   async learner(network: Network, weights: Weights, options: LearnerOptions): Promise<Learner> {

@@ -1,4 +1,7 @@
 import type * as ort from 'onnxruntime-node';
+import { ExpectedError, hasCode } from '../../errors';
+import { runtimeNeedsText } from '../../platform';
+import { causeOf } from '../cause';
 import { Graph, type Provider } from './graph';
 
 export type Tensor = ort.Tensor;
@@ -33,7 +36,12 @@ export class Runtime {
   static async load(options: RuntimeOptions): Promise<Runtime> {
     // The library reads this as it loads, which is why it is imported no sooner.
     process.env.ORT_DISABLE_TELEMETRY = '1';
-    const library = await import('onnxruntime-node');
+    const library = await import('onnxruntime-node').catch((error: unknown) => {
+      const remedy = hasCode(error, 'ERR_DLOPEN_FAILED')
+        ? runtimeNeedsText()
+        : 'Install Unified QG again for this platform.';
+      throw new ExpectedError(`ONNX Runtime did not load (${causeOf(error)}). ${remedy}`);
+    });
     library.env.logLevel = 'error';
     return new Runtime(library, options);
   }
