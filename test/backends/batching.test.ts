@@ -22,22 +22,26 @@ test('micro-batches hold every row once, within the budget and the size of a buf
     maxLength: 60,
     size: 'max',
   });
-  const property = fc.property(pairs, fc.constantFrom(1e7, 3e8, 1e12), (all, budget) => {
-    const batches = microBatches(network, all, budget);
-    expect(batches.flat().sort((a, b) => a - b)).toEqual([...all.keys()]);
-    for (const batch of batches.filter(({ length }) => length > 1)) {
-      const sizes = batch.map((at) => ({
-        source: all[at]!.inputIds.length,
-        target: all[at]!.targetIds.length,
-      }));
-      const longest = Math.max(...sizes.map(({ source }) => source));
-      expect(sum(sizes.map((size) => costOf(network, size).bytes))).toBeLessThanOrEqual(budget);
-      expect(4 * 32_128 * sum(sizes.map(({ target }) => target))).toBeLessThanOrEqual(
-        MAX_TENSOR_BYTES,
-      );
-      expect(4 * 12 * batch.length * longest ** 2).toBeLessThanOrEqual(MAX_TENSOR_BYTES);
-    }
-  });
+  const limits = fc.constantFrom(MAX_TENSOR_BYTES, 2 ** 25);
+  const property = fc.property(
+    pairs,
+    fc.constantFrom(1e7, 3e8, 1e12),
+    limits,
+    (all, budget, limit) => {
+      const batches = microBatches(network, all, budget, limit);
+      expect(batches.flat().sort((a, b) => a - b)).toEqual([...all.keys()]);
+      for (const batch of batches.filter(({ length }) => length > 1)) {
+        const sizes = batch.map((at) => ({
+          source: all[at]!.inputIds.length,
+          target: all[at]!.targetIds.length,
+        }));
+        const longest = Math.max(...sizes.map(({ source }) => source));
+        expect(sum(sizes.map((size) => costOf(network, size).bytes))).toBeLessThanOrEqual(budget);
+        expect(4 * 32_128 * sum(sizes.map(({ target }) => target))).toBeLessThanOrEqual(limit);
+        expect(4 * 12 * batch.length * longest ** 2).toBeLessThanOrEqual(limit);
+      }
+    },
+  );
   fc.assert(property, { seed: 1 });
 });
 
