@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { buildProduct, ROOT } from '../scripts/bundles';
 import { encodeQuietly } from '../server/learning/rows';
 import { openEncoder } from '../server/project/current-model';
+import { learnedTasks } from '../server/project/learned';
 import { silent } from '../server/reporter';
 import { allocationWatcher, LIMIT_MIB } from '../test/support/allocator';
 import { check } from './checks';
@@ -43,6 +44,8 @@ async function main(): Promise<void> {
     const largest = largestOf(join(ROOT, 'dist/cli.js'), ...command.split(' '), '--device', 'cpu');
     check(`uqg ${command}, in MiB (under ${LIMIT_MIB})`, largest, largest < LIMIT_MIB);
   }
+  const { lambda } = (await learnedTasks(project))[1]!;
+  check("the second task's EWC weight (over 0)", lambda, lambda > 0);
 }
 
 void main();

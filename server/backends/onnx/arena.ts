@@ -5,7 +5,7 @@
 import { MAX_TENSOR_BYTES } from '../batching';
 import type { Runtime, Session } from './runtime';
 
-/** With no tensor over this size, an arena's blocks stop at 256 MiB. */
+/** With tensors up to this size, an arena's blocks reach 256 MiB: two doublings short of harm. */
 const ARENA_TENSOR_BYTES = 2 ** 25;
 
 /** The largest tensor that a batch should be cut to. */
