@@ -17,10 +17,12 @@ export class OnnxBackend implements Backend {
     this.device = runtime.options.provider;
   }
 
-  /** Fails, with the cause alone as its message, where the device is not there. */
+  /** Fails, with the cause alone as its message, where WebGPU is not there. */
   static async open(options: RuntimeOptions): Promise<OnnxBackend> {
+    // A runtime that cannot load must say so first, or the graphics driver would get the blame.
+    const runtime = await Runtime.load(options);
     if (options.provider === 'webgpu') await requireAdapter();
-    return new OnnxBackend(await Runtime.load(options));
+    return new OnnxBackend(runtime);
   }
 
   async learner(network: Network, weights: Weights, options: LearnerOptions): Promise<Learner> {
@@ -44,7 +46,7 @@ export class OnnxBackend implements Backend {
     let product = graph.input('x');
     for (let done = 0; done < products; done++) product = graph.gemm('abt', product, 'x');
     const outputs = [graph.reduce('Sum', product, 1)];
-    const session = await this.runtime.session(graph, { outputs });
+    const session = await this.runtime.session(graph, { outputs, arena: true });
     const x = this.runtime.floats(new Float32Array(size ** 2).fill(1 / size), [size, size]);
     const speed = await probeSpeed(() => run(session, { x }));
     await this.runtime.release(session);

@@ -1,4 +1,7 @@
 import type * as ort from 'onnxruntime-node';
+import { ExpectedError, hasCode } from '../../errors';
+import { runtimeNeedsText } from '../../platform';
+import { causeOf } from '../cause';
 import { Graph, type Provider } from './graph';
 
 export type Tensor = ort.Tensor;
@@ -19,6 +22,8 @@ export interface SessionOptions {
   outputs?: string[];
   /** Outputs that stay on the device. The caller disposes of them. */
   resident?: string[];
+  /** Whether the CPU's tensors come from an arena. See arena.ts for when they may. */
+  arena?: boolean;
 }
 
 /** ONNX Runtime on one device. */
@@ -31,7 +36,12 @@ export class Runtime {
   static async load(options: RuntimeOptions): Promise<Runtime> {
     // The library reads this as it loads, which is why it is imported no sooner.
     process.env.ORT_DISABLE_TELEMETRY = '1';
-    const library = await import('onnxruntime-node');
+    const library = await import('onnxruntime-node').catch((error: unknown) => {
+      const remedy = hasCode(error, 'ERR_DLOPEN_FAILED')
+        ? runtimeNeedsText()
+        : 'Install Unified QG again for this platform.';
+      throw new ExpectedError(`ONNX Runtime did not load (${causeOf(error)}). ${remedy}`);
+    });
     library.env.logLevel = 'error';
     return new Runtime(library, options);
   }
@@ -52,7 +62,8 @@ export class Runtime {
     return new this.library.Tensor('int64', BigInt64Array.from(data, BigInt), dims);
   }
 
-  async session(graph: Graph, { outputs = [], resident = [] }: SessionOptions): Promise<Session> {
+  async session(graph: Graph, options: SessionOptions): Promise<Session> {
+    const { outputs = [], resident = [], arena = false } = options;
     const { provider, threads, profile } = this.options;
     const { model, externals } = graph.compile([...outputs, ...resident]);
     const externalData: { path: string; data: Uint8Array }[] = [];
@@ -68,8 +79,16 @@ export class Runtime {
       graphOptimizationLevel: 'disabled',
       // Memory patterns are kept for each input shape, and every batch has its own.
       enableMemPattern: false,
+      enableCpuMemArena: arena,
       logSeverityLevel: 3,
-      extra: { session: { set_denormal_as_zero: '1', force_spinning_stop: '1' } },
+      extra: {
+        session: {
+          set_denormal_as_zero: '1',
+          force_spinning_stop: '1',
+          // Keeps fixed weights out of the arena.
+          ...(arena && { use_device_allocator_for_initializers: '1' }),
+        },
+      },
       ...(profile !== undefined && { enableProfiling: true, profileFilePrefix: profile }),
       ...(provider === 'webgpu' && {
         preferredOutputLocation: Object.fromEntries([
