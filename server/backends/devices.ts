@@ -1,4 +1,5 @@
 import { availableParallelism } from 'node:os';
+import { advice } from '../advice';
 import { ExpectedError, messageOf } from '../errors';
 import type { DeviceChoice, ModelOptions } from '../options';
 import { noRuntimeText, PLATFORMS, thisPlatform } from '../platform';
@@ -35,8 +36,11 @@ const UNAVAILABLE: Record<Exclude<Device, 'cpu'>, (cause: string) => string> = {
   webgpu: (cause) =>
     `WebGPU is not available (${cause}). With a GPU, update its driver; without, set the device to cpu.`,
   tensorflow: (cause) =>
-    `TensorFlow did not load (${cause}). Set the device to auto, or install TensorFlow by ` +
-    'running uqg setup-tensorflow in a terminal.',
+    `TensorFlow did not load (${cause}). Set the device to auto, or install TensorFlow ` +
+    advice({
+      terminal: 'with uqg setup-tensorflow.',
+      editor: 'as the setting unifiedQg.device describes.',
+    }),
 };
 
 /** Opens the device that was asked for. Only `auto` ever falls back, and it says why. */

@@ -122,11 +122,13 @@ describeInstalled('mishaps', project, (editor) => {
   test('a source is followed when it is renamed here, and located when it is moved elsewhere', async () => {
     const { workbench, project } = editor;
     const files = async () => (await saved())[0]!.record.source!.file;
-    await workbench.page.getByRole('treeitem', { name: 'notes.md' }).focus();
-    await workbench.page.getByRole('treeitem', { name: 'notes.md' }).click({ button: 'right' });
-    await workbench.page.getByRole('menuitem', { name: 'Rename' }).press('Enter');
-    await workbench.page.keyboard.type('chapter');
-    await press('Enter');
+    await workbench.page
+      .getByRole('treeitem', { name: 'notes.md' })
+      .click({ modifiers: ['ControlOrMeta'] });
+    await press('F2');
+    const name = workbench.page.locator('.explorer-folders-view input');
+    await name.fill('chapter.md');
+    await name.press('Enter');
     await expect.poll(files).toBe('chapter.md');
 
     renameSync(join(project, 'chapter.md'), join(project, 'moved.md'));
