@@ -63,6 +63,7 @@ export default defineConfig(
     // These speak to a terminal, or to another program.
     ignores: [
       'server/{cli,project}/**',
+      'server/machine.ts',
       'server/models/card.ts',
       'server/backends/{garbage,tensorflow/setup}.ts',
       'extension/learning/command-line.ts',

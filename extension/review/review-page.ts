@@ -101,7 +101,10 @@ export class ReviewPage {
         return this.inTurn(() => this.find(message));
       case 'read':
         return this.inTurn(async () => {
-          this.page.post({ type: 'read', reviews: await this.read(message.ids) });
+          const reviews = await this.read(message.ids);
+          this.page.post(
+            reviews.length < message.ids.length ? { type: 'changed' } : { type: 'read', reviews },
+          );
         });
       case 'decide':
       case 'write':
@@ -144,9 +147,11 @@ export class ReviewPage {
       filter,
     });
     problems.forEach(context.problems.begin(`reviews of ${project}`));
-    const reviews = await this.read([...new Set([...shown, ...ids.slice(0, FIRST_READ)])]);
+    const wanted = [...new Set([...shown, ...ids.slice(0, FIRST_READ)])];
+    const reviews = await this.read(wanted);
+    const hasLost = reviews.length < wanted.length;
     this.page.post({ type: 'counted', tally });
-    this.page.post({ type: 'found', view, ids, reviews, unreadable: problems.length });
+    this.page.post({ type: 'found', view, ids, reviews, unreadable: problems.length, hasLost });
   }
 
   private read(ids: string[]): Promise<protocol.Review[]> {

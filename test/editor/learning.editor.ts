@@ -1,6 +1,6 @@
 // The side bar, the Training page and the replay inspector, by keyboard alone, on tiny models.
 import { exec, execFileSync } from 'node:child_process';
-import { existsSync } from 'node:fs';
+import { existsSync, renameSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { promisify } from 'node:util';
 import type { Frame, Locator } from 'playwright-core';
@@ -8,7 +8,7 @@ import { expect, inject, test } from 'vitest';
 import { learnTask } from '../../server/learning/learn-task';
 import { hasCheckpoint } from '../../server/project/checkpoints';
 import { baseModelOf } from '../../server/project/current-model';
-import { learnedTasks, replayRows } from '../../server/project/learned';
+import { learnedTasks, openTasks, replayRows } from '../../server/project/learned';
 import { Reviews } from '../../server/project/reviews';
 import { readUnfinished } from '../../server/project/unfinished';
 import { silent } from '../../server/reporter';
@@ -128,6 +128,13 @@ describeInstalled(
       expect(await page.locator('img, a').count()).toBe(0);
       expect(await workbench.audit(page, 'training')).toEqual([]);
 
+      const weights = (await openTasks(editor.project))[0]!.folder.model;
+      renameSync(weights, `${weights}-away`);
+      await workbench.type('Unified QG: Show Learned Tasks');
+      await page
+        .locator('.setbacks', { hasText: 'cannot be rolled back: that needs the weights' })
+        .waitFor();
+      renameSync(`${weights}-away`, weights);
       await workbench.type('Unified QG: Show Learned Tasks');
       await press(page, 'Roll Back');
       await workbench.page.getByRole('dialog').getByText('Roll back "harbour"?').waitFor();

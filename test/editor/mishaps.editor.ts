@@ -207,7 +207,10 @@ describeInstalled('mishaps', project, (editor) => {
       expect.stringMatching(new RegExp(`"${id}".*Ln 1, Col ${columnOf(id) + shift}\\]`));
     await expect.poll(() => problems.allTextContents()).toEqual([listed('q1'), listed('q2')]);
 
-    await problems.first().dblclick();
+    await problems.first().click();
+    await workbench.page.locator('.statusbar').getByText('(1 selected)').waitFor();
+    await workbench.type('View: Focus First Editor Group');
+    await workbench.page.locator('.monaco-editor.focused[data-uri$="/squad.json"]').waitFor();
     await press('ArrowRight');
     await workbench.page.keyboard.type('  ');
     await expect.poll(() => problems.allTextContents()).toEqual([listed('q2', 2)]);

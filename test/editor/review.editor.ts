@@ -149,7 +149,7 @@ describeInstalled('the review page', project, (editor) => {
       workbench.type('Developer: Reload Window'),
     ]);
     await expect.poll(marks).toEqual(counts);
-    await workbench.type('View: Join All Editor Groups');
+    await workbench.frameOf('review');
     await open();
     await press('u');
     await statuses('rppppppdpp');

@@ -1,5 +1,5 @@
 import { afterAll, describe, expect, test } from 'vitest';
-import { doubtOf, passes } from '../../server/answering/check';
+import { doubtOf } from '../../server/answering/check';
 import { Checker } from '../../server/answering/checker';
 import { ranked } from '../../server/answering/round-trip';
 import { checkOf } from '../../server/answering/ruling';

@@ -42,7 +42,15 @@ export type ToReview =
   /** What the page holds may be out of date. */
   | { type: 'changed' }
   /** `view` is that of the `find`. `reviews` are those that it named, and the first of `ids`. */
-  | { type: 'found'; view: number; ids: string[]; reviews: Review[]; unreadable: number }
+  | {
+      type: 'found';
+      view: number;
+      ids: string[];
+      reviews: Review[];
+      unreadable: number;
+      /** Whether any that it named has been deleted. */
+      hasLost: boolean;
+    }
   | { type: 'read'; reviews: Review[] }
   | { type: 'counted'; tally: Tally }
   | { type: 'sets'; sets: SetSummary[] }

@@ -37,7 +37,7 @@ export function useRequests(state: State): (shown: string[]) => void {
 
   useEffect(
     () => record?.source && soon(() => post({ type: 'locate', record })),
-    [record?.id, record?.passage, stale],
+    [record?.id, record?.passage, record?.source?.file, stale],
   );
   const encoded = open.input ? record : undefined;
   useEffect(

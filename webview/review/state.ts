@@ -147,7 +147,7 @@ export function nextAfter({ ids, done }: State, id: string | undefined): string 
 
 function found(
   state: State,
-  { view, ids, reviews, unreadable }: ToReview & { type: 'found' },
+  { view, ids, reviews, unreadable, hasLost }: ToReview & { type: 'found' },
 ): State {
   const held = new Map(reviews.map((review) => [review.record.id, review]));
   // The cursor may have left the rows that were asked for. They are read again once in view.
@@ -159,7 +159,7 @@ function found(
     view: { wanted: view, listed: view },
   };
   const matching = new Set(ids);
-  if (state.view.listed !== view) {
+  if (state.view.listed !== view || hasLost) {
     const cursor = state.cursor !== undefined && matching.has(state.cursor) ? state.cursor : ids[0];
     return { ...next, ids, done: new Set(), cursor };
   }
