@@ -1,4 +1,5 @@
-import type * as vscode from 'vscode';
+import * as vscode from 'vscode';
+import { keepOutOfGit } from '../server/protocol';
 import { Context } from './context';
 import { activateDatasets } from './datasets/activate';
 import { activateGeneration } from './generation/activate';
@@ -19,4 +20,5 @@ export function activate(extension: vscode.ExtensionContext): void {
   const context = new Context(extension);
   extension.subscriptions.push(context);
   for (const activateArea of AREAS) activateArea(context);
+  for (const { uri } of vscode.workspace.workspaceFolders ?? []) void keepOutOfGit(uri.fsPath);
 }

@@ -13,6 +13,7 @@ export type { Check, ReaderKind } from './answering/check';
 export type { Format, Problem } from './datasets/example';
 export { DEFAULT_MODEL, type ModelOptions, SMALL_MODEL } from './options';
 export { noRuntimeText, runtimeFolder } from './platform';
+export { keepOutOfGit } from './project/git';
 export { pathWithin, portablePath } from './project/links';
 export type { Progress } from './reporter';
 export { sizeText } from './size-text';

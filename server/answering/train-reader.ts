@@ -3,6 +3,7 @@ import { openBackend } from '../backends/devices';
 import type { Example } from '../datasets/example';
 import { fingerprintOf } from '../fingerprint';
 import type { FitEvent } from '../learning/loop';
+import { stoppable } from '../learning/stopping';
 import type { TrainRequest } from '../learning/task';
 import { readTask } from '../learning/task-data';
 import type { ModelOptions } from '../options';
@@ -56,10 +57,11 @@ export type ReaderEvent =
  */
 export async function trainReader(
   task: ReaderTask,
-  reporter: Reporter,
+  listener: Reporter,
   onEvent: (event: ReaderEvent) => void,
 ): Promise<ReaderSummary> {
   const { project, reader: kind, limit } = task;
+  const reporter = stoppable(listener, task.stop);
   const began = performance.now();
   const splits = await readTask(task, [], reporter);
   const dev = new Random(task.seed ?? 0)

@@ -4,6 +4,7 @@ import fs from 'node:fs';
 import { syncBuiltinESMExports } from 'node:module';
 import { hostname } from 'node:os';
 import { join } from 'node:path';
+import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
 import sinon from 'sinon';
 import { afterEach, describe, expect, test } from 'vitest';
@@ -183,6 +184,25 @@ test('an unfinished task in a newer format is refused, and kept', async () => {
   }
   expect(contentsOf(project)).toEqual(before);
 });
+
+test.skipIf(process.platform === 'win32')(
+  'Ctrl+C takes a checkpoint, and frees the project',
+  async () => {
+    const project = afterBridge();
+    fs.writeFileSync(join(project, 'long.jsonl'), jsonLines(taskAbout('long')));
+    const args = 'train long.jsonl --name long --epochs 10000 --device cpu --json'.split(' ');
+    const child = spawn(process.execPath, [uqg.path, ...args], { cwd: project });
+    const ended = once(child, 'exit');
+    let last = 0;
+    for await (const line of createInterface(child.stdout)) {
+      const { event, step } = JSON.parse(line);
+      if (event === 'step' && (last = step) === 2) child.kill('SIGINT');
+    }
+    expect(await ended).toEqual([130, null]);
+    expect(uqg(`tasks --project ${project}`).stderr).toContain(`goes on from step ${last},`);
+    expect(fs.existsSync(join(project, '.uqg/learned/trainer.lock'))).toBe(false);
+  },
+);
 
 describe('the lock', () => {
   const leaveLock = (project: string, holder: object) =>
