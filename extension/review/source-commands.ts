@@ -56,7 +56,7 @@ export async function shareSource(context: Context, place: SourcePlace): Promise
     'They move, with their whole passages, into the review logs that you commit.',
     'Share',
   );
-  await context.server.ask(ShareSource, { project, path });
+  await context.server.ask(ShareSource, { project, path, reviewer: reviewer() });
   context.projectChanged.fire(project);
 }
 

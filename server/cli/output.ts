@@ -14,7 +14,7 @@ import {
   type Written,
 } from '../datasets/write';
 import { InputError } from '../errors';
-import { openTasks, usesOf } from '../project/learned';
+import { openTasks, usesForQuestions, usesOf } from '../project/learned';
 import type { Claim } from '../project/outputs';
 import { type CommonFlags, forceOption, wholeNumber } from './options';
 import type { Terminal } from './terminal';
@@ -80,8 +80,6 @@ async function write(examples: Examples, flags: OutputFlags): Promise<Written> {
     );
   const options = { to, seed, project, command, force };
   if (!splits) return writeDataset(output, examples, options);
-  return writeSplits(output, examples, {
-    ...options,
-    uses: await usesOf(await openTasks(project)),
-  });
+  const uses = command === 'export' ? usesForQuestions(project) : usesOf(await openTasks(project));
+  return writeSplits(output, examples, { ...options, uses: await uses });
 }

@@ -4,7 +4,7 @@ import type { Split } from './example';
 const WORDS: Record<Split, RegExp> = {
   train: /^train(ing)?(set|data)?$/,
   dev: /^(dev|val|valid|validation|eval|evaluation)(set|data)?$/,
-  test: /^(test|testing|heldout|holdout)(set|data)?$/,
+  test: /^(test|testing|devtest|heldout|holdout)(set|data)?$/,
 };
 
 /** Words that go with a split's name, and add no meaning: "test_set", "dev-v1.1", "train-00000-of-00002". */
@@ -19,7 +19,8 @@ export function splitNamed(name: string): Split | undefined {
 /** The split that one word of a longer name stands for. */
 export function splitInWords(name: string): Split | undefined {
   const splits = new Set(wordsOf(name).flatMap((word) => splitOfWord(word) ?? []));
-  return splits.size === 1 ? [...splits][0] : undefined;
+  if (splits.has('train')) return splits.size === 1 ? 'train' : undefined;
+  return splits.has('test') ? 'test' : [...splits][0];
 }
 
 /**
@@ -35,20 +36,28 @@ export function splitsAmong(names: string[], { words }: { words: boolean }): Map
       .join(' ');
   const kinds = new Set(worded.map((name) => `${restOf(name)}/${splitInWords(name)!}`));
   const hasTwins = kinds.size > new Set(worded.map(restOf)).size;
-  const counts = hasTwins || worded.some((name) => splitInWords(name) === 'train');
+  // "strength-training" is a topic.
+  const isTrain = (name: string): boolean =>
+    (wholeSplitOf(name) ?? (wordsOf(name).includes('train') && 'train')) === 'train';
+  const counts = hasTwins || worded.some(isTrain);
   return new Map(
     names.flatMap((name) => {
-      const stem = name.replace(/\.[a-z]\w*(\.gz)?$/i, '');
-      // MCTest's "mc160.test.tsv" has it as an extension.
-      const whole = splitNamed(stem) ?? splitOfWord(/\.(\w+)$/.exec(stem)?.[1] ?? '');
-      const split = whole ?? (counts ? splitInWords(name) : undefined);
+      const split = wholeSplitOf(name) ?? (counts ? splitInWords(name) : undefined);
       return split ? [[name, split]] : [];
     }),
   );
 }
 
+/** MCTest's "mc160.test.tsv" has its split as an extension. */
+function wholeSplitOf(name: string): Split | undefined {
+  const stem = name.replace(/\.[a-z]\w*(\.gz)?$/i, '');
+  return splitNamed(stem) ?? splitOfWord(/\.(\w+)$/.exec(stem)?.[1] ?? '');
+}
+
 function wordsOf(name: string): string[] {
-  const parted = name.normalize('NFKC').replace(/(?<=\p{Ll})(?=\p{Lu})/gu, ' ');
+  const parted = name
+    .normalize('NFKC')
+    .replace(/(?<=\p{Ll})(?=\p{Lu})|(?<=\p{Lu}{2})(?=[Tt]est|[Dd]ev|[Vv]al|[Tt]rain)/gu, ' ');
   return (
     parted
       .toLowerCase()

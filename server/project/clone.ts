@@ -1,5 +1,6 @@
 // A clone's random id names its review logs.
 import { createHash, randomUUID } from 'node:crypto';
+import { existsSync } from 'node:fs';
 import { readFile, realpath } from 'node:fs/promises';
 import { hostname, userInfo } from 'node:os';
 import { join } from 'node:path';
@@ -26,7 +27,18 @@ export async function newCloneId(project: string): Promise<string> {
 }
 
 async function keep(project: string, id: string): Promise<void> {
+  await replaceFile(signatureOf(project, id), '');
   await replaceFile(await fileOf(thisOwner(), project), id);
+}
+
+/** Whether this user took that id on this machine, wherever the project was then. */
+export function wasOwnId(project: string, id: string): boolean {
+  return existsSync(signatureOf(project, id));
+}
+
+function signatureOf(project: string, id: string): string {
+  const hash = createHash('sha256').update(`${thisOwner()}:${id}`);
+  return join(layoutOf(project).local, `signed-${hash.digest('hex').slice(0, 16)}`);
 }
 
 function thisOwner(): string {

@@ -22,14 +22,20 @@ export async function eraseQuestions(
   by: string,
 ): Promise<Erased> {
   const chosen = new Set(ids);
-  const holds = async (folder: TaskFolder): Promise<boolean> =>
-    (await folder.readProvenance()).questions.some((id) => chosen.has(id));
+  // A task that learned them from an export has their ids in its rows alone.
+  const holds = async (folder: TaskFolder, train: keyof StoredRows = 'train'): Promise<boolean> => {
+    for (const kind of [train, 'dev', 'test'] as const) {
+      if ((await folder.readRows(kind)).some(({ id }) => chosen.has(id))) return true;
+    }
+    return false;
+  };
   const holders = async (): Promise<LearnedTask[]> => {
     const tasks = [];
     for (const task of await openTasks(project)) if (await holds(task.folder)) tasks.push(task);
     // Its checkpoint counts its steps through the rows that it has.
     const begun = await readUnfinished(project);
-    if (!begun || (tasks.length === 0 && !(await holds(begun.folder)))) return tasks;
+    if (!begun || (tasks.length === 0 && !(await holds(begun.folder, 'progress/train'))))
+      return tasks;
     throw new InputError(
       `The unfinished task "${begun.facts.name}" trains on some of these questions. Nothing was ` +
         'deleted. Finish it or roll it back first.',

@@ -1,6 +1,9 @@
 // What git may see of a project.
 import { execFile } from 'node:child_process';
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
 import { promisify } from 'node:util';
+import ignore from 'ignore';
 import { hasCode } from '../errors';
 import { ignoreThemselves, layoutOf } from './layout';
 import { pathWithin, realPlace, requireNoLinks } from './links';
@@ -22,8 +25,21 @@ export async function staysOutOfGit(project: string, file: string): Promise<bool
     return true;
   } catch (error) {
     const { code, stderr = '' } = error as { code?: unknown; stderr?: string };
-    const hasNoGit = hasCode(error, 'ENOENT') || stderr.includes('not a git repository');
+    if (hasCode(error, 'ENOENT') || stderr.includes('not a git repository')) {
+      return willBeIgnored(project, path);
+    }
     // Where git cannot say, as of a file in another repository, the text is not passed on.
-    return code !== 1 && !hasNoGit;
+    return code !== 1;
   }
+}
+
+/** For a project that is not a repository yet, or whose git is not on the path. */
+async function willBeIgnored(project: string, path: string): Promise<boolean> {
+  const parts = path.split('/');
+  for (const depth of parts.keys()) {
+    const file = join(project, ...parts.slice(0, depth), '.gitignore');
+    const rules = await readFile(file, 'utf8').catch(() => '');
+    if (rules && ignore().add(rules).ignores(parts.slice(depth).join('/'))) return true;
+  }
+  return false;
 }

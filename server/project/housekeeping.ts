@@ -46,8 +46,8 @@ export async function forgetSource(keeper: Keeper, path?: string): Promise<Erase
 }
 
 /** Lets git have the questions from a source that it does not have. Returns how many. */
-export function shareSource({ project, logs }: Keeper, path?: string): Promise<number> {
-  return logs.share(isFrom(project, path));
+export function shareSource({ project, logs, by }: Keeper, path?: string): Promise<number> {
+  return logs.share(isFrom(project, path), by);
 }
 
 /** Follows a file or a folder to its new place. Returns how many questions came from it. */

@@ -97,6 +97,20 @@ export async function usesOf(tasks: readonly LearnedTask[]): Promise<Uses> {
   return uses;
 }
 
+/** The same, with the passages on which a question of any set is marked dev or test. */
+export async function usesForQuestions(
+  project: string,
+  logs = new Reviews(project),
+): Promise<Uses> {
+  const marked = (await logs.list()).reviews.map(({ record }) => record).filter(isMarked);
+  const held = marked.map((row) => [passageKey(row), row.split!] as const);
+  return new Map([...held, ...(await usesOf(await openTasks(project)))]);
+}
+
+function isMarked({ split = 'train' }: Example): boolean {
+  return split !== 'train';
+}
+
 /** The accepted questions that no task has taken, of one set or of all. */
 export async function unlearnedQuestions(
   project: string,
@@ -106,13 +120,10 @@ export async function unlearnedQuestions(
   const tasks = await openTasks(project);
   const provenances = await Promise.all(tasks.map(({ folder }) => folder.readProvenance()));
   const taken = new Set(provenances.flatMap(({ questions }) => questions));
-  const uses = await usesOf(tasks);
+  const uses = await usesForQuestions(project, logs);
   const { reviews } = await logs.list();
-  const isMarked = ({ split = 'train' }: Example): boolean => split !== 'train';
-  const marked = new Set(reviews.flatMap(({ record }) => (isMarked(record) ? record.passage : [])));
   const isHeldOut = (row: Example): boolean =>
-    (row.split ? isMarked(row) : marked.has(row.passage)) ||
-    (uses.size > 0 && (uses.get(passageKey(row)) ?? 'train') !== 'train');
+    isMarked(row) || (uses.size > 0 && (uses.get(passageKey(row)) ?? 'train') !== 'train');
   const found = { waiting: [] as Review[], heldOut: [] as Review[] };
   for (const review of reviews) {
     const { status, record } = review;
@@ -133,7 +144,7 @@ export async function questionsToLearn(
   logs = new Reviews(project),
 ): Promise<Example[]> {
   const { waiting, heldOut } = await unlearnedQuestions(project, set, logs);
-  const marked = heldOut.filter(({ record }) => record.split && record.split !== 'train');
+  const marked = heldOut.filter(({ record }) => isMarked(record));
   if (waiting.length > 0) return [...waiting, ...marked].map(({ record }) => record);
   const place = set === undefined ? project : `the set "${set}" of ${project}`;
   const held =

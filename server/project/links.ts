@@ -13,8 +13,10 @@ export function pathWithin(folder: string, path: string): string | undefined {
 /** A path that tells nothing of any machine: the one from the project, or else the name alone. */
 export function portablePath(path: string, project: string): string {
   // Windows' rules take in the paths of the other systems, and a record may come from any.
-  if (!win32.isAbsolute(path)) return path;
-  return (isAbsolute(path) ? pathWithin(project, path) : undefined) ?? win32.basename(path);
+  const climbs = path.split(/[\\/]/).includes('..');
+  if (!win32.isAbsolute(path) && !climbs) return path;
+  const within = isAbsolute(path) || climbs ? pathWithin(project, resolve(path)) : undefined;
+  return within ?? win32.basename(path);
 }
 
 /** Where a path leads once every link is followed, whether or not its last parts are there yet. */

@@ -73,6 +73,8 @@ const questionEntry = stamp.extend({
   }),
   /** The id of the dataset row that it was written for. */
   rowId: z.string().optional(),
+  /** The author chose to commit it, though git does not have its source. */
+  shared: z.literal(true).optional(),
   score: z.number().optional(),
   truncated: z.boolean().optional(),
   check,

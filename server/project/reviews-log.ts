@@ -6,7 +6,7 @@ import type { Problem } from '../datasets/example';
 import { ExpectedError, hasCode, messageOf } from '../errors';
 import { tooNew } from '../json-file';
 import { createFile, replaceFile, syncFolder } from './atomic';
-import { keptCloneId, newCloneId } from './clone';
+import { keptCloneId, newCloneId, wasOwnId } from './clone';
 import { layoutOf, prepareProject } from './layout';
 import { requireNoLinks } from './links';
 import { type Entry, isProjectPath, LOG_VERSION, parseLine } from './reviews-entry';
@@ -51,13 +51,13 @@ export class ReviewLogs {
     for (const file of found.keys()) {
       const shelf = dirname(file) === this.folders.local ? 'local' : 'shared';
       const isOwn = clone !== undefined && basename(file).startsWith(`${clone}.`);
+      // Only this user's own word leads to a file outside the project.
+      const mayLeadOut = shelf === 'local' && wasOwnId(this.project, basename(file, '.jsonl'));
       const entries: Entry[] = [];
       for (const [index, { text }] of linesOf(await readFile(file)).entries()) {
         if (!text) continue;
         const line = parseLine(text);
-        // Only this clone's own word leads to a file outside the project.
-        if (line.kind === 'entry')
-          entries.push(isOwn && shelf === 'local' ? line.entry : confined(line.entry));
+        if (line.kind === 'entry') entries.push(mayLeadOut ? line.entry : confined(line.entry));
         if (line.kind === 'newer') throw tooNew(file, line.version, LOG_VERSION);
         if (line.kind === 'broken') {
           const message = `This line was passed over: ${line.cause}. Mend it or delete it.`;
@@ -73,7 +73,10 @@ export class ReviewLogs {
   /** Resolves once the entries are on the disk. */
   async append(entries: Entry[], shelf: Shelf): Promise<void> {
     try {
-      await this.appendTo(await this.ownLog(shelf), textOf(entries));
+      await this.appendTo(
+        await this.ownLog(shelf),
+        textOf(shelf === 'shared' ? entries.map(confined) : entries),
+      );
     } catch (error) {
       throw new ExpectedError(
         `${entries.length > 2 ? 'Not everything' : 'Nothing'} was saved in ${this.folders[shelf]}: ${messageOf(error)}. ` +
@@ -97,14 +100,19 @@ export class ReviewLogs {
    */
   async blank(
     isChosen: (entry: Entry) => boolean,
-    shelves: readonly Shelf[] = SHELVES,
+    { shelves = SHELVES, passages = [] }: { shelves?: readonly Shelf[]; passages?: string[] } = {},
   ): Promise<void> {
+    // A line that a crash has cut short is known by the opening of its passage.
+    const openings = passages
+      .filter(Boolean)
+      .map((text) => `"passage":${JSON.stringify(text).slice(0, 40)}`);
     for (const file of await this.files(shelves)) {
       const log = await open(file, 'r+');
       try {
         for (const { text, start, end } of linesOf(await log.readFile())) {
           const line = text ? parseLine(text) : undefined;
-          if (line?.kind !== 'entry' || !isChosen(line.entry)) continue;
+          const isTorn = line?.kind === 'broken' && openings.some((each) => text.includes(each));
+          if (!isTorn && !(line?.kind === 'entry' && isChosen(line.entry))) continue;
           await log.write(' '.repeat(end - start), start);
         }
         await log.sync();

@@ -1,10 +1,8 @@
 import { randomUUID } from 'node:crypto';
-import { isAbsolute, resolve } from 'node:path';
-import type { Example, Problem, Source } from '../datasets/example';
+import { isAbsolute } from 'node:path';
+import type { Example, Problem } from '../datasets/example';
 import { InputError } from '../errors';
 import type { Question } from '../generation/question';
-import { staysOutOfGit } from './git';
-import { pathWithin } from './links';
 import { type Edit, editOf, wordingOf } from './reviews-edit';
 import {
   type DecisionEntry,
@@ -15,6 +13,7 @@ import {
 } from './reviews-entry';
 import { Ledger } from './reviews-ledger';
 import { ReviewLogs, type Shelf } from './reviews-log';
+import { byShelf, requireShareable, shelfFor, storedSource } from './reviews-shelves';
 import { type Review, standingIn, type Verdict } from './reviews-state';
 import { lastStep, undoing } from './reviews-undo';
 import { DEFAULT_SET } from './sets-state';
@@ -37,6 +36,7 @@ export interface Written extends Edit, Origin, Pick<Example, 'source' | 'compone
   set: string;
 }
 
+type Destination = { set: string } | { file: string };
 type Chosen = (review: Review) => boolean;
 
 /** A project's questions and the decisions on them. Every call first sees what others have written. */
@@ -102,14 +102,20 @@ export class Reviews {
         type: 'question',
         set,
         origin: 'model',
-        record: { ...wording, components, split, columns, source: this.stored(suggestion.source) },
+        record: {
+          ...wording,
+          components,
+          split,
+          columns,
+          source: storedSource(this.project, suggestion.source),
+        },
         rowId,
         ...(Number.isFinite(score) && { score }),
         truncated,
         check,
         alternatives: alternatives?.map(({ question, check }) => ({ question, check })),
       };
-      return (await this.save([entry], await this.shelfFor(suggestion)))[0];
+      return (await this.save([entry], await shelfFor(this.project, suggestion)))[0];
     });
   }
 
@@ -118,10 +124,16 @@ export class Reviews {
     return this.inTurn(async () => {
       const { set, format, passage, components, split, source } = written;
       const wording = wordingOf(written, format, passage);
-      const record = { ...wording, passage, components, split, source: this.stored(source) };
+      const record = {
+        ...wording,
+        passage,
+        components,
+        split,
+        source: storedSource(this.project, source),
+      };
       const entry: Entry = { ...stampBy(by), type: 'question', set, origin: 'human', record };
       const entries = [entry, this.decision(entry.id, 'accepted', by)];
-      return (await this.save(entries, await this.shelfFor(written)))[0]!;
+      return (await this.save(entries, await shelfFor(this.project, written)))[0]!;
     });
   }
 
@@ -134,6 +146,7 @@ export class Reviews {
       }
       const decision = this.decision(id, status, by);
       if (edit) decision.edit = editOf(question, this.ledger.reviews.get(id)!.record, edit);
+      if (edit) await requireShareable(this.project, this.ledger, id, decision.edit?.passage);
       // A draft that failed the check may have come with no options.
       const { format, distractors } = decision.edit ?? question.record;
       if (status === 'accepted' && format === 'multichoice' && distractors.length === 0) {
@@ -168,20 +181,12 @@ export class Reviews {
   }
 
   /** Gives each question the set, or the source's path, that `to` has for it. */
-  move(
-    to: (review: Review) => { set: string } | { file: string } | undefined,
-    by: string,
-  ): Promise<Review[]> {
+  move(to: (review: Review) => Destination | undefined, by: string): Promise<Review[]> {
     return this.inTurn(() =>
       this.save(
-        this.all().flatMap((review): Entry[] => {
-          const [question, place] = [review.record.id, to(review)];
-          if (!place) return [];
-          // A slow clock must not put this move before one that its author has seen.
-          const last = Date.parse(this.ledger.movesOf(question).at(-1)?.at ?? '1970');
-          const at = new Date(Math.max(Date.now(), last + 1)).toISOString();
-          const stored = 'file' in place ? this.stored(place) : place;
-          return [{ ...stampBy(by), at, type: 'move', question, ...stored }];
+        this.all().flatMap((review) => {
+          const place = to(review);
+          return place ? this.moveOf(review.record.id, place, by) : [];
         }),
       ),
     );
@@ -191,20 +196,29 @@ export class Reviews {
   erase(ids: string[], by: string): Promise<void> {
     return this.inTurn(async () => {
       const entries = ids.map((question): Entry => ({ ...stampBy(by), type: 'erasure', question }));
-      for (const [shelf, some] of this.byShelf(entries)) await this.logs.append(some, shelf);
+      for (const [shelf, some] of byShelf(entries, this.ledger))
+        await this.logs.append(some, shelf);
       await this.blank(new Set([...ids, ...this.ledger.erased]));
     });
   }
 
   /** Moves the chosen questions from this clone's local logs to the shared ones. Returns how many. */
-  share(chosen: Chosen): Promise<number> {
+  share(chosen: Chosen, by: string): Promise<number> {
     return this.inTurn(async () => {
       const ids = this.idsOf((review) => review.local === true && chosen(review));
       const entries = ids.flatMap((id) => this.ledger.entriesOn(id));
       if (ids.length === 0) return 0;
-      await this.logs.share(entries);
+      await this.logs.share(
+        entries.map((each) => (each.type === 'question' ? { ...each, shared: true } : each)),
+      );
+      // This clone goes on knowing a source outside the project.
+      const links = ids.flatMap((id) => {
+        const file = this.ledger.reviews.get(id)!.record.source?.file ?? '';
+        return isAbsolute(file) ? this.moveOf(id, { file }, by) : [];
+      });
+      if (links.length > 0) await this.logs.append(links, 'local');
       const copied = new Set(entries.map(({ id }) => id));
-      await this.logs.blank(({ id }) => copied.has(id), ['local']);
+      await this.logs.blank(({ id }) => copied.has(id), { shelves: ['local'] });
       return ids.length;
     });
   }
@@ -227,6 +241,14 @@ export class Reviews {
     return { ...stampBy(by), type: 'decision', question, replaces, status, edit };
   }
 
+  private moveOf(question: string, place: Destination, by: string): Entry {
+    // A slow clock must not put this move before one that its author has seen.
+    const last = Date.parse(this.ledger.movesOf(question).at(-1)?.at ?? '1970');
+    const at = new Date(Math.max(Date.now(), last + 1)).toISOString();
+    const stored = 'file' in place ? storedSource(this.project, place) : place;
+    return { ...stampBy(by), at, type: 'move', question, ...stored };
+  }
+
   /** Runs calls one at a time, so that each decision knows the one before it. */
   private inTurn<T>(work: () => T | Promise<T>): Promise<T> {
     const call = this.lastCall.then(() => this.refresh()).then(work);
@@ -243,7 +265,9 @@ export class Reviews {
   private async save(entries: Entry[], shelf?: Shelf): Promise<Review[]> {
     if (this.ledger.hasRemains) await this.blank(this.ledger.erased);
     const changed = [];
-    for (const [place, some] of shelf ? new Map([[shelf, entries]]) : this.byShelf(entries)) {
+    for (const [place, some] of shelf
+      ? new Map([[shelf, entries]])
+      : byShelf(entries, this.ledger)) {
       await this.logs.append(some, place);
       changed.push(this.ledger.add(some, place));
     }
@@ -251,28 +275,11 @@ export class Reviews {
   }
 
   private blank(erased: ReadonlySet<string>): Promise<void> {
-    return this.logs.blank((entry) => entry.type !== 'erasure' && erased.has(subjectOf(entry)));
-  }
-
-  /** An entry lies beside its question, unless it names a place on this machine. */
-  private byShelf(entries: Entry[]): Map<Shelf, Entry[]> {
-    const shelves = new Map<Shelf, Entry[]>();
-    for (const entry of entries) {
-      const leadsOut = entry.type === 'move' && isAbsolute(entry.file ?? '');
-      const shelf = leadsOut ? 'local' : this.ledger.shelfOf(subjectOf(entry));
-      if (!shelves.get(shelf)?.push(entry)) shelves.set(shelf, [entry]);
-    }
-    return shelves;
-  }
-
-  private async shelfFor({ local, source }: Origin & Pick<Example, 'source'>): Promise<Shelf> {
-    const file = source && resolve(this.project, source.file);
-    return (local ?? (file && (await staysOutOfGit(this.project, file)))) ? 'local' : 'shared';
-  }
-
-  /** A file in the project goes by its path from there. */
-  private stored(source?: Source): Source | undefined {
-    const file = source && resolve(this.project, source.file);
-    return source && { ...source, file: pathWithin(this.project, file!) ?? file! };
+    const passages = [...erased].flatMap(
+      (id) => this.ledger.questions.get(id)?.record.passage ?? [],
+    );
+    const isErased = (entry: Entry): boolean =>
+      entry.type !== 'erasure' && erased.has(subjectOf(entry));
+    return this.logs.blank(isErased, { passages });
   }
 }

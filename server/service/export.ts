@@ -1,5 +1,6 @@
 import type { Example } from '../datasets/example';
 import { readDataset } from '../datasets/read';
+import type { Uses } from '../datasets/splits';
 import {
   describeLoss,
   emptySplits,
@@ -7,7 +8,7 @@ import {
   writeDataset,
   writeSplits,
 } from '../datasets/write';
-import { openTasks, usesOf } from '../project/learned';
+import { openTasks, usesForQuestions, usesOf } from '../project/learned';
 import { requireApart } from '../project/outputs';
 import { acceptedForExport } from '../project/reviews-export';
 import type { Dataset, Exported, ExportRequest } from '../protocol';
@@ -27,7 +28,9 @@ export async function exportRows(
       }
     }
     const command = dataset ? 'convert' : 'export';
-    const uses = splits ? await usesOf(await openTasks(project)) : undefined;
+    const settled = async (): Promise<Uses> =>
+      dataset ? usesOf(await openTasks(project)) : usesForQuestions(project);
+    const uses = splits ? await settled() : undefined;
     const options = { to, project, uses, command, force } as const;
     const written = await (splits ? writeSplits : writeDataset)(output, untilCancelled, options);
     emptySplits(written).forEach(job.warn);

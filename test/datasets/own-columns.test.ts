@@ -34,6 +34,19 @@ describe("the author's own columns", () => {
     expect(uqg(`convert out.${extension} --json`).rows).toMatchObject([{ ...row, ...inCells }]);
   });
 
+  test("include a source that says more than a place, and a SQuAD article's title", () => {
+    const own = {
+      source: { file: 'book.pdf', page: 4 },
+      task: 'reading',
+      difficulty: 3,
+      title: 'Cafés',
+    };
+    const { rows } = uqg(`convert ${fileOf('rows.jsonl', jsonLines({ ...row, ...own }))} --json`);
+    uqg(`convert ${fileOf('ours.jsonl', jsonLines(...rows))} -o titled.json`);
+    expect(JSON.parse(readFileSync(join(here, 'titled.json'), 'utf8')).data[0].title).toBe('Cafés');
+    expect(uqg('convert titled.json --json').rows).toMatchObject([own]);
+  });
+
   test('are said to have no place in a quiz', () => {
     expect(uqg('convert rows.jsonl -o out.gift').stderr).toContain(
       'no place for columns of your own',

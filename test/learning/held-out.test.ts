@@ -53,6 +53,17 @@ test.each<[string, Record<string, string | undefined>]>([
       'copying.jsonl': undefined,
     },
   ],
+  [
+    '',
+    {
+      'train.jsonl': 'train',
+      'NQTest.jsonl': 'test',
+      'SQuADtest.jsonl': 'test',
+      'dev_test.jsonl': 'test',
+      'test/training.jsonl': 'test',
+    },
+  ],
+  ['', { 'strength-training.jsonl': undefined, 'blood-test.jsonl': undefined }],
   ['', { 'quiz-dev.jsonl': 'dev', 'quiz-test.jsonl': 'test' }],
   ['', { 'dev-v1.1.jsonl': 'dev', 'test-00000-of-00002.jsonl': 'test', 'notes.jsonl': undefined }],
   [
@@ -118,6 +129,16 @@ test('an export has in train just the rows that training takes', async () => {
     },
   );
   await fc.assert(property, { seed: 1, numRuns: 30 });
+});
+
+test("a passage that one set marks as a test passage is held out of another's task and export", async () => {
+  const project = scratch();
+  const [row, other] = rowsAbout('bridge', 2);
+  await accept(project, [{ ...row!, split: 'test' }], 'marked');
+  await accept(project, [row!, other!], 'plain');
+  expect(await questionsToLearn(project, 'plain')).toMatchObject([{ passage: other!.passage }]);
+  const { rows } = (await commandLine(project))('export plain --splits -o out --json');
+  expect(rows).toMatchObject([{ splits: { train: 1, test: 1 } }]);
 });
 
 describe('after a first task', async () => {

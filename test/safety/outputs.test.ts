@@ -1,6 +1,6 @@
 // What the commands that write may replace, and what they let out.
 import fs from 'node:fs';
-import { dirname, join } from 'node:path';
+import { basename, dirname, join, relative } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { accept } from '../project/questions';
 import { commandLine } from '../support/command-line';
@@ -94,13 +94,15 @@ test('output does not land in its input through a link', () => {
 describe('no path of this machine', () => {
   const outside = join(scratch(), 'outside.jsonl');
   fs.writeFileSync(outside, jsonLines(taskAbout('river', 4, 1, 1)));
-  const places = [here, dirname(outside), model].map((path) => JSON.stringify(path).slice(1, -1));
+  const places = [here, dirname(outside)]
+    .map((path) => basename(path))
+    .concat(JSON.stringify(model).slice(1, -1));
   const leaked = (text: string) => places.filter((place) => text.includes(place));
 
   test('is in the rows that any command writes or prints', () => {
     const inside = join(here, 'data/rows.jsonl');
     uqg(`convert ${inside} --splits -o written/splits`);
-    uqg(`convert ${outside} -o written/rows.csv`);
+    uqg(`convert ${relative(here, outside)} -o written/rows.csv`);
     uqg(`augment ${outside} ${TINY} -o written/augmented.jsonl`);
     uqg(`generate ${outside} ${TINY} --no-check -o written/generated.jsonl`);
     const { stdout } = uqg(`answer ${outside} ${TINY.replace(' --beams 2', '')} --json`);

@@ -1,5 +1,5 @@
 // What reaches the logs that authors commit, and how it leaves them.
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, renameSync, statSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import {
@@ -17,7 +17,7 @@ import { commandLine } from '../support/command-line';
 import { commit, git } from '../support/git';
 import { learn, stopAt, textUnder } from '../support/learning';
 import { scratch } from '../support/scratch';
-import { rowsAbout } from '../support/tasks';
+import { jsonLines, rowsAbout } from '../support/tasks';
 import { writeTinyModel } from '../support/tiny-model';
 
 const model = await writeTinyModel(scratch());
@@ -80,11 +80,39 @@ describe('a passage that git does not have', () => {
     expect(await shareSource(keeper, file)).toBe(1);
     expect(committed()).toContain('The secret');
     expect(committed()).not.toContain('secret.md');
-    expect(textUnder(join(project, '.uqg/local'))).not.toContain('secret');
+    expect(textUnder(join(project, '.uqg/local'))).not.toContain('The secret');
     expect((await all()).map(({ status, local }) => [status, local])).toEqual(
       Array(3).fill(['accepted', undefined]),
     );
     for (const id of ids.reverse()) expect((await logs.undo('one'))[0]!.record.id).toBe(id);
+  });
+
+  test('stays out before there is a repository too', async () => {
+    const project = scratch();
+    writeFileSync(join(project, '.gitignore'), '/private/\n');
+    await accept(project, [...from('private/a.md', 'secret', 1), ...from('a.md', 'bridge', 1)]);
+    expect(textUnder(join(project, '.uqg/reviews'))).toMatch(/^(?!.*secret).*bridge/s);
+  });
+
+  test('does not follow a committed question whose source has left git', async () => {
+    const { project, logs, keeper, committed } = start();
+    const [id] = await accept(project, from('notes.md', 'bridge', 1));
+    await moveSource(keeper, join(project, 'notes.md'), join(project, 'private/notes.md'));
+    const edit = typed({ passage: 'The secret is 1931.' });
+    await expect(logs.decide({ id: id!, status: 'accepted', edit }, 'one')).rejects.toThrow(
+      'git does not have',
+    );
+    expect(committed()).not.toContain('secret');
+  });
+
+  test('can be forgotten once it is shared, and the project has moved', async () => {
+    const [{ project: before, keeper }, project] = [start(), join(scratch(), 'moved')];
+    const file = join(scratch(), 'secret.md');
+    await accept(before, from(file, 'secret'));
+    await shareSource(keeper, file);
+    renameSync(before, project);
+    await forgetSource({ project, logs: new Reviews(project), by: 'one' }, file);
+    expect(textUnder(join(project, '.uqg'))).not.toContain('secret');
   });
 
   test("leads nowhere from a log that is not this clone's", async () => {
@@ -112,6 +140,23 @@ describe('deleting', () => {
     expect((await all()).map(({ set }) => set)).toEqual(['kept', 'kept', 'kept']);
     expect((await readSets(project)).has('gone')).toBe(false);
     expect((await learn(project, 'river')).rows.replayed).toBe(3);
+  });
+
+  test('reaches a task that learned from an export, and a line that was cut short', async () => {
+    const { project, logs, keeper } = start();
+    await accept(project, from('notes.md', 'secret', 3));
+    const exported = join(scratch(), 'rows.jsonl');
+    writeFileSync(exported, jsonLines(await logs.accepted()));
+    await learn(project, 'exported', { model, data: exported });
+    await logs.suggest(suggestion(from('notes.md', 'secret')[1]!), 'one', 'other');
+    const folder = join(project, '.uqg/reviews');
+    const log = join(
+      folder,
+      readdirSync(folder).find((name) => name.endsWith('.jsonl'))!,
+    );
+    truncateSync(log, statSync(log).size - 20);
+    expect((await forgetSource(keeper, join(project, 'notes.md'))).tasks).toEqual(['exported']);
+    expect(textUnder(join(project, '.uqg'))).not.toMatch(/the secret/i);
   });
 
   test('waits for an unfinished task that trains on the questions', async () => {

@@ -50,7 +50,13 @@ export async function* filesAt(path: string): AsyncGenerator<Found> {
       const splits = splitsAmong(children, { words: split === undefined });
       const around = named ? splitNamed(basename(resolve(place))) : split;
       for (const child of children.sort(naturally.compare)) {
-        yield* visit(join(place, child), depth + 1, splits.get(child) ?? around);
+        // No name takes a file out of a held-out folder and into train.
+        const own = splits.get(child);
+        yield* visit(
+          join(place, child),
+          depth + 1,
+          (own === 'train' ? (split ?? own) : own) ?? around,
+        );
       }
     } else if (named) {
       throw new InputError(`${place}: it is a pipe or a device. Save it as a file first.`);

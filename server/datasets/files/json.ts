@@ -76,6 +76,10 @@ export async function* jsonRows(reading: Reading): AsyncGenerator<Row> {
       if (!wrappers.has(value)) {
         const shared = stack.map((outer) => wrappers.get(outer.value)).findLast(Boolean);
         if (shared && !Object.keys(value).some(namesAPassage)) value.passage = shared;
+        // A SQuAD article's title is the author's own column of each of its rows.
+        const article = stack.map((outer): unknown => outer.value).findLast(isFields);
+        if (reading.options.columns && typeof article?.title === 'string')
+          value.title ??= article.title;
         rows.push({ fields: value, ...start, split });
       } else if (passageIn(value) !== wrappers.get(value)) {
         reading.warn('a passage stands after its list of rows, and is not read. Move it above.');

@@ -1,5 +1,6 @@
 // The columns of a row that are no part of a record: the author's tags, levels, links and notes.
 import type { Fields } from '../reading';
+import { unpacked } from './cell';
 import { type Columns, columnsOf } from './columns';
 import type { Draft } from './draft';
 
@@ -24,8 +25,10 @@ export function ownColumnsOf(
 
   return (fields, draft) => {
     // These parts are keywords or a place, and other datasets use their names for other things.
+    const isTaken = (part: 'source' | 'split' | 'format' | 'origin'): boolean =>
+      draft[part] !== undefined && (part !== 'source' || isOnlyAPlace(fields[parts.source![0]!]));
     const misread = (['source', 'split', 'format', 'origin'] as const).flatMap((part) =>
-      draft[part] === undefined ? (parts[part] ?? []) : [],
+      isTaken(part) ? [] : (parts[part] ?? []),
     );
     const isFree = (name: string): boolean =>
       free.has(name) || (misread.includes(name) && !['split', 'format', 'origin'].includes(name));
@@ -34,6 +37,12 @@ export function ownColumnsOf(
       .map((name): [string, unknown] => [isFree(name) ? name : renamed(name), plain(fields[name])]);
     return own.length > 0 ? Object.fromEntries(own) : undefined;
   };
+}
+
+function isOnlyAPlace(source: unknown): boolean {
+  return Object.keys(unpacked(source) as Fields).every((name) =>
+    /^(file|line|start|end)$/.test(name),
+  );
 }
 
 /** Parquet has 64-bit numbers, which JSON refuses. */

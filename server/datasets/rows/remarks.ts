@@ -23,9 +23,14 @@ const SIGNS: Record<string, (row: Fields) => boolean> = {
   predicted: (row) => 'reader' in row,
   reader: (row) => 'predicted' in row,
   augments: () => true,
-  task: (row) => typeof row.difficulty === 'number',
-  difficulty: (row) => typeof row.difficulty === 'number' && 'task' in row,
+  task: isReplayed,
+  difficulty: isReplayed,
 };
+
+/** An author grades in words or in whole numbers, and a loss is neither. */
+function isReplayed(row: Fields): boolean {
+  return 'task' in row && typeof row.difficulty === 'number' && !Number.isInteger(row.difficulty);
+}
 
 /** The remarks that a record was read with, or that a command gave it. */
 export function remarksOn(record: object): Fields {

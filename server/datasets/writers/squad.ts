@@ -16,15 +16,15 @@ export async function* squadText(examples: Examples, writing: Writing): AsyncGen
     const { id, passage, question, components, source, origin, reviewer, columns } = example;
     const answers = goldsOf(example, writing);
     if (!answers) continue;
+    const { title = basename(source?.file ?? ''), ...own } = columns ?? {};
     const paragraph = JSON.stringify({ context: passage, components }).slice(0, -1);
-    if (paragraph !== open) {
-      const title = JSON.stringify(basename(source?.file ?? ''));
-      const article = `{"title":${title},"paragraphs":[${paragraph},"qas":[`;
+    const article = `{"title":${JSON.stringify(title)},"paragraphs":[${paragraph},"qas":[`;
+    if (article !== open) {
       yield `${open === undefined ? '' : ']}]},'}\n${article}`;
-      [open, questions] = [paragraph, 0];
+      [open, questions] = [article, 0];
     }
     if (question !== undefined || answers.length > 0) {
-      yield `${questions++ ? ',' : ''}\n${JSON.stringify({ id, question: question ?? '', answers, origin, reviewer, ...columns })}`;
+      yield `${questions++ ? ',' : ''}\n${JSON.stringify({ id, question: question ?? '', answers, origin, reviewer, ...own })}`;
     }
     writing.wrote(example, ['distractors', 'references', 'split']);
   }
