@@ -177,7 +177,7 @@ describe('a rollback', () => {
     expect(await learnedTasks(project)).toEqual(await learnedTasks(original));
     expect((await rollBack(project, 'bridge')).undone).toEqual(['bridge', 'accepted']);
     expect(await baseModelOf(project)).toBeUndefined();
-    expect(readdirSync(join(project, '.uqg/learned'))).toEqual([]);
+    expect(readdirSync(join(project, '.uqg/learned'))).toEqual(['.gitignore']);
   });
 });
 
@@ -210,7 +210,7 @@ describe('a rebuild', () => {
       excluded: 1,
     });
     expect(authorsWork(project)).toEqual(work);
-    expect(readdirSync(join(project, '.uqg/learned'))).toHaveLength(4);
+    expect(readdirSync(join(project, '.uqg/learned'))).toHaveLength(5);
   });
 
   test('that fails in its last task changes nothing, and says so in the run log', async () => {
@@ -262,13 +262,13 @@ describe('a time budget', () => {
 
   test('says how many rows it used, warns if it cannot be kept, and leaves the rest unlearned', async () => {
     const [project, { reporter, warnings }] = [scratch(), listener()];
-    const data = rowsAbout('river', 40, { origin: 'model' });
+    const data = rowsAbout('river', 19, { origin: 'model' });
     const summary = await learnTask(
       { ...request, project, data, minutes: 1e-9 },
       reporter,
       quiet.onEvent,
     );
-    expect(summary).toMatchObject({ rows: { train: 4 }, epochs: 2, budget: { available: 40 } });
+    expect(summary).toMatchObject({ rows: { train: 4 }, epochs: 2, budget: { available: 19 } });
     expect(warnings).toEqual([expect.stringContaining('Even 4 training rows will take longer')]);
     const used = ids(await replayRows(project)).sort();
     expect([...(await learnedIds(project))].sort()).toEqual(used);
