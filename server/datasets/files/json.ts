@@ -104,7 +104,7 @@ export async function* jsonRows(reading: Reading): AsyncGenerator<Row> {
   for await (const piece of textOf(reading)) {
     // The parser knows no places, so it is fed from the start of each line and of each object.
     parse(() => {
-      for (const part of piece.split(/(?<=\n)|(?=\{)/)) {
+      for (const part of piece.match(/\{?[^{\n]*\n?/g)!) {
         parser.write(part);
         if (part.endsWith('\n')) [line, column, isCrowded] = [line + 1, 1, false];
         else [column, isCrowded] = [column + part.length, isCrowded || part.trim() !== ''];
