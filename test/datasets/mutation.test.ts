@@ -22,31 +22,40 @@ const edit = fc.record({
   put: fc.oneof(syntax, fc.uint8Array({ maxLength: 3 })),
 });
 
+type Edit = typeof edit extends fc.Arbitrary<infer Value> ? Value : never;
+/** Most other edits break a file's syntax. This one leaves records to be checked. */
+const typo = fc.nat().map((at): Edit[] => [{ at, cut: 1, put: Buffer.from('x') }]);
+const RUNS = Number(process.env.UQG_PROPERTY_RUNS ?? 40);
+
 test.each(Object.entries(FILES))(
   'damaged %s gives sound records or a clear error',
   async (_, files) => {
     const [name, content] = Object.entries(files)[0]!;
     const file = join(folderOf(files), name);
-    await fc.assert(
-      fc.asyncProperty(fc.array(edit, { minLength: 1, maxLength: 3 }), async (edits) => {
-        let bytes = Buffer.from(content);
-        for (const { at, cut, put } of edits) {
-          const start = at % (bytes.length + 1);
-          bytes = Buffer.concat([bytes.subarray(0, start), put, bytes.subarray(start + cut)]);
-        }
-        writeFileSync(file, bytes);
-        const { examples } = await read(file).catch((error: unknown) => {
-          if (error instanceof InputError) return { examples: [] };
-          throw error;
-        });
-        for (const { format, passage, answer, answerStart } of examples) {
-          if (format !== 'multichoice') expect(passage).not.toBe('');
-          if (format === 'boolean') expect(['yes', 'no', undefined]).toContain(answer);
-          if (answerStart !== undefined)
-            expect(passage.startsWith(answer!, answerStart)).toBe(true);
-        }
-      }),
-      { seed: 1, numRuns: Number(process.env.UQG_PROPERTY_RUNS ?? 40) },
-    );
+    expect((await read(file)).examples).not.toEqual([]);
+
+    let readable = 0;
+    async function check(edits: Edit[]) {
+      let bytes = Buffer.from(content);
+      for (const { at, cut, put } of edits) {
+        const start = at % (bytes.length + 1);
+        bytes = Buffer.concat([bytes.subarray(0, start), put, bytes.subarray(start + cut)]);
+      }
+      writeFileSync(file, bytes);
+      const { examples } = await read(file).catch((error: unknown) => {
+        if (error instanceof InputError) return { examples: [] };
+        throw error;
+      });
+      if (examples.length > 0) readable++;
+      for (const { format, passage, answer, answerStart } of examples) {
+        if (format !== 'multichoice') expect(passage).not.toBe('');
+        if (format === 'boolean') expect(['yes', 'no', undefined]).toContain(answer);
+        if (answerStart !== undefined) expect(passage.startsWith(answer!, answerStart)).toBe(true);
+      }
+    }
+    const edits = fc.array(edit, { minLength: 1, maxLength: 3 });
+    await fc.assert(fc.asyncProperty(edits, check), { seed: 1, numRuns: RUNS });
+    await fc.assert(fc.asyncProperty(typo, check), { seed: 1, numRuns: Math.ceil(RUNS / 4) });
+    expect(readable, 'the damaged files that still gave records').toBeGreaterThan(0);
   },
 );

@@ -1,8 +1,7 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { publicData } from '../support/needs';
 import { read } from './files';
-
-const data = process.env.UQG_DATA;
 
 /** Each path's rows by split, and the rows that cannot be used. */
 const COUNTS: [path: string, rows: Record<string, number>, skipped?: number][] = [
@@ -28,9 +27,8 @@ const COUNTS: [path: string, rows: Record<string, number>, skipped?: number][] =
   ['layouts/squad-flat-sample.csv', { none: 50 }],
 ];
 
-test.for(COUNTS)('%s opens with no flags', async ([path, rows, skipped = 0], { skip }) => {
-  if (!data) return skip('Set UQG_DATA to the folder of public datasets to run this.');
-  const { examples, problems, warnings } = await read(join(data, path));
+test.for(COUNTS)('%s opens with no flags', async ([path, rows, skipped = 0], context) => {
+  const { examples, problems, warnings } = await read(join(publicData(context), path));
   const counts: Record<string, number> = {};
   for (const { split = 'none' } of examples) counts[split] = (counts[split] ?? 0) + 1;
   expect(counts).toEqual(rows);

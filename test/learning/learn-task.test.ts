@@ -128,11 +128,12 @@ describe('a first task', () => {
       epochs: undefined,
     });
     expect(summary).toMatchObject({ epochs: 3, bestEpoch: 3 });
-    expect(summary.scores[0]).toMatchObject({
-      rows: 30,
-      bleu4: expect.any(Number),
-      rougeL: expect.any(Number),
-    });
+    const { rows, bleu4, rougeL } = summary.scores[0]!;
+    expect(rows).toBe(30);
+    for (const score of [bleu4, rougeL]) {
+      expect(score).toBeGreaterThanOrEqual(0);
+      expect(score).toBeLessThanOrEqual(100);
+    }
     expect(bridge.summary.scores[0]).not.toHaveProperty('bleu4');
     expect(bridge.summary.scores[0]!.samples).toHaveLength(3);
   });

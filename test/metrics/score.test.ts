@@ -6,6 +6,7 @@ import { describe, expect, it, vi } from 'vitest';
 import { addScore } from '../../server/cli/score';
 import { InputError } from '../../server/errors';
 import { scoreTexts } from '../../server/metrics/score';
+import { publicData } from '../support/needs';
 import { scratch } from '../support/scratch';
 
 describe('scoreTexts', () => {
@@ -121,8 +122,8 @@ describe('uqg score', () => {
       // The METEOR 1.5 jar, with -m 'exact stem synonym' -w '1.0 0.6 0.8'.
       meteor: 13.01,
     },
-  ])("equals nlg-eval's scorers on $files.0", async ({ files, expected, meteor }, { skip }) => {
-    const data = process.env.UQG_DATA ?? skip('set UQG_DATA to the public datasets');
+  ])("equals nlg-eval's scorers on $files.0", async ({ files, expected, meteor }, context) => {
+    const data = publicData(context);
     const [hyp, ...refs] = files.map((name) => join(data, 'metrics', name));
     const scores = JSON.parse(await run(hyp!, refs, '--tokenized', '--json'));
     const measures = ['bleu1', 'bleu2', 'bleu3', 'bleu4', 'rougeL'];
