@@ -55,7 +55,7 @@ export default defineConfig(
   forbid(['webview/**'], editor, runtime, serverInternals),
   {
     files: ['{server,extension,webview}/**'],
-    ignores: ['server/project/**'],
+    ignores: ['server/project/**', 'server/records/options.ts'],
     rules: { 'no-restricted-syntax': ['error', ...projectFolder] },
   },
   {
@@ -63,8 +63,9 @@ export default defineConfig(
     // These speak to a terminal, or to another program.
     ignores: [
       'server/{cli,project}/**',
-      'server/machine.ts',
-      'server/models/card.ts',
+      'server/records/options.ts',
+      'server/system/machine.ts',
+      'server/learning/transfer/card.ts',
       'server/backends/{garbage,tensorflow/setup}.ts',
       'extension/learning/command-line.ts',
     ],

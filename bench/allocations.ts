@@ -3,10 +3,10 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { buildProduct, ROOT } from '../scripts/bundles';
-import { encodeQuietly } from '../server/learning/rows';
-import { openEncoder } from '../server/project/current-model';
-import { learnedTasks } from '../server/project/learned';
-import { silent } from '../server/reporter';
+import { encodeQuietly } from '../server/encoding/rows';
+import { openEncoder } from '../server/project/model/current-model';
+import { learnedTasks } from '../server/project/tasks/learned';
+import { silent } from '../server/system/reporter';
 import { allocationWatcher, LIMIT_MIB } from '../test/support/allocator';
 import { check } from './checks';
 import { sample } from './data';

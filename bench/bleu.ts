@@ -1,9 +1,9 @@
 // Scores the default model on held-out rows of each format, and prints its questions.
 // Usage: tsx bench/bleu.ts starter|untuned [DATASET]
-import type { Format } from '../server/datasets/example';
 import { QuestionWriter } from '../server/generation/question-writer';
 import { scoreTexts } from '../server/metrics/score';
-import { silent } from '../server/reporter';
+import type { Format } from '../server/records/example';
+import { silent } from '../server/system/reporter';
 import { sample } from './data';
 import { temporaryFolder } from './python';
 

@@ -3,9 +3,9 @@
 // Usage: tsx bench/check.ts SQuAD|HotpotQA|yes-no
 import { readFileSync } from 'node:fs';
 import { gunzipSync } from 'node:zlib';
-import { Checker } from '../server/answering/checker';
-import { agrees } from '../server/answering/ruling';
-import { silent } from '../server/reporter';
+import { Checker } from '../server/answering/check/checker';
+import { agrees } from '../server/answering/check/ruling';
+import { silent } from '../server/system/reporter';
 import { atLeast, atMost } from './checks';
 import { dataPath, sample } from './data';
 import { temporaryFolder } from './python';

@@ -2,7 +2,7 @@
 import { spawnSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { pathWithin } from '../server/project/links';
+import { pathWithin } from '../server/system/paths';
 
 const CHANGES = /^(creat|mkdir|rmdir|rename|unlink|link|symlink|truncate|chmod|fchmodat|mknod)/;
 /** Neither is a file that lasts. */

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
-import type { Example } from '../server/datasets/example';
-import { readComplete } from '../server/learning/task-data';
-import { Random } from '../server/random';
-import { silent } from '../server/reporter';
+import { readComplete } from '../server/learning/planning/task-data';
+import type { Example } from '../server/records/example';
+import { Random } from '../server/system/random';
+import { silent } from '../server/system/reporter';
 
 /** A public dataset's path. The benchmarks find them all under `UQG_DATA`. */
 export function dataPath(name: string): string {

@@ -4,9 +4,9 @@ import { spawnSync } from 'node:child_process';
 import { rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { buildProduct, ROOT } from '../scripts/bundles';
-import type { Example } from '../server/datasets/example';
 import { outputLayoutOf, writeDataset } from '../server/datasets/write';
-import { Random } from '../server/random';
+import type { Example } from '../server/records/example';
+import { Random } from '../server/system/random';
 import { temporaryFolder } from './python';
 
 const CLI = join(ROOT, 'dist/cli.js');

@@ -4,9 +4,9 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'gift-pegjs';
-import type { Example } from '../server/datasets/example';
 import { readDataset } from '../server/datasets/read';
 import { writeDataset, writeSplits } from '../server/datasets/write';
+import type { Example } from '../server/records/example';
 import { dataPath } from './data';
 import { python, temporaryFolder } from './python';
 

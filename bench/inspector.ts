@@ -6,10 +6,10 @@ import { stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { locateModel } from '../server/models/hub/locate';
-import { SMALL_MODEL } from '../server/options';
 import { ask, Inspect, InspectedRows, type Notice, type Summary } from '../server/protocol';
 import { connect } from '../server/protocol/connection';
-import { silent } from '../server/reporter';
+import { SMALL_MODEL } from '../server/records/options';
+import { silent } from '../server/system/reporter';
 import { sample } from './data';
 import { temporaryFolder } from './python';
 

@@ -2,16 +2,16 @@
 // Usage: tsx bench/instructions.ts greedy|beams [FORMAT [CANDIDATE...]]
 import { tmpdir } from 'node:os';
 import { openBackend } from '../server/backends/devices';
-import { type Format, FORMATS } from '../server/datasets/example';
-import type { Instruction } from '../server/encoding/encoding';
+import { beamSearch } from '../server/decoding/beam-search';
 import { YES_NO_OPENINGS as openings } from '../server/encoding/presets';
-import { beamSearch } from '../server/generation/beam-search';
+import { encodeQuietly } from '../server/encoding/rows';
 import { openingsOf } from '../server/generation/openings';
-import { encodeQuietly } from '../server/learning/rows';
 import { scoreTexts } from '../server/metrics/score';
-import { DEFAULT_MODEL } from '../server/options';
-import { openModel } from '../server/project/current-model';
-import { silent } from '../server/reporter';
+import { openModel } from '../server/project/model/current-model';
+import type { Instruction } from '../server/records/encoding';
+import { type Format, FORMATS } from '../server/records/example';
+import { DEFAULT_MODEL } from '../server/records/options';
+import { silent } from '../server/system/reporter';
 import { sample } from './data';
 
 const ROWS = 48;

@@ -3,11 +3,12 @@
 // Usage: tsx bench/lambda.ts sweep|first-click FOLDER [λ …]. The same folder goes on after a stop.
 import { cpSync, existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import type { Example, Split } from '../server/datasets/example';
-import { learnTask } from '../server/learning/learn-task';
-import type { TaskSummary, TrainRequest } from '../server/learning/task';
-import { learnedTasks } from '../server/project/learned';
-import { silent } from '../server/reporter';
+import { learnTask } from '../server/learning/run/learn-task';
+import { learnedTasks } from '../server/project/tasks/learned';
+import type { Example, Split } from '../server/records/example';
+import type { TaskSummary } from '../server/records/task';
+import type { TrainRequest } from '../server/records/training-requests';
+import { silent } from '../server/system/reporter';
 import { sample } from './data';
 
 interface Trial {

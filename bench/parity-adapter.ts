@@ -3,14 +3,14 @@
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { openBackend } from '../server/backends/devices';
+import { beamSearch } from '../server/decoding/beam-search';
 import { Tokenizer } from '../server/encoding/tokenizer';
 import { encodeExample } from '../server/encoding/unified';
-import { beamSearch } from '../server/generation/beam-search';
 import { withAdapter } from '../server/models/adapter';
-import { openCheckpoint } from '../server/models/checkpoint';
 import { locateModel } from '../server/models/hub/locate';
-import { PRESET_SETTINGS } from '../server/presets';
-import { silent } from '../server/reporter';
+import { PRESET_SETTINGS } from '../server/models/presets';
+import { openWeights } from '../server/models/weights';
+import { silent } from '../server/system/reporter';
 import { atLeast, atLeastSame } from './checks';
 import { sample } from './data';
 import { jsonFile, python } from './python';
@@ -33,7 +33,7 @@ async function main(): Promise<void> {
   );
   const prompts = rows.map(({ inputIds }) => ({ inputIds }));
 
-  const { network, weights } = await withAdapter(await openCheckpoint(folder), adapter);
+  const { network, weights } = await withAdapter(await openWeights(folder), adapter);
   const backend = await openBackend({ device: 'cpu', precision: 'fp32' });
   const decoder = await backend.decoder(network, weights);
   const outputs = await beamSearch(decoder, prompts, { beams: 1, maxTokens: MAX_TOKENS });

@@ -1,11 +1,11 @@
 // Compares the masked LMs with transformers on real weights, and exits with 1 if a bound is broken.
 // Usage: tsx bench/parity-bert.ts [MODEL...]
-import { openMlmModel } from '../server/answering/mlm-reader';
-import { lessonsOf } from '../server/answering/tuning';
+import { openMlmModel } from '../server/answering/mlm/reader';
 import { openBackend } from '../server/backends/devices';
 import { WordPiece } from '../server/encoding/word-piece';
+import { lessonsOf } from '../server/learning/reader/tuning';
 import { locateModel } from '../server/models/hub/locate';
-import { silent } from '../server/reporter';
+import { silent } from '../server/system/reporter';
 import { atLeastSame } from './checks';
 import { sample } from './data';
 import { jsonFile, python } from './python';

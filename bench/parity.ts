@@ -2,13 +2,13 @@
 // Usage: tsx bench/parity.ts [MODEL...]
 import { join } from 'node:path';
 import { openBackend } from '../server/backends/devices';
-import { encodeExample, type EncodedExample } from '../server/encoding/unified';
+import { type EncodedExample, encodeExample } from '../server/encoding/unified';
 import { QuestionWriter } from '../server/generation/question-writer';
-import { learnTask } from '../server/learning/learn-task';
-import { exportModel } from '../server/models/export';
-import { openModel } from '../server/project/current-model';
-import { Random } from '../server/random';
-import { silent } from '../server/reporter';
+import { learnTask } from '../server/learning/run/learn-task';
+import { exportModel } from '../server/learning/transfer/export';
+import { openModel } from '../server/project/model/current-model';
+import { Random } from '../server/system/random';
+import { silent } from '../server/system/reporter';
 import { atLeastSame, atMost } from './checks';
 import { sample } from './data';
 import { jsonFile, python, temporaryFolder } from './python';

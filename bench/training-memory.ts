@@ -1,10 +1,10 @@
 // The peak memory of a whole second task on the default model: five EWC steps on 512-token rows.
-import { estimateTraining } from '../server/learning/estimate';
-import { learnTask } from '../server/learning/learn-task';
-import { encodeQuietly } from '../server/learning/rows';
-import type { TrainRequest } from '../server/learning/task';
-import { openEncoder } from '../server/project/current-model';
-import { silent } from '../server/reporter';
+import { encodeQuietly } from '../server/encoding/rows';
+import { estimateTraining } from '../server/learning/planning/estimate';
+import { learnTask } from '../server/learning/run/learn-task';
+import { openEncoder } from '../server/project/model/current-model';
+import type { TrainRequest } from '../server/records/training-requests';
+import { silent } from '../server/system/reporter';
 import { sample } from './data';
 import { temporaryFolder } from './python';
 

@@ -1,6 +1,6 @@
 import { basename, dirname } from 'node:path';
 import * as vscode from 'vscode';
-import { answered, plain, Refusal } from './notify';
+import { answered, confirm, Refusal } from './notify';
 import { pickFolder } from './prompts';
 
 /** The project is a workspace folder: the one that holds the resource, or the active document. */
@@ -59,9 +59,8 @@ export async function requireSaved(...places: vscode.Uri[]): Promise<void> {
   const dirty = vscode.workspace.textDocuments.filter((open) => open.isDirty && isRead(open));
   if (dirty.length === 0) return;
   const names = dirty.map(({ uri }) => basename(uri.fsPath)).join(', ');
-  const message = plain(`Save ${names} first?`);
-  const options = { modal: true, detail: 'Files are read from the disk, without unsaved changes.' };
-  await answered(vscode.window.showWarningMessage(message, options, 'Save and Continue'));
+  const detail = 'Files are read from the disk, without unsaved changes.';
+  await confirm(`Save ${names} first?`, detail, 'Save and Continue');
   for (const document of dirty) {
     if (!(await document.save())) throw new Refusal(`${document.uri.fsPath} could not be saved.`);
   }

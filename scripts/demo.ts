@@ -3,7 +3,7 @@ import { spawnSync } from 'node:child_process';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { SMALL_MODEL } from '../server/options';
+import { SMALL_MODEL } from '../server/records/options';
 
 const FORMATS = 'extractive,abstractive,multichoice,boolean';
 const STEPS: [title: string, command: string][] = [

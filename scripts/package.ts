@@ -1,8 +1,8 @@
 // Builds a VSIX for every platform, in vsix/. With --here, it builds this machine's alone.
 import { mkdir } from 'node:fs/promises';
 import { join, relative } from 'node:path';
-import { messageOf } from '../server/errors';
-import { PLATFORMS } from '../server/platform';
+import { messageOf } from '../server/system/errors';
+import { PLATFORMS } from '../server/system/platform';
 import { buildProduct, ROOT } from './bundles';
 import { packVsix } from './vsix';
 

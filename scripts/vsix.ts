@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createVSIX } from '@vscode/vsce';
 import { name, version } from '../package.json';
-import { PLATFORMS, runtimeFolder, thisPlatform } from '../server/platform';
+import { PLATFORMS, runtimeFolder, thisPlatform } from '../server/system/platform';
 import { ROOT } from './bundles';
 
 /**

@@ -9,11 +9,11 @@ export * from './protocol/reviews';
 export { ask, Failure, HttpSettings, Notices } from './protocol/requests';
 export type { Listener, Notice, OpenChoice, Request } from './protocol/requests';
 
-export type { Check, ReaderKind } from './answering/check';
-export type { Format, Problem } from './datasets/example';
-export { DEFAULT_MODEL, type ModelOptions, SMALL_MODEL } from './options';
-export { noRuntimeText, runtimeFolder } from './platform';
+export type { Check, ReaderKind } from './records/check';
+export type { Format, Problem } from './records/example';
+export { DEFAULT_MODEL, type ModelOptions, SMALL_MODEL } from './records/options';
+export { noRuntimeText, runtimeFolder } from './system/platform';
 export { keepOutOfGit } from './project/git';
-export { pathWithin, portablePath } from './project/links';
-export type { Progress } from './reporter';
-export { sizeText } from './size-text';
+export { pathWithin, portablePath } from './system/paths';
+export type { Progress } from './system/reporter';
+export { sizeText } from './system/size-text';

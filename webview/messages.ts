@@ -1,5 +1,6 @@
 // Every message between the extension and its pages.
 import type { Group, InspectedRow, Summary } from '../server/protocol';
+import type { FromAnyPage, Note } from './any-page';
 import type { FromReplay, ToReplay } from './replay/messages';
 import type { FromReview, KeptReview, ToReview } from './review/messages';
 import type { FromTraining, ToTraining } from './training/messages';
@@ -13,12 +14,6 @@ export interface Kept {
   /** The task that it showed. */
   task?: string;
   review?: KeptReview;
-}
-
-/** A remark at the top of a page. */
-export interface Note {
-  text: string;
-  failed?: boolean;
 }
 
 export interface RowRange {
@@ -38,8 +33,6 @@ export interface ToPage {
     | { type: 'failed'; reason: string }
     | ({ type: 'note' } & Note);
 }
-
-export type FromAnyPage = { type: 'ready' } | { type: 'source'; file: string; line?: number };
 
 export interface FromPage {
   review: FromReview;

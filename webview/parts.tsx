@@ -1,6 +1,6 @@
 import type { ComponentChildren, VNode } from 'preact';
+import type { Note } from './any-page';
 import { post } from './host';
-import type { Note } from './messages';
 
 export const figure = (count: number): string => count.toLocaleString('en');
 

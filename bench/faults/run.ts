@@ -1,13 +1,13 @@
 // Two windows and a trainer share one project, and each is killed again and again.
 import { mkdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { WEIGHTS_FILE } from '../../server/models/checkpoint';
-import { openModel } from '../../server/project/current-model';
-import { learnedTasks, openTasks, replayRows } from '../../server/project/learned';
-import { Reviews } from '../../server/project/reviews';
-import { readSets } from '../../server/project/sets';
-import { Random } from '../../server/random';
-import { silent } from '../../server/reporter';
+import { WEIGHTS_FILE } from '../../server/models/weights';
+import { openModel } from '../../server/project/model/current-model';
+import { Reviews } from '../../server/project/reviews/reviews';
+import { readSets } from '../../server/project/reviews/sets';
+import { learnedTasks, openTasks, replayRows } from '../../server/project/tasks/learned';
+import { Random } from '../../server/system/random';
+import { silent } from '../../server/system/reporter';
 import { writeTinyModel } from '../../test/support/tiny-model';
 import { train } from './trainer';
 import { Window } from './window';

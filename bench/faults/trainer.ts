@@ -4,8 +4,8 @@ import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { text } from 'node:stream/consumers';
-import { learnedTasks } from '../../server/project/learned';
-import { readUnfinished } from '../../server/project/unfinished';
+import { learnedTasks } from '../../server/project/tasks/learned';
+import { readUnfinished } from '../../server/project/tasks/unfinished';
 import { jsonLines, taskAbout } from '../../test/support/tasks';
 
 const SETTINGS = '--epochs 2 --batch-size 4 --replay-size 2 --learning-rate 0.01 --beams 1';

@@ -1,10 +1,10 @@
 import { fork } from 'node:child_process';
 import { once } from 'node:events';
 import { join } from 'node:path';
-import type { Review } from '../../server/project/reviews-state';
+import type { Review } from '../../server/project/reviews/state';
 import { ask, Decide, Overview, SaveSet, WriteByHand } from '../../server/protocol';
 import { connect } from '../../server/protocol/connection';
-import type { Random } from '../../server/random';
+import type { Random } from '../../server/system/random';
 
 const STATUSES = ['accepted', 'rejected', 'pending'] as const;
 /** In milliseconds. */

@@ -2,7 +2,7 @@
 // downloaded. Exits with 1 if a bound is broken, or if there is no device to measure.
 import type { Backend, Pair } from '../../server/backends/backend';
 import { openBackend } from '../../server/backends/devices';
-import { messageOf } from '../../server/errors';
+import { messageOf } from '../../server/system/errors';
 import { randomPairs, writeTinyModel } from '../../test/support/tiny-model';
 import { atLeast, atLeastSame, atMost } from '../checks';
 import { pythonAccepts, temporaryFolder } from '../python';

@@ -3,7 +3,7 @@ import { cpSync, statSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import { build } from 'esbuild';
 import { buildProduct, ROOT } from '../../scripts/bundles';
-import { PLATFORMS, runtimeFolder, thisPlatform } from '../../server/platform';
+import { PLATFORMS, runtimeFolder, thisPlatform } from '../../server/system/platform';
 import { atMost } from '../checks';
 import { temporaryFolder } from '../python';
 

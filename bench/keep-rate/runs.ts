@@ -1,9 +1,9 @@
 import { execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { FORMATS } from '../../server/datasets/example';
-import type { Question } from '../../server/generation/question';
-import { Random } from '../../server/random';
+import { FORMATS } from '../../server/records/example';
+import type { Question } from '../../server/records/question';
+import { Random } from '../../server/system/random';
 import { temporaryFolder } from '../python';
 
 export const COUNT = 12;

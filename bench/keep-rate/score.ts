@@ -1,6 +1,6 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { FORMATS } from '../../server/datasets/example';
+import { FORMATS } from '../../server/records/example';
 import { atLeast, atMost } from '../checks';
 import { buildsIn, COUNT, entriesOn, type Entry, linesOf } from './runs';
 

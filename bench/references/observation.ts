@@ -1,18 +1,18 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Backend, Pair, Weights } from '../../server/backends/backend';
-import { withFixedWeights } from '../../server/backends/onnx/fixed-weights';
-import { packedAttention } from '../../server/backends/onnx/packed-attention';
-import { pairFeeds } from '../../server/backends/onnx/packing';
-import { run, Runtime } from '../../server/backends/onnx/runtime';
+import { packedAttention } from '../../server/backends/onnx/graph/packed-attention';
+import { pairFeeds } from '../../server/backends/onnx/graph/packing';
+import { run, Runtime } from '../../server/backends/onnx/graph/runtime';
+import { withFixedWeights } from '../../server/backends/onnx/inference/fixed-weights';
 import type { Network } from '../../server/backends/ops';
-import { beamSearch } from '../../server/generation/beam-search';
-import { estimateFisher } from '../../server/learning/ewc';
-import { trainStep } from '../../server/learning/loop';
-import { difficulties } from '../../server/learning/replay';
-import { openCheckpoint } from '../../server/models/checkpoint';
+import { beamSearch } from '../../server/decoding/beam-search';
+import { estimateFisher } from '../../server/learning/strider/ewc';
+import { difficulties } from '../../server/learning/strider/replay';
 import { readHeader, readTensor } from '../../server/models/safetensors';
-import { silent } from '../../server/reporter';
+import { openWeights } from '../../server/models/weights';
+import { silent } from '../../server/system/reporter';
+import { trainStep } from '../../server/training/loop';
 import { jsonFile, python, temporaryFolder } from '../python';
 
 /** Work that the product and t5.py both do, dropout off, so that their results can be compared. */
@@ -59,7 +59,7 @@ export async function readTensors(path: string): Promise<Map<string, Float32Arra
 }
 
 export async function observeProduct(job: Job, backend: Backend): Promise<Observation> {
-  const checkpoint = await openCheckpoint(job.model);
+  const checkpoint = await openWeights(job.model);
   const { network, weights } = checkpoint;
   const tensors = new Map([['logits', await logitsOf(checkpoint, job.pairs, backend)]]);
 

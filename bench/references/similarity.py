@@ -48,7 +48,7 @@ def cosine(first, second, stop_words):
 
 
 def main():
-    source = (ROOT / "server/learning/stop-words.ts").read_text(encoding="utf-8")
+    source = (ROOT / "server/language/stop-words.ts").read_text(encoding="utf-8")
     stop_words = source.split("`")[1].split()
     pairs = [
         {

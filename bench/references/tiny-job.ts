@@ -1,5 +1,5 @@
 import type { Pair } from '../../server/backends/backend';
-import { Random } from '../../server/random';
+import { Random } from '../../server/system/random';
 import { TINY_IDS } from '../../test/support/tiny-bert';
 import { randomPairs } from '../../test/support/tiny-model';
 import type { Job } from './observation';

@@ -1,8 +1,8 @@
 import type { Backend } from '../../server/backends/backend';
-import { beamSearch } from '../../server/generation/beam-search';
-import { trainStep } from '../../server/learning/loop';
-import { openCheckpoint } from '../../server/models/checkpoint';
-import { Random } from '../../server/random';
+import { beamSearch } from '../../server/decoding/beam-search';
+import { openWeights } from '../../server/models/weights';
+import { Random } from '../../server/system/random';
+import { trainStep } from '../../server/training/loop';
 import { median } from './figures';
 import { type Generation, ROUNDS, secondsOf, type Timing, type Training } from './jobs';
 
@@ -14,7 +14,7 @@ export async function runJob(job: Training | Generation, backend: Backend): Prom
 }
 
 async function train(job: Training, backend: Backend): Promise<Omit<Timing, 'peakBytes'>> {
-  const { network, weights } = await openCheckpoint(job.model);
+  const { network, weights } = await openWeights(job.model);
   const learner = await backend.learner(network, weights, { longest: 512 });
   if (job.ewc) {
     const ones = async (name: string): Promise<Float32Array> => (await weights.read(name)).fill(1);
@@ -36,7 +36,7 @@ async function train(job: Training, backend: Backend): Promise<Omit<Timing, 'pea
 }
 
 async function generate(job: Generation, backend: Backend): Promise<Omit<Timing, 'peakBytes'>> {
-  const { network, weights } = await openCheckpoint(job.model);
+  const { network, weights } = await openWeights(job.model);
   const decoder = await backend.decoder(network, weights);
   const seconds: number[] = [];
   for (const rows of [job.prompts[0]!.slice(0, 1), ...job.prompts]) {

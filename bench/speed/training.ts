@@ -1,8 +1,8 @@
 import type { Pair } from '../../server/backends/backend';
-import { encodeQuietly } from '../../server/learning/rows';
-import { DEFAULT_MODEL } from '../../server/options';
-import { openModel } from '../../server/project/current-model';
-import { silent } from '../../server/reporter';
+import { encodeQuietly } from '../../server/encoding/rows';
+import { openModel } from '../../server/project/model/current-model';
+import { DEFAULT_MODEL } from '../../server/records/options';
+import { silent } from '../../server/system/reporter';
 import { atMost } from '../checks';
 import { sample } from '../data';
 import { temporaryFolder } from '../python';

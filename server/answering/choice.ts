@@ -1,21 +1,21 @@
 // Which model reads which rows.
 import { basename, join } from 'node:path';
-import { advice } from '../advice';
-import type { Example } from '../datasets/example';
-import { InputError } from '../errors';
 import { readBertConfig } from '../models/bert-config';
-import { CONFIG_FILE, openCheckpoint } from '../models/checkpoint';
 import { locateModel, pendingDownloadBytes } from '../models/hub/locate';
 import { starterHash, withStarter } from '../models/starter';
 import { readT5Config } from '../models/t5-config';
-import { DEFAULT_MASKED_LM, type ModelOptions } from '../options';
-import { starterModelFor } from '../project/current-model';
-import { readTunedReader } from '../project/readers';
-import type { Reporter } from '../reporter';
-import type { ReaderKind } from './check';
-import { openMlmModel } from './mlm-reader';
+import { CONFIG_FILE, openWeights } from '../models/weights';
+import { starterModelFor } from '../project/model/current-model';
+import { readTunedReader } from '../project/model/trained-readers';
+import type { ReaderKind } from '../records/check';
+import type { Example } from '../records/example';
+import { DEFAULT_MASKED_LM, type ModelOptions } from '../records/options';
+import { advice } from '../system/advice';
+import { InputError } from '../system/errors';
+import type { Reporter } from '../system/reporter';
+import { openMlmModel } from './mlm/reader';
 import type { ReaderModel } from './reader';
-import { seq2seqModel } from './seq2seq-reader';
+import { seq2seqModel } from './seq2seq/reader';
 
 /** How much dev F1 the masked LM may give up for its speed. */
 export const MLM_MARGIN = 5;
@@ -39,7 +39,7 @@ export async function openReaderModel(
   await CONFIG_READERS[kind](join(described.folder, CONFIG_FILE));
   const { folder } = await locateModel(name, { weights: true, reporter });
   if (kind === 'mlm') return openMlmModel(folder);
-  const plain = await openCheckpoint(folder);
+  const plain = await openWeights(folder);
   return seq2seqModel(folder, starter === undefined ? plain : await withStarter(plain, name));
 }
 

@@ -1,9 +1,10 @@
-import { InputError } from '../errors';
-import { STOP_WORDS } from '../learning/stop-words';
-import type { Reporter } from '../reporter';
-import type { Answered, Query } from './reader';
-import type { Readers } from './readers';
-import { isYesNo } from './wording';
+import { STOP_WORDS } from '../language/stop-words';
+import type { Query } from '../records/question';
+import { InputError } from '../system/errors';
+import type { Reporter } from '../system/reporter';
+import { isYesNo } from './check/wording';
+import type { Answered } from './reader';
+import type { Readers } from './reader-pool';
 
 /** Answers a question that the author typed. One that opens with an auxiliary gets yes or no. */
 export async function answerOne(

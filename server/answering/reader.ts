@@ -1,18 +1,13 @@
 import type { Backend, Decoder, Pair, Weights } from '../backends/backend';
 import type { Network } from '../backends/ops';
-import type { Example } from '../datasets/example';
-import { InputError } from '../errors';
-import { leaveOut } from '../learning/rows';
-import type { Reporter } from '../reporter';
-import type { ReaderKind } from './check';
+import type { ReaderKind } from '../records/check';
+import type { Example } from '../records/example';
+import type { Query } from '../records/question';
+import { InputError } from '../system/errors';
+import { leaveOut, type Reporter } from '../system/reporter';
 
 export const DECODINGS = ['span', 'free'] as const;
 export type AnswerDecoding = (typeof DECODINGS)[number];
-
-/** A row with a question. Its answer, if it has one, tells a reader nothing. */
-export interface Query extends Example {
-  question: string;
-}
 
 export interface Answered extends Query {
   predicted: string;

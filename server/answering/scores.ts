@@ -1,11 +1,11 @@
 import type { Backend } from '../backends/backend';
-import { type Example, FORMATS } from '../datasets/example';
 import { answerF1, isExactMatch, nearestOption } from '../metrics/answers';
 import { scoreTexts } from '../metrics/score';
-import type { Reporter } from '../reporter';
+import { type Example, FORMATS } from '../records/example';
+import type { ReaderScores } from '../records/reader-results';
+import type { Reporter } from '../system/reporter';
 import type { Answered, ReaderModel } from './reader';
-import { Readers } from './readers';
-import type { ReaderScores } from './results';
+import { Readers } from './reader-pool';
 
 export async function scoreReader(
   model: ReaderModel,

@@ -1,4 +1,4 @@
-import type { Random } from '../random';
+import type { Random } from '../system/random';
 import type { EncoderDecoder, Network, Pair } from './ops';
 
 export type { Pair };

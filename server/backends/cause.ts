@@ -1,4 +1,4 @@
-import { messageOf } from '../errors';
+import { messageOf } from '../system/errors';
 
 /** A native library's error as a phrase: its first line, which on Windows ends in a return. */
 export function causeOf(error: unknown): string {

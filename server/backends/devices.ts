@@ -1,9 +1,9 @@
 import { availableParallelism } from 'node:os';
-import { advice } from '../advice';
-import { ExpectedError, messageOf } from '../errors';
-import type { DeviceChoice, ModelOptions } from '../options';
-import { noRuntimeText, PLATFORMS, thisPlatform } from '../platform';
-import { type Reporter, silent } from '../reporter';
+import type { DeviceChoice, ModelOptions } from '../records/options';
+import { advice } from '../system/advice';
+import { ExpectedError, messageOf } from '../system/errors';
+import { noRuntimeText, PLATFORMS, thisPlatform } from '../system/platform';
+import { type Reporter, silent } from '../system/reporter';
 import type { Backend } from './backend';
 import { causeOf } from './cause';
 import { OnnxBackend } from './onnx/backend';

@@ -1,4 +1,4 @@
-import type { Random } from '../random';
+import type { Random } from '../system/random';
 
 /** A draw is a whole number below this. */
 export const POOL_ROWS = 1000;

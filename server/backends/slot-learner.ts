@@ -1,4 +1,4 @@
-import type { Random } from '../random';
+import type { Random } from '../system/random';
 import { type AdamStep, adamStep } from './adamw';
 import type { Learner, LearnerOptions, Pair, Slot, Update, UpdateResult, Weights } from './backend';
 import { MICRO_BATCH_BYTES, microBatches } from './batching';

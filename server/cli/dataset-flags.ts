@@ -1,14 +1,14 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import type { Example } from '../datasets/example';
 import { readDataset } from '../datasets/read';
+import type { Example } from '../records/example';
 import {
   type ColumnMap,
   KEY_STYLES,
   LAYOUTS,
   MAPPABLE,
   type ReadOptions,
-} from '../datasets/reading';
-import { type Reporter, reportingTo } from '../reporter';
+} from '../records/read-options';
+import { type Reporter, reportingTo } from '../system/reporter';
 
 export type DatasetFlags = Pick<ReadOptions, 'layout' | 'map' | 'key' | 'strict' | 'format'>;
 

@@ -1,24 +1,24 @@
 import { Command, CommanderError } from 'commander';
 import { version } from '../../package.json';
-import { ExpectedError, InputError, StoppedError } from '../errors';
 import { keepOutOfGit } from '../project/git';
-import { addAnswer } from './answer';
-import { addAugment } from './augment';
-import { addConvert } from './convert';
-import { addDevices, addSetupTensorFlow } from './devices';
-import { addEncode } from './encode';
-import { addEvaluate } from './evaluate';
-import { addExperiment } from './experiment';
-import { addExport } from './export';
-import { addExportModel, addImportModel } from './export-model';
-import { addDeleteSet, addForget } from './forget';
-import { addGenerate } from './generate';
-import { addRollback } from './rollback';
-import { addScore } from './score';
-import { addReplay, addTasks } from './tasks';
+import { ExpectedError, InputError, StoppedError } from '../system/errors';
+import { addDevices, addSetupTensorFlow } from './model/devices';
+import { addEvaluate } from './model/evaluate';
+import { addExperiment } from './model/experiment';
+import { addExportModel, addImportModel } from './model/export-model';
+import { addRollback } from './model/rollback';
+import { addScore } from './model/score';
+import { addReplay, addTasks } from './model/tasks';
+import { addRebuild, addTrain } from './model/train';
+import { addTrainReader } from './model/train-reader';
+import { addAnswer } from './questions/answer';
+import { addAugment } from './questions/augment';
+import { addConvert } from './questions/convert';
+import { addEncode } from './questions/encode';
+import { addExport } from './questions/export';
+import { addDeleteSet, addForget } from './questions/forget';
+import { addGenerate } from './questions/generate';
 import { exitWhenUnread, Terminal } from './terminal';
-import { addRebuild, addTrain } from './train';
-import { addTrainReader } from './train-reader';
 
 const COMMANDS = [
   addConvert,

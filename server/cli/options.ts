@@ -1,9 +1,9 @@
 import { resolve } from 'node:path';
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { READERS } from '../answering/check';
-import { FORMATS } from '../datasets/example';
-import { DEFAULTS } from '../learning/settings';
-import { DEVICES, type ModelOptions, PRECISIONS, PRESETS } from '../options';
+import { READERS } from '../records/check';
+import { FORMATS } from '../records/example';
+import { DEVICES, type ModelOptions, PRECISIONS, PRESETS } from '../records/options';
+import { DEFAULTS } from '../training/settings';
 
 export interface CommonFlags {
   project: string;

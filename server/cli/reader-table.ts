@@ -1,5 +1,5 @@
 // What the reader commands print for a person.
-import type { ReaderScores } from '../answering/results';
+import type { ReaderScores } from '../records/reader-results';
 import { table } from './tables';
 
 /** Scores under their labels, such as `dev` and `test`. Empty where there are none. */

@@ -1,5 +1,5 @@
-import type { TaskScores } from '../learning/task';
-import { MEASURE_NAMES, MEASURES } from '../metrics/measures';
+import { MEASURE_NAMES, MEASURES } from '../records/measures';
+import type { TaskScores } from '../records/task';
 
 export type Cell = string | number | undefined;
 

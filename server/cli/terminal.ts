@@ -1,9 +1,9 @@
 import { once } from 'node:events';
 import { resolve } from 'node:path';
-import { type Example, type PassedOver, placeText, type Problem } from '../datasets/example';
 import { published } from '../datasets/published';
-import { hasCode } from '../errors';
-import type { Progress, Reporter } from '../reporter';
+import { type Example, type PassedOver, placeText, type Problem } from '../records/example';
+import { hasCode } from '../system/errors';
+import type { Progress, Reporter } from '../system/reporter';
 import type { CommonFlags } from './options';
 
 /** How often progress is redrawn in a terminal, and appended to a log, in milliseconds. */

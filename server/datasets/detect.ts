@@ -1,15 +1,16 @@
 import { basename } from 'node:path';
-import { InputError } from '../errors';
-import type { Split } from './example';
-import { sampleOf } from './files/delimited';
-import { extensionOf, filesAt } from './files/folder';
-import { headOf, isZip, signatureOf } from './files/text';
+import { extensionOf, filesAt } from '../files/folder';
+import { Reading } from '../files/reading';
+import { headOf, isZip, signatureOf } from '../files/text';
+import type { Split } from '../records/example';
+import type { Layout, ReadOptions } from '../records/read-options';
+import { InputError } from '../system/errors';
+import { sampleOf } from './containers/delimited';
 import { looksLikeGift } from './layouts/gift';
 import { delimiterOf, headerIn } from './layouts/header';
 import { looksLikeMcTest } from './layouts/mctest';
 import { looksLikeMmlu } from './layouts/table';
 import { looksLikeUnifiedQa } from './layouts/unifiedqa';
-import { type Layout, Reading, type ReadOptions } from './reading';
 import { plainName } from './rows/columns';
 
 /** A file with its layout, or with the reason why it has none. */
@@ -55,7 +56,7 @@ async function verdictOn(reading: Reading, named: boolean): Promise<Verdict> {
     };
   }
   if (await isZip(reading.file)) {
-    const office = await (await import('./files/office')).OfficeFile.open(reading);
+    const office = await (await import('../files/office')).OfficeFile.open(reading);
     if (office.has('xl/workbook.xml')) return { layout: 'table' };
     if (office.has('word/document.xml')) return { layout: 'docx' };
     return {

@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
-import { InputError } from '../errors';
-import { LIMITS } from './limits';
+import { LIMITS } from '../files/limits';
+import { InputError } from '../system/errors';
 import type { Unnumbered } from './rows/examples';
 
 /** Gives a row its own id, or one from its content, which survives edits to other rows. */

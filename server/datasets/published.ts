@@ -1,6 +1,6 @@
 // A record as it leaves: in a file, on stdout, or inside an exported model.
-import { portablePath } from '../project/links';
-import type { Example } from './example';
+import type { Example } from '../records/example';
+import { portablePath } from '../system/paths';
 import { renamed } from './rows/own-columns';
 
 export function withPortableSource<Row extends Example>(row: Row, project: string): Row {

@@ -1,32 +1,27 @@
-import { InputError } from '../errors';
+import type { Reading } from '../files/reading';
+import { type Example, PLACE } from '../records/example';
+import {
+  isProseLayout,
+  type Layout,
+  type ProseLayout,
+  type ReadOptions,
+} from '../records/read-options';
+import { InputError } from '../system/errors';
+import { jsonLinesRows, jsonRows } from './containers/json';
 import { type Recognised, recognisedAt } from './detect';
-import { type Example, PLACE } from './example';
-import { jsonLinesRows, jsonRows } from './files/json';
 import { Ids } from './ids';
 import { giftRows } from './layouts/gift';
 import { mcTestRows } from './layouts/mctest';
 import { fairytaleQaRows, narrativeQaRows } from './layouts/stories';
 import { tableRows } from './layouts/table';
 import { unifiedQaRows } from './layouts/unifiedqa';
-import {
-  isProseLayout,
-  type Layout,
-  type ProseLayout,
-  type Reading,
-  type ReadOptions,
-  type RowReader,
-  UnknownColumnsError,
-} from './reading';
+import { type RowReader, UnknownColumnsError } from './row';
 import { checkColumns } from './rows/column-check';
 import { examplesOf, type Unnumbered } from './rows/examples';
 import { SplitAccount } from './split-account';
 
-export {
-  AmbiguousKeyError,
-  type ColumnMap,
-  type ReadOptions,
-  UnknownColumnsError,
-} from './reading';
+export { AmbiguousKeyError, UnknownColumnsError } from './row';
+export { type ColumnMap, type ReadOptions } from '../records/read-options';
 
 const ROW_READERS: Record<Exclude<Layout, ProseLayout>, RowReader> = {
   jsonl: jsonLinesRows,
@@ -39,7 +34,7 @@ const ROW_READERS: Record<Exclude<Layout, ProseLayout>, RowReader> = {
   unifiedqa: unifiedQaRows,
   gift: giftRows,
   async *parquet(reading) {
-    yield* (await import('./files/parquet')).parquetRows(reading);
+    yield* (await import('./containers/parquet')).parquetRows(reading);
   },
 };
 
@@ -133,9 +128,7 @@ async function* examplesIn(found: Recognised, prose: boolean): AsyncGenerator<Un
     yield* examplesOf(reading, ROW_READERS[found.layout]);
   } else if (prose) {
     const format = reading.options.format ?? 'extractive';
-    for (const { text, topic, source } of await (
-      await import('./prose')
-    ).passagesFound(found, found.layout)) {
+    for (const { text, topic, source } of await (await import('./documents')).passagesFound(found, found.layout)) {
       const components = topic ? { Topic: topic } : undefined;
       const example = { format, passage: text, distractors: [], components, source };
       yield { example, line: source?.line };

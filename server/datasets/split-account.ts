@@ -1,5 +1,5 @@
 import { relative } from 'node:path';
-import { type Split, SPLITS } from './example';
+import { type Split, SPLITS } from '../records/example';
 
 /** A split's files are named up to this many. */
 const MOST_NAMED = 20;

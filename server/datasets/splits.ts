@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import type { Example, Split } from './example';
+import type { Example, Split } from '../records/example';
 
 type Keyed = Pick<Example, 'passage' | 'question'>;
 

@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs';
 import { mkdir, rm } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
-import { hasCode, InputError, isUnwritable, messageOf } from '../errors';
-import { replaceFile } from '../project/atomic';
-import { realPlace } from '../project/links';
-import { type Claim, noteWritten, requireReplaceable } from '../project/outputs';
-import { type Example, type Split, SPLITS } from './example';
+import { type Claim, noteWritten, requireReplaceable } from '../files/outputs';
+import { type Example, type Split, SPLITS } from '../records/example';
+import { replaceFile } from '../system/atomic';
+import { hasCode, InputError, isUnwritable, messageOf } from '../system/errors';
+import { realPlace } from '../system/paths';
 import { flattened, withPortableSource } from './published';
 import { remarksOn } from './rows/remarks';
 import { Carving, type Uses } from './splits';

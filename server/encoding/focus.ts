@@ -1,4 +1,4 @@
-import type { Example } from '../datasets/example';
+import type { Example } from '../records/example';
 import { sentencesOf } from './sentences';
 import type { Range, Tokenizer } from './tokenizer';
 import { windowAround } from './window';

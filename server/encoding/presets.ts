@@ -1,4 +1,4 @@
-import type { Encoding, Instruction } from './encoding';
+import type { Encoding, Instruction } from '../records/encoding';
 
 const NONE: Instruction = { before: '', after: '' };
 

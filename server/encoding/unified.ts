@@ -1,6 +1,6 @@
-import type { Example, Format } from '../datasets/example';
-import { InputError } from '../errors';
-import type { Encoding } from './encoding';
+import type { Encoding } from '../records/encoding';
+import type { Example, Format } from '../records/example';
+import { InputError } from '../system/errors';
 import { focusOf } from './focus';
 import type { Range, Tokenizer } from './tokenizer';
 import { windowAround } from './window';

@@ -1,4 +1,4 @@
-import type { Example } from '../datasets/example';
+import type { Example } from '../records/example';
 import type { Range, Tokenizer } from './tokenizer';
 
 /** A stretch of the passage that a window takes whole or not at all. */

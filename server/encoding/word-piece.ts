@@ -3,8 +3,8 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Tokenizer as Library } from '@huggingface/tokenizers';
 import { z } from 'zod';
-import { InputError } from '../errors';
-import { readJson } from '../json-file';
+import { InputError } from '../system/errors';
+import { readJson } from '../system/json-file';
 import type { Range } from './tokenizer';
 
 /** A word, a punctuation mark or a Chinese character, with its pieces. */

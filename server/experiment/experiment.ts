@@ -1,17 +1,16 @@
 import { existsSync } from 'node:fs';
 import { mkdir, rm, writeFile } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
-import type { Split } from '../datasets/example';
-import { InputError } from '../errors';
-import type { Resumable } from '../learning/stopping';
-import type { StrategyName } from '../learning/strategies';
-import type { TrainRequest } from '../learning/task';
-import type { ModelOptions } from '../options';
-import { downloadNeeded, findModel } from '../project/current-model';
-import { requireOutsideProjectState } from '../project/outputs';
-import type { Reporter } from '../reporter';
+import { requireOutsideProjectState } from '../files/outputs';
+import { downloadNeeded, findModel } from '../project/model/current-model';
+import type { Split } from '../records/example';
+import type { ModelOptions } from '../records/options';
+import type { StrategyName } from '../records/strategies';
+import type { Resumable, TrainRequest } from '../records/training-requests';
+import { InputError } from '../system/errors';
+import type { Reporter } from '../system/reporter';
 import { writeReport } from './pages';
-import { type Plan, readPlan } from './plan';
+import { type ExperimentPlan, readPlan } from './plan';
 import { type Report, strategyReports } from './report';
 import { Results, type Run, type RunId } from './results';
 import { type RunEvent, Runner } from './runner';
@@ -87,7 +86,10 @@ function chosen(ids: RunId[], { plan, strategy, seed }: ExperimentRequest): RunI
   throw new InputError(`${plan} has no run with that strategy and seed. Add them to it.`);
 }
 
-function trainingOf(plan: Plan, path: string): Omit<TrainRequest, 'project' | 'name' | 'data'> {
+function trainingOf(
+  plan: ExperimentPlan,
+  path: string,
+): Omit<TrainRequest, 'project' | 'name' | 'data'> {
   const { preset, maxInputTokens, epochs, replaySize, lambda, learningRate, batchSize, beams } =
     plan;
   const model = plan.model?.startsWith('.') ? resolve(dirname(path), plan.model) : plan.model;

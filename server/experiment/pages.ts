@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { escapeUTF8 } from 'entities';
-import { replaceFile } from '../project/atomic';
+import { replaceFile } from '../system/atomic';
 import { svgOf } from './plot';
 import type { Report } from './report';
 import { type Section, sectionsOf } from './sections';

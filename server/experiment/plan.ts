@@ -1,13 +1,13 @@
 import { existsSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { z } from 'zod';
-import { advice } from '../advice';
-import { FORMATS } from '../datasets/example';
-import { InputError } from '../errors';
-import { readJson } from '../json-file';
-import { FEWEST_SCORED_ROWS } from '../learning/settings';
-import { STRATEGY_NAMES } from '../learning/strategies';
-import { PRESETS } from '../options';
+import { FORMATS } from '../records/example';
+import { PRESETS } from '../records/options';
+import { STRATEGY_NAMES } from '../records/strategies';
+import { advice } from '../system/advice';
+import { InputError } from '../system/errors';
+import { readJson } from '../system/json-file';
+import { FEWEST_SCORED_ROWS } from '../training/settings';
 
 const REMEDY = 'docs/experiments.md describes a plan.';
 const FILES = ['data', 'dev', 'test'] as const;
@@ -24,7 +24,7 @@ const Task = z.strictObject({
   format: z.enum(FORMATS).optional().describe("Every row's format. Default: inferred."),
 });
 
-export const Plan = z.strictObject({
+export const ExperimentPlan = z.strictObject({
   $schema: z.string().optional(),
   model: z.string().optional().describe("A hub name or a folder. Default: the preset's."),
   preset: z.enum(PRESETS).optional(),
@@ -59,14 +59,15 @@ export const Plan = z.strictObject({
   batchSize: count('Rows in a step.'),
   beams: z.int().min(1).max(32).optional().describe('For scoring. 1 is greedy.'),
 });
-export type Plan = z.infer<typeof Plan>;
+export type ExperimentPlan = z.infer<typeof ExperimentPlan>;
 
-export const planSchema = (): object => z.toJSONSchema(Plan, { io: 'input', target: 'draft-7' });
+export const planSchema = (): object =>
+  z.toJSONSchema(ExperimentPlan, { io: 'input', target: 'draft-7' });
 
 /** Reads a plan, with its datasets' paths resolved. One error names all that is wrong with it. */
-export async function readPlan(path: string, dataFolder = dirname(path)): Promise<Plan> {
+export async function readPlan(path: string, dataFolder = dirname(path)): Promise<ExperimentPlan> {
   const given = await readJson(path, z.looseObject({ tasks: z.unknown().optional() }), REMEDY);
-  const parsed = Plan.safeParse(given);
+  const parsed = ExperimentPlan.safeParse(given);
   const faults = (parsed.error?.issues ?? []).map(
     ({ path: at, message }) => `${at.join('.') || 'the plan'}: ${message}`,
   );

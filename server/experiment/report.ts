@@ -1,12 +1,12 @@
 // From runs to figures. A strategy's figures are means over its seeds.
-import { percentileInterval, RESAMPLES } from '../learning/intervals';
-import { STRATEGIES, type StrategyName } from '../learning/strategies';
-import type { Interval } from '../learning/task';
+import { percentileInterval, RESAMPLES } from '../learning/results/intervals';
 import { bleu } from '../metrics/bleu';
 import { firstTrend, forgetting, type Matrix, mean, seenTrend } from '../metrics/continual';
-import { type Measure, MEASURES, type TextScores } from '../metrics/measures';
 import { scoreRows } from '../metrics/score';
-import { Random } from '../random';
+import { type Measure, MEASURES, type TextScores } from '../records/measures';
+import { STRATEGIES, type StrategyName } from '../records/strategies';
+import type { Interval } from '../records/task';
+import { Random } from '../system/random';
 import type { Run, RunId, Stage } from './results';
 
 export interface StrategyReport {

@@ -2,12 +2,12 @@ import { existsSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { z } from 'zod';
-import { advice } from '../advice';
-import { InputError } from '../errors';
-import { readJson } from '../json-file';
-import type { StrategyName } from '../learning/strategies';
 import type { RowCounts } from '../metrics/score';
-import { replaceFile } from '../project/atomic';
+import type { StrategyName } from '../records/strategies';
+import { advice } from '../system/advice';
+import { replaceFile } from '../system/atomic';
+import { InputError } from '../system/errors';
+import { readJson } from '../system/json-file';
 
 const remedy = (): string =>
   `Delete the file to do that run again, or ${advice({ terminal: 'name another folder with -o', editor: 'give the plan another name' })}.`;

@@ -1,12 +1,12 @@
 import { createHash } from 'node:crypto';
-import { type Example, SPLITS } from '../datasets/example';
-import { InputError } from '../errors';
-import { type Encoder, encodeQuietly } from '../learning/rows';
-import { FEWEST_SCORED_ROWS } from '../learning/settings';
-import { readTask } from '../learning/task-data';
-import { Random } from '../random';
-import type { Reporter } from '../reporter';
-import { type Plan, requireNoFaults } from './plan';
+import { encodeQuietly, type Encoder } from '../encoding/rows';
+import { readTask } from '../learning/planning/task-data';
+import { type Example, SPLITS } from '../records/example';
+import { InputError } from '../system/errors';
+import { Random } from '../system/random';
+import type { Reporter } from '../system/reporter';
+import { FEWEST_SCORED_ROWS } from '../training/settings';
+import { type ExperimentPlan, requireNoFaults } from './plan';
 
 /** A task with the rows that the plan takes of it, each marked with its split. */
 export interface SampledTask {
@@ -16,7 +16,7 @@ export interface SampledTask {
 
 export async function sampleTasks(
   path: string,
-  plan: Plan,
+  plan: ExperimentPlan,
   encoder: Encoder,
   reporter: Reporter,
 ): Promise<SampledTask[]> {
@@ -49,7 +49,11 @@ export async function sampleTasks(
 }
 
 /** The same on every machine for the same settings and rows, whichever strategies and seeds run. */
-export function fingerprintOf(plan: Plan, tasks: readonly SampledTask[], starter = ''): string {
+export function fingerprintOf(
+  plan: ExperimentPlan,
+  tasks: readonly SampledTask[],
+  starter = '',
+): string {
   const aside = { $schema: null, tasks: null, strategies: null, seeds: null };
   const settings = Object.entries({ ...plan, ...aside }).sort(([a], [b]) => (a < b ? -1 : 1));
   const hash = createHash('sha256').update(JSON.stringify(settings)).update(starter);

@@ -1,6 +1,6 @@
 // What a report says, in the order of the paper's tables, for any way of showing it.
 import { mean } from '../metrics/continual';
-import { MEASURE_NAMES, MEASURES, METEOR_NOTE, type TextScores } from '../metrics/measures';
+import { MEASURE_NAMES, MEASURES, METEOR_NOTE, type TextScores } from '../records/measures';
 import type { Plot } from './plot';
 import type { Difference, Report, StrategyReport } from './report';
 

@@ -1,5 +1,5 @@
-import type { Check } from '../answering/check';
-import type { Known } from './question';
+import type { Check } from '../records/check';
+import type { Known } from '../records/question';
 import { areNearDuplicates, areVariants, keyWords, shared } from './variants';
 
 /** Two questions on a passage ask one fact if the shorter has this share of its key words in the other. */

@@ -1,10 +1,10 @@
 // Which of the drafts to offer next.
-import type { Format, Passage } from '../datasets/example';
+import type { Format, Passage } from '../records/example';
+import type { Known } from '../records/question';
 import { Asked } from './asked';
-import type { Draft } from './drafts';
+import type { Draft } from './drafting/drafts';
 import { DISTRACTORS } from './options';
 import { type Candidate, findOptions, FORMAT_OF, isStanding, read, type Tools } from './pool';
-import type { Known } from './question';
 import { isNumeric } from './variants';
 
 /** What a draft's worth is multiplied by, for each question that its passage already has. */

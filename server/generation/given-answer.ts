@@ -1,18 +1,19 @@
 // Questions on an answer of the author's choosing.
-import { advice } from '../advice';
-import { ranked } from '../answering/round-trip';
-import { isYesNo } from '../answering/wording';
-import type { Example, Format, Passage } from '../datasets/example';
+import { ranked } from '../answering/check/round-trip';
+import { isYesNo } from '../answering/check/wording';
 import { findSpan, type Span } from '../datasets/rows/span';
-import { InputError } from '../errors';
-import { encodeRows } from '../learning/rows';
-import { type Reporter, silent } from '../reporter';
+import { encodeRows } from '../encoding/rows';
+import type { Example, Format, Passage } from '../records/example';
+import type { Question } from '../records/question';
+import { advice } from '../system/advice';
+import { InputError } from '../system/errors';
+import { type Reporter, silent } from '../system/reporter';
 import { Asked, markedIfRepeat, wordsOf } from './asked';
-import { around } from './leads';
+import { around } from './drafting/leads';
+import { documentAround } from './drafting/passages';
 import { optionsFor, withOptions } from './options';
-import { documentAround } from './passages';
-import { bestOf, issued, type ProseRequest, type Question, recordOn } from './question';
-import type { QuestionWriter } from './question-writer';
+import { bestOf, issued, type ProseRequest, recordOn } from './request';
+import type { Writer } from './writer';
 
 type Answer = NonNullable<ProseRequest['answer']>;
 
@@ -20,7 +21,7 @@ const MOST_BEAMS = 32;
 
 /** Each is offered whether or not it passes: the author wants this answer asked about. */
 export async function* askAboutAnswer(
-  writer: QuestionWriter,
+  writer: Writer,
   request: ProseRequest & { answer: Answer; beams: number },
   reporter: Reporter,
 ): AsyncGenerator<Question> {
@@ -76,7 +77,7 @@ export async function* askAboutAnswer(
 async function asMultiChoice(
   open: Question,
   document: string,
-  writer: QuestionWriter,
+  writer: Writer,
   reporter: Reporter,
 ): Promise<Question> {
   const { question, answer = '', answerStart: start } = open;

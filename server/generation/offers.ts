@@ -1,15 +1,16 @@
 // From a chosen draft to the record that the author sees.
-import { passes } from '../answering/check';
-import { ranked } from '../answering/round-trip';
-import type { Format } from '../datasets/example';
-import { encodeQuietly } from '../learning/rows';
-import { evidenceFor } from './drafts';
-import { textAt } from './leads';
+import { ranked } from '../answering/check/round-trip';
+import { misquotes } from '../decoding/spelling';
+import { encodeQuietly } from '../encoding/rows';
+import { passes } from '../records/check';
+import type { Format } from '../records/example';
+import type { Question } from '../records/question';
+import { evidenceFor } from './drafting/drafts';
+import { textAt } from './drafting/leads';
 import { withOptions } from './options';
 import { type Candidate, isStanding, type Tools } from './pool';
-import { bestOf, issued, type Question, recordOn } from './question';
-import type { QuestionWriter } from './question-writer';
-import { misquotes } from './spelling';
+import { bestOf, issued, recordOn } from './request';
+import type { Writer } from './writer';
 
 /**
  * A candidate, with the other drafts of its answer as alternatives. Where the project has a model
@@ -19,7 +20,7 @@ export async function offerOf(
   chosen: Candidate,
   format: Format,
   all: readonly Candidate[],
-  writer: QuestionWriter,
+  writer: Writer,
   tools: Tools,
 ): Promise<Question> {
   const { lead, answer, kind } = chosen.draft;
@@ -45,7 +46,7 @@ export function questionOf({ draft, check, options = [] }: Candidate, format: Fo
 async function ownWordings(
   drafted: Question,
   { draft }: Candidate,
-  writer: QuestionWriter,
+  writer: Writer,
   { checker, beams, reporter }: Tools,
 ): Promise<Question[]> {
   // An answer with no span, "yes" above all, does not say which sentence to ask about.

@@ -1,5 +1,5 @@
-import type { Format } from '../datasets/example';
-import type { Encoder } from '../learning/rows';
+import type { Encoder } from '../encoding/rows';
+import type { Format } from '../records/example';
 
 /** The tokens that a question of this format may begin with, where the encoding names its words. */
 export function openingsOf(format: Format, { encoding, tokenizer }: Encoder): number[] | undefined {

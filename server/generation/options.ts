@@ -1,10 +1,10 @@
-import { conflict } from '../answering/agreement';
+import { conflict } from '../answering/check/agreement';
+import { restoreSpelling } from '../decoding/spelling';
+import type { Question } from '../records/question';
 import { judgeOptions } from '../starter/judge';
 import { type Item, OPTION_SEPARATOR, optionsPrompt } from '../starter/prompts';
 import type { Starter } from '../starter/starter';
-import type { Question } from './question';
 import { siblingsOf } from './siblings';
-import { restoreSpelling } from './spelling';
 import { areVariants, holds, isNumeric, keyWords, shared } from './variants';
 import { type OptionTraits, worthOfOption } from './worth';
 

@@ -1,14 +1,14 @@
-import { type Check, passes } from '../answering/check';
-import type { Checker } from '../answering/checker';
-import type { Query } from '../answering/reader';
-import { faultOf } from '../answering/ruling';
-import type { Passage } from '../datasets/example';
-import type { Reporter } from '../reporter';
+import type { Checker } from '../answering/check/checker';
+import { faultOf } from '../answering/check/ruling';
+import { type Check, passes } from '../records/check';
+import type { Passage } from '../records/example';
+import type { Query } from '../records/question';
 import { judgeQuestions, type Verdict } from '../starter/judge';
 import type { Kind } from '../starter/prompts';
 import type { Starter } from '../starter/starter';
-import { type Draft, draftsOn } from './drafts';
-import type { Lead } from './leads';
+import type { Reporter } from '../system/reporter';
+import { type Draft, draftsOn } from './drafting/drafts';
+import type { Lead } from './drafting/leads';
 import { type Option, optionsFor } from './options';
 import { worthOf } from './worth';
 

@@ -1,14 +1,15 @@
 // The pipeline: passages → drafts → options → judge → choose.
-import { advice } from '../advice';
-import type { Format, Passage } from '../datasets/example';
-import type { Reporter } from '../reporter';
+import type { Format, Passage } from '../records/example';
+import type { Question } from '../records/question';
 import { type Kind, KINDS } from '../starter/prompts';
+import { advice } from '../system/advice';
+import type { Reporter } from '../system/reporter';
 import { type Bar, Chooser } from './choice';
+import { documentAround, leadsFor } from './drafting/passages';
 import { offerOf, questionOf } from './offers';
-import { documentAround, leadsFor } from './passages';
 import { type Candidate, Pool, type Tools } from './pool';
-import type { ProseRequest, Question } from './question';
-import type { QuestionWriter } from './question-writer';
+import type { ProseRequest } from './request';
+import type { Writer } from './writer';
 
 /** The drafts that each format chooses among. It adds to those of the first kind. */
 const KINDS_OF: Record<Format, Kind[]> = {
@@ -38,7 +39,7 @@ interface Turn {
 
 /** The best `count` questions on some passages, each as soon as it is chosen. */
 export async function* askAboutProse(
-  writer: QuestionWriter,
+  writer: Writer,
   request: ProseRequest & Required<Pick<ProseRequest, 'formats' | 'count'>>,
   tools: Tools,
 ): AsyncGenerator<Question> {

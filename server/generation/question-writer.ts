@@ -1,25 +1,27 @@
-import { Checker } from '../answering/checker';
-import { Readers } from '../answering/readers';
-import { ranked } from '../answering/round-trip';
+import { Checker } from '../answering/check/checker';
+import { ranked } from '../answering/check/round-trip';
+import { Readers } from '../answering/reader-pool';
 import type { Backend, Decoder } from '../backends/backend';
 import { Decoders } from '../backends/decoders';
 import { openBackend } from '../backends/devices';
-import type { Example, Format } from '../datasets/example';
-import { encodeRows, leaveOut, type Row } from '../learning/rows';
-import { DEFAULTS } from '../learning/settings';
-import type { ModelOptions } from '../options';
-import { type ModelChoice, type OpenModel, openModel } from '../project/current-model';
-import type { Reporter } from '../reporter';
+import { beamSearch } from '../decoding/beam-search';
+import { misquotes, restoreSpelling } from '../decoding/spelling';
+import { encodeRows, type Row } from '../encoding/rows';
+import { type OpenModel, openModel } from '../project/model/current-model';
+import type { Example, Format } from '../records/example';
+import type { ModelChoice, ModelOptions } from '../records/options';
+import type { Question } from '../records/question';
 import { Starter } from '../starter/starter';
+import { leaveOut, type Reporter } from '../system/reporter';
+import { DEFAULTS } from '../training/settings';
 import { Asked, markedIfRepeat } from './asked';
-import { beamSearch } from './beam-search';
+import { legible, reportUnseen, substantial } from './drafting/passages';
 import { askAboutAnswer } from './given-answer';
 import { openingsOf } from './openings';
-import { legible, reportUnseen, substantial } from './passages';
 import { askAboutProse } from './prose';
-import { bestOf, type ProseRequest, type Question, unseenRemedy } from './question';
+import { bestOf, type ProseRequest, unseenRemedy } from './request';
 import { blocksOf, usualCount } from './shards';
-import { misquotes, restoreSpelling } from './spelling';
+import type { Writer } from './writer';
 
 interface DatasetRequest {
   beams?: number;
@@ -27,7 +29,7 @@ interface DatasetRequest {
 }
 
 /** A model, ready to write questions. */
-export class QuestionWriter {
+export class QuestionWriter implements Writer {
   private readonly opened: { starter?: Starter; checker?: Checker } = {};
 
   private constructor(
@@ -55,7 +57,6 @@ export class QuestionWriter {
     return (this.opened.starter ??= await Starter.open(this.options, this.decoders, reporter));
   }
 
-  /** Nothing, where questions are not checked. */
   async checker(reporter: Reporter): Promise<Checker | undefined> {
     if (this.options.check === false) return undefined;
     return (this.opened.checker ??= new Checker(

@@ -1,5 +1,5 @@
-import type { Passage } from '../datasets/example';
-import type { ProseRequest } from './question';
+import type { Passage } from '../records/example';
+import type { ProseRequest } from './request';
 
 /**
  * A corpus is worked on in blocks of this many rows or paragraphs: enough to batch rows of like

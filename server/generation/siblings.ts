@@ -1,6 +1,6 @@
 // Terms of a document that stand beside an answer as its siblings: "active transport" beside
 // "passive transport", "12 weeks" beside "3 weeks", "hypotonic" beside "hypertonic".
-import { STOP_WORDS } from '../learning/stop-words';
+import { STOP_WORDS } from '../language/stop-words';
 import { anywhere } from './variants';
 
 const WORD = String.raw`\p{L}[\p{L}-]*`;

@@ -1,4 +1,4 @@
-import { STOP_WORDS } from '../learning/stop-words';
+import { STOP_WORDS } from '../language/stop-words';
 
 /** The numbers that prose spells out, by value. */
 export const NUMBER_WORDS = `zero one two three four five six seven eight nine ten eleven twelve

@@ -2,7 +2,7 @@
 // model-labelled output for documents that the keep rate is not measured on.
 import { sentencesOf } from '../encoding/sentences';
 import type { Verdict } from '../starter/judge';
-import type { Draft } from './drafts';
+import type { Draft } from './drafting/drafts';
 import { keyWords, shared } from './variants';
 
 const POINTS_OUTSIDE = /\b(this|these|he|she|his|her|we|our|us|following|here|example)\b/i;

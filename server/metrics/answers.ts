@@ -1,4 +1,4 @@
-import { MINUS } from './minus';
+import { MINUS } from '../language/minus';
 
 const IDEOGRAPH_OR_WORD = /\p{Unified_Ideograph}|[^\s\p{Unified_Ideograph}]+/gu;
 const PUNCTUATION = /[\p{P}$+<=>^`|~]/gu;

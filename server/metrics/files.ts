@@ -1,5 +1,5 @@
 import { readFile } from 'node:fs/promises';
-import { hasCode, InputError, messageOf } from '../errors';
+import { hasCode, InputError, messageOf } from '../system/errors';
 
 export interface AlignedTexts {
   hypotheses: string[];

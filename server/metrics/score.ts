@@ -1,6 +1,6 @@
-import { InputError } from '../errors';
+import type { TextScores } from '../records/measures';
+import { InputError } from '../system/errors';
 import { bleu, type BleuCounts, bleuCounts } from './bleu';
-import type { TextScores } from './measures';
 import { meteor, type MeteorCounts, meteorCounts } from './meteor';
 import { rougeL } from './rouge';
 

@@ -1,8 +1,8 @@
 // PEFT's adapter_config.json, and the layers that it describes.
 import { z } from 'zod';
 import type { Shapes } from '../backends/ops';
-import { InputError } from '../errors';
-import { readJson } from '../json-file';
+import { InputError } from '../system/errors';
+import { readJson } from '../system/json-file';
 
 /** One linear layer's change: its weight W acts as W + scale · B · A. */
 export interface AdaptedLayer {

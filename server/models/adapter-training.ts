@@ -8,8 +8,8 @@ import {
   type Shapes,
   sizeOf,
 } from '../backends/ops';
-import { InputError } from '../errors';
-import { Random } from '../random';
+import { InputError } from '../system/errors';
+import { Random } from '../system/random';
 import type { Adapter } from './adapter';
 import {
   adaptedLayers,
@@ -18,7 +18,7 @@ import {
   adapterShapes,
   PROJECTIONS,
 } from './adapter-config';
-import type { Checkpoint } from './checkpoint';
+import type { ModelWeights } from './weights';
 
 /** The starter's shape. */
 const DEFAULTS: Partial<AdapterConfig> = { r: 16, lora_alpha: 16, target_modules: PROJECTIONS };
@@ -53,7 +53,7 @@ export function newAdapter(
  * `{ ...adapter, weights: learner.read('weight') }`.
  */
 export function trainable(
-  { network, weights }: Checkpoint,
+  { network, weights }: ModelWeights,
   adapter: Adapter,
 ): { network: Network; weights: Weights } {
   return {

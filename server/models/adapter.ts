@@ -1,9 +1,9 @@
 // LoRA adapters in PEFT's layout: reading one, merging it into its model, and writing one.
 import { join } from 'node:path';
 import type { Weights } from '../backends/backend';
-import { addLowRank } from '../backends/low-rank';
 import type { Network, Shapes } from '../backends/ops';
-import { InputError } from '../errors';
+import { addLowRank } from '../backends/wasm/low-rank';
+import { InputError } from '../system/errors';
 import {
   type AdaptedLayer,
   adaptedLayers,
@@ -13,8 +13,8 @@ import {
   MERGE_REMEDY,
   readAdapterConfig,
 } from './adapter-config';
-import { type Checkpoint, checkedWeights } from './checkpoint';
 import { readHeader, safetensorsBytes } from './safetensors';
+import { checkedWeights, type ModelWeights } from './weights';
 
 export const ADAPTER_CONFIG_FILE = 'adapter_config.json';
 export const ADAPTER_WEIGHTS_FILE = 'adapter_model.safetensors';
@@ -30,12 +30,12 @@ export interface Adapter {
 }
 
 /** The model with the adapter in `folder` merged into it. */
-export async function withAdapter(checkpoint: Checkpoint, folder: string): Promise<Checkpoint> {
+export async function withAdapter(checkpoint: ModelWeights, folder: string): Promise<ModelWeights> {
   return merged(checkpoint, await openAdapter(checkpoint.network, folder));
 }
 
 /** Each weight is merged as it is read, so no second copy of the model is held. */
-export function merged(checkpoint: Checkpoint, { layers, weights }: Adapter): Checkpoint {
+export function merged(checkpoint: ModelWeights, { layers, weights }: Adapter): ModelWeights {
   const read = async (name: string): Promise<Float32Array> => {
     const original = await checkpoint.weights.read(name);
     const layer = layers.get(name);

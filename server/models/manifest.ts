@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
-import { Encoding } from '../encoding/encoding';
-import { readVersioned } from '../json-file';
-import { PRESETS } from '../options';
+import { Encoding } from '../records/encoding';
+import { PRESETS } from '../records/options';
+import { readVersioned } from '../system/json-file';
 
 export const MANIFEST_FILE = 'unified-qg.json';
 const VERSION = 1;

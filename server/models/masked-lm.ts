@@ -1,10 +1,10 @@
 import { join } from 'node:path';
 import type { Weights } from '../backends/backend';
 import { WordPiece } from '../encoding/word-piece';
-import { InputError } from '../errors';
+import { InputError } from '../system/errors';
 import { Bert } from './bert';
 import { BERT_REMEDY, readBertConfig } from './bert-config';
-import { checkedWeights, CONFIG_FILE, requireRoomFor, tensorsIn } from './checkpoint';
+import { checkedWeights, CONFIG_FILE, requireRoomFor, tensorsIn } from './weights';
 
 export interface MaskedLm {
   folder: string;

@@ -2,8 +2,8 @@ import { type FileHandle, open } from 'node:fs/promises';
 import { z } from 'zod';
 import type { Weights } from '../backends/backend';
 import { type Shapes, sizeOf } from '../backends/ops';
-import { InputError, messageOf } from '../errors';
-import { parseJson } from '../json-file';
+import { InputError, messageOf } from '../system/errors';
+import { parseJson } from '../system/json-file';
 
 /** Where one tensor lies. */
 export interface StoredTensor {

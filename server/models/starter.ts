@@ -3,12 +3,12 @@ import { createHash } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { basename, join, resolve } from 'node:path';
 import { z } from 'zod';
-import { ExpectedError, messageOf } from '../errors';
-import { parseJson } from '../json-file';
-import { DEFAULT_MODEL, SMALL_MODEL } from '../options';
+import { DEFAULT_MODEL, SMALL_MODEL } from '../records/options';
+import { ExpectedError, messageOf } from '../system/errors';
+import { parseJson } from '../system/json-file';
 import { ADAPTER_CONFIG_FILE, ADAPTER_WEIGHTS_FILE, withAdapter } from './adapter';
-import { CONFIG_FILE, type OpenCheckpoint } from './checkpoint';
 import { configText } from './hub/locate';
+import { CONFIG_FILE, type IdentifiedWeights } from './weights';
 
 /** The way from a bundle to starter/, which scripts/bundles.ts writes into it. */
 declare const PATH_TO_STARTER: string | undefined;
@@ -42,7 +42,10 @@ export async function starterHash(model: string): Promise<string> {
 }
 
 /** `plain` is the hub's own copy of `model`. */
-export async function withStarter(plain: OpenCheckpoint, model: string): Promise<OpenCheckpoint> {
+export async function withStarter(
+  plain: IdentifiedWeights,
+  model: string,
+): Promise<IdentifiedWeights> {
   const identity = `${plain.identity} with starter ${await starterHash(model)}`;
   return { ...(await withAdapter(plain, folderOf(model))), identity };
 }

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Activation, Shapes } from '../backends/ops';
-import { InputError } from '../errors';
-import { readJson } from '../json-file';
+import { InputError } from '../system/errors';
+import { readJson } from '../system/json-file';
 
 export interface T5Config {
   vocabulary: number;

@@ -4,8 +4,8 @@ import { existsSync } from 'node:fs';
 import { readFile, realpath } from 'node:fs/promises';
 import { hostname, userInfo } from 'node:os';
 import { join } from 'node:path';
-import { machineId } from '../machine';
-import { replaceFile } from './atomic';
+import { replaceFile } from '../system/atomic';
+import { machineId } from '../system/machine';
 import { layoutOf } from './layout';
 
 let owner: string | undefined;

@@ -4,9 +4,9 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import ignore from 'ignore';
-import { hasCode } from '../errors';
+import { hasCode } from '../system/errors';
+import { pathWithin, realPlace, requireNoLinks } from '../system/paths';
 import { ignoreThemselves, layoutOf } from './layout';
-import { pathWithin, realPlace, requireNoLinks } from './links';
 
 /** For a project that an earlier release made. One that cannot be written to is left as it is. */
 export async function keepOutOfGit(project: string): Promise<void> {

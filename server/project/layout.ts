@@ -1,10 +1,9 @@
 import { existsSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
-import { join, sep } from 'node:path';
-import { createFile } from './atomic';
-import { requireNoLinks } from './links';
-
-const FOLDER = '.uqg';
+import { join } from 'node:path';
+import { PROJECT_FOLDER } from '../records/options';
+import { createFile } from '../system/atomic';
+import { requireNoLinks } from '../system/paths';
 
 export interface Layout {
   /** The authors' work, meant for git. */
@@ -16,7 +15,7 @@ export interface Layout {
 }
 
 export function layoutOf(project: string): Layout {
-  const root = join(project, FOLDER);
+  const root = join(project, PROJECT_FOLDER);
   return { root, learned: join(root, 'learned'), local: join(root, 'local') };
 }
 
@@ -36,9 +35,4 @@ export async function ignoreThemselves(project: string): Promise<void> {
   for (const folder of [learned, local].filter(existsSync)) {
     await createFile(join(folder, '.gitignore'), '*\n');
   }
-}
-
-/** Whether a path leads through any project's own folder. */
-export function isProjectState(path: string): boolean {
-  return path.toLowerCase().split(sep).includes(FOLDER);
 }

@@ -3,9 +3,9 @@ import { rmSync } from 'node:fs';
 import { link, readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { z } from 'zod';
-import { ExpectedError, hasCode, isUnwritable, messageOf } from '../errors';
-import { parseJson } from '../json-file';
-import { lifeSign, ProcessMark, thisProcess } from '../processes';
+import { ExpectedError, hasCode, isUnwritable, messageOf } from '../system/errors';
+import { parseJson } from '../system/json-file';
+import { lifeSign, ProcessMark, thisProcess } from '../system/processes';
 import { layoutOf, prepareProject } from './layout';
 
 const Holder = ProcessMark.extend({ task: z.string(), since: z.string() });

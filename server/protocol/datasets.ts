@@ -1,11 +1,11 @@
-import type { ReadOptions } from '../datasets/reading';
-import type { InspectedRow } from '../encoding/inspected-row';
-import type { Group, Summary } from '../encoding/summary';
-import type { ModelOptions } from '../options';
+import type { InspectedRow } from '../authoring/inspection/inspected-row';
+import type { Group, Summary } from '../authoring/inspection/summary';
+import type { ModelOptions } from '../records/options';
+import type { ReadOptions } from '../records/read-options';
 import { request } from './requests';
 
-export type { ColumnMap, KeyStyle } from '../datasets/reading';
-export type { Piece } from '../encoding/inspected-row';
+export type { ColumnMap, KeyStyle } from '../records/read-options';
+export type { Piece } from '../authoring/inspection/inspected-row';
 export type { Group, InspectedRow, Summary };
 
 export type DatasetNotice = { kind: 'summary'; summary: Summary };

@@ -1,4 +1,4 @@
-import type { ModelOptions } from '../options';
+import type { ModelOptions } from '../records/options';
 import { request } from './requests';
 
 interface Planned {

@@ -1,15 +1,15 @@
-import type { Example, Format, Passage, PassedOver } from '../datasets/example';
-import type { Known, Question } from '../generation/question';
-import type { ModelOptions } from '../options';
-import type { Erased } from '../project/erasure';
-import type { Origin } from '../project/reviews';
-import type { Review } from '../project/reviews-state';
-import type { SetSummary, Targets } from '../project/sets-state';
+import type { Origin } from '../project/reviews/reviews';
+import type { SetSummary, Targets } from '../project/reviews/sets-state';
+import type { Review } from '../project/reviews/state';
+import type { Erased } from '../project/upkeep/erasure';
+import type { Example, Format, Passage, PassedOver } from '../records/example';
+import type { ModelOptions } from '../records/options';
+import type { Known, Question } from '../records/question';
 import type { Dataset } from './datasets';
 import { type Project, request, type Reviewer } from './requests';
 
-export { FORMATS } from '../datasets/example';
-export { DEFAULT_SET } from '../project/sets-state';
+export { FORMATS } from '../records/example';
+export { DEFAULT_SET } from '../project/reviews/sets-state';
 export type { Erased, PassedOver, SetSummary, Targets };
 
 export type GenerationNotice =

@@ -1,25 +1,23 @@
-import type { Example } from '../datasets/example';
-import type { Curve } from '../learning/curve';
-import type { ReplayListing, ReplayRange } from '../learning/replay-listing';
+import type { ReplayListing, ReplayRange } from '../learning/results/replay-listing';
+import type { ExportedModel, ImportedModel } from '../models/manifest';
+import type { Rollback } from '../project/tasks/rollback';
+import type { Run } from '../project/tasks/run-log';
+import type { Example } from '../records/example';
+import type { ModelOptions } from '../records/options';
+import type { Curve, TrainEvent } from '../records/run-events';
+import type { Explanation, ReplayMark, TaskSummary } from '../records/task';
 import type {
   Displacing,
-  Explanation,
   RebuildRequest,
-  ReplayMark,
-  TaskSummary,
-  TrainEvent,
   TrainingEstimate,
   TrainRequest,
-} from '../learning/task';
-import type { ExportedModel, ImportedModel } from '../models/manifest';
-import type { ModelOptions } from '../options';
-import type { Rollback } from '../project/rollback';
-import type { Run } from '../project/run-log';
+} from '../records/training-requests';
 import type { Dataset } from './datasets';
 import { type Project, request } from './requests';
 
-export type { ListedRow, ReplayGroup } from '../learning/replay-listing';
-export type { Expense, Sample, Setback, TaskScores, TrainingCost } from '../learning/task';
+export type { ListedRow, ReplayGroup } from '../learning/results/replay-listing';
+export type { Sample, Setback, TaskScores } from '../records/task';
+export type { Expense, TrainingCost } from '../records/training-requests';
 export type { Curve, Displacing, Explanation, ReplayMark, ReplayListing, ReplayRange, Run };
 export type { TaskSummary, TrainingEstimate };
 

@@ -1,11 +1,11 @@
-import type { AugmentFilter, ReaderKind } from '../answering/check';
-import type { ReaderScores, ReaderSummary } from '../answering/results';
-import type { Problem } from '../datasets/example';
-import type { ModelOptions } from '../options';
+import type { AugmentFilter, ReaderKind } from '../records/check';
+import type { Problem } from '../records/example';
+import type { ModelOptions } from '../records/options';
+import type { ReaderScores, ReaderSummary } from '../records/reader-results';
 import type { Dataset } from './datasets';
 import { request } from './requests';
 
-export { doubtOf } from '../answering/check';
+export { doubtOf } from '../records/check';
 export type { AugmentFilter, ReaderScores, ReaderSummary };
 
 /** A dataset row whose question did not pass the check. */

@@ -7,10 +7,10 @@ import {
   ProgressType,
   RequestType,
 } from 'vscode-jsonrpc';
-import type { Problem } from '../datasets/example';
-import type { KeyStyle } from '../datasets/reading';
 import type { HttpSection } from '../models/hub/editor';
-import type { Progress } from '../reporter';
+import type { Problem } from '../records/example';
+import type { KeyStyle } from '../records/read-options';
+import type { Progress } from '../system/reporter';
 import type { DatasetNotice } from './datasets';
 import type { GenerationNotice } from './generation';
 import type { LearningNotice } from './learning';

@@ -1,17 +1,17 @@
-import type { Example, Problem } from '../datasets/example';
+import type { InspectedRow } from '../authoring/inspection/inspected-row';
 import type { OutputLayout } from '../datasets/write';
-import type { InspectedRow } from '../encoding/inspected-row';
-import type { ModelOptions } from '../options';
-import type { Erased } from '../project/erasure';
-import type { Decision, Written } from '../project/reviews';
-import type { ReviewFilter, Tally } from '../project/reviews-filter';
-import type { Review } from '../project/reviews-state';
+import type { ReviewFilter, Tally } from '../project/reviews/filter';
+import type { Decision, Written } from '../project/reviews/reviews';
+import type { Review } from '../project/reviews/state';
+import type { Erased } from '../project/upkeep/erasure';
+import type { Example, Problem } from '../records/example';
+import type { ModelOptions } from '../records/options';
 import type { Dataset } from './datasets';
 import { type Project, request, type Reviewer } from './requests';
 
-export type { Edit } from '../project/reviews-edit';
-export type { Finding, ReviewState } from '../project/reviews-filter';
-export type { Verdict } from '../project/reviews-state';
+export type { Edit } from '../project/reviews/edit';
+export type { Finding, ReviewState } from '../project/reviews/filter';
+export type { Verdict } from '../project/reviews/state';
 export type { Decision, ReviewFilter, OutputLayout, Review, Tally, Written };
 
 /** Oldest first. A page reads only those questions that it shows, however many there are. */

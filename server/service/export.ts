@@ -1,6 +1,4 @@
-import type { Example } from '../datasets/example';
 import { readDataset } from '../datasets/read';
-import type { Uses } from '../datasets/splits';
 import {
   describeLoss,
   emptySplits,
@@ -8,11 +6,12 @@ import {
   writeDataset,
   writeSplits,
 } from '../datasets/write';
-import { openTasks, usesForQuestions, usesOf } from '../project/learned';
-import { requireApart } from '../project/outputs';
-import { acceptedForExport } from '../project/reviews-export';
+import { requireApart } from '../files/outputs';
+import { acceptedForExport } from '../project/reviews/export';
+import { usesForExport } from '../project/tasks/learned';
 import type { Dataset, Exported, ExportRequest } from '../protocol';
-import { reportingTo } from '../reporter';
+import type { Example } from '../records/example';
+import { reportingTo } from '../system/reporter';
 import { cancelled, type Job } from './parent';
 
 export async function exportRows(
@@ -28,9 +27,7 @@ export async function exportRows(
       }
     }
     const command = dataset ? 'convert' : 'export';
-    const settled = async (): Promise<Uses> =>
-      dataset ? usesOf(await openTasks(project)) : usesForQuestions(project);
-    const uses = splits ? await settled() : undefined;
+    const uses = splits ? await usesForExport(project, { ofQuestions: !dataset }) : undefined;
     const options = { to, project, uses, command, force } as const;
     const written = await (splits ? writeSplits : writeDataset)(output, untilCancelled, options);
     emptySplits(written).forEach(job.warn);

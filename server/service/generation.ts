@@ -1,10 +1,10 @@
 import { stat } from 'node:fs/promises';
-import { type Example, type Format, FORMATS } from '../datasets/example';
-import { downloadNeeded, modelIsHere } from '../project/current-model';
-import type { Origin } from '../project/reviews';
-import { changeSet, readSets } from '../project/sets';
-import { emptySet, unreplaced } from '../project/sets-state';
+import { downloadNeeded, modelIsHere } from '../project/model/current-model';
+import type { Origin } from '../project/reviews/reviews';
+import { changeSet, readSets } from '../project/reviews/sets';
+import { emptySet, unreplaced } from '../project/reviews/sets-state';
 import * as protocol from '../protocol';
+import { type Example, type Format, FORMATS } from '../records/example';
 import type { Job, Parent } from './parent';
 import { openProject, settled, stampOf } from './projects';
 import { serveSets } from './sets';

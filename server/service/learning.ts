@@ -1,21 +1,21 @@
 import { rm } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { TrainRequest } from '../learning/task';
 import { draftOf } from '../models/manifest';
-import { hasCheckpoint, resumingPoint } from '../project/checkpoints';
-import { baseModelOf } from '../project/current-model';
-import { historyStamp } from '../project/history';
+import { baseModelOf } from '../project/model/current-model';
+import { historyStamp } from '../project/tasks/history';
 import {
   findTask,
   inheritedQuestions,
   openTasks,
   questionsToLearn,
   unlearnedQuestions,
-} from '../project/learned';
-import { canRollBack, rollBack } from '../project/rollback';
-import { RunReader } from '../project/run-log';
-import { readUnfinished } from '../project/unfinished';
+} from '../project/tasks/learned';
+import { canRollBack, rollBack } from '../project/tasks/rollback';
+import { RunReader } from '../project/tasks/run-log';
+import { readUnfinished } from '../project/tasks/unfinished';
 import * as protocol from '../protocol';
+import type { TrainRequest } from '../records/training-requests';
+import { hasCheckpoint, resumingPoint } from '../training/checkpoints';
 import type { Job, Parent } from './parent';
 import { openProject, settled, stampOf } from './projects';
 import { inTrainer } from './trainer';

@@ -1,12 +1,12 @@
 // Finds passages in their source as it is now. Saved offsets would not survive an edit above them.
 import { stat } from 'node:fs/promises';
 import { recognisedAt } from '../datasets/detect';
-import type { Passage } from '../datasets/example';
-import { passagesIn, passagesOf } from '../datasets/prose';
 import { readPlaced } from '../datasets/read';
-import { isProseLayout } from '../datasets/reading';
-import { STOP_WORDS } from '../learning/stop-words';
+import { passagesIn, passagesOf } from '../documents/passages';
+import { STOP_WORDS } from '../language/stop-words';
 import type { PassagePlace, Sought, SourceFile } from '../protocol';
+import type { Passage } from '../records/example';
+import { isProseLayout } from '../records/read-options';
 
 /** A paragraph with this share of a passage's words, and the other way round, is its new form. */
 const LEAST_LIKENESS = 0.5;

@@ -1,9 +1,9 @@
-import type { Question } from '../generation/question';
 import { keepOutOfGit } from '../project/git';
-import type { Keeper } from '../project/housekeeping';
-import { gitOrLoginName } from '../project/reviewer';
-import { type Origin, Reviews } from '../project/reviews';
-import type { Review } from '../project/reviews-state';
+import { gitOrLoginName } from '../project/reviews/reviewer';
+import { type Origin, Reviews } from '../project/reviews/reviews';
+import type { Review } from '../project/reviews/state';
+import type { Keeper } from '../project/upkeep/housekeeping';
+import type { Question } from '../records/question';
 
 /** A project that the server has open: its reviews, and who makes them. */
 export class OpenProject {

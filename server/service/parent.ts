@@ -7,13 +7,13 @@ import {
   type NotificationType,
   ResponseError,
 } from 'vscode-jsonrpc/node';
-import { speakTo } from '../advice';
-import type { PassedOver } from '../datasets/example';
-import { AmbiguousKeyError, UnknownColumnsError } from '../datasets/reading';
-import { ExpectedError, messageOf, StoppedError } from '../errors';
-import { ForeignFilesError } from '../project/outputs';
+import { AmbiguousKeyError, UnknownColumnsError } from '../datasets/row';
+import { ForeignFilesError } from '../files/outputs';
 import { Failure, type Notice, Notices, type OpenChoice, type Request } from '../protocol';
-import type { Reporter } from '../reporter';
+import type { PassedOver } from '../records/example';
+import { speakTo } from '../system/advice';
+import { ExpectedError, messageOf, StoppedError } from '../system/errors';
+import type { Reporter } from '../system/reporter';
 
 /** A file that is wrong on every line must not flood the editor. */
 const MOST_PROBLEMS = 1000;

@@ -1,6 +1,6 @@
-import { readersStamp } from '../project/readers';
-import type { ModelOptions } from '../options';
-import { baseModelOf, modelStamp } from '../project/current-model';
+import { baseModelOf, modelStamp } from '../project/model/current-model';
+import { readersStamp } from '../project/model/trained-readers';
+import type { ModelOptions } from '../records/options';
 import { OpenProject } from './open-project';
 
 const projects = new Map<string, OpenProject>();

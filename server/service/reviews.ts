@@ -1,5 +1,5 @@
-import type { Reviews } from '../project/reviews';
-import { acceptable, matcherOf, tallyOf } from '../project/reviews-filter';
+import { acceptable, matcherOf, tallyOf } from '../project/reviews/filter';
+import type { Reviews } from '../project/reviews/reviews';
 import * as protocol from '../protocol';
 import type { Project, Reviewer } from '../protocol/requests';
 import type { Parent } from './parent';

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
-import { deleteSet, renameSet } from '../project/housekeeping';
-import { changeSet, readSets } from '../project/sets';
-import { emptySet, summaryOf } from '../project/sets-state';
+import { changeSet, readSets } from '../project/reviews/sets';
+import { emptySet, summaryOf } from '../project/reviews/sets-state';
+import { deleteSet, renameSet } from '../project/upkeep/housekeeping';
 import { DeleteSet, ListSets, RenameSet, SaveSet, SourcesOfSet } from '../protocol';
 import type { Parent } from './parent';
 import { openProject } from './projects';

@@ -1,10 +1,10 @@
 // The files that questions came from, and where their passages are now.
 import { existsSync } from 'node:fs';
 import { isAbsolute, join } from 'node:path';
-import { forgetSource, type Keeper, moveSource, shareSource } from '../project/housekeeping';
-import { isReallyWithin, pathWithin } from '../project/links';
+import { forgetSource, type Keeper, moveSource, shareSource } from '../project/upkeep/housekeeping';
 import * as protocol from '../protocol';
 import type { Project, Reviewer } from '../protocol/requests';
+import { isReallyWithin, pathWithin } from '../system/paths';
 import type { Parent } from './parent';
 import { openProject } from './projects';
 import { WarmWorker } from './worker';

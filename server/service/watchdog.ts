@@ -1,7 +1,7 @@
 // A thread that ends its worker when the server is gone. The worker's own thread may be inside a
 // model for minutes, and would not notice.
 import { workerData } from 'node:worker_threads';
-import { isRunning } from '../processes';
+import { isRunning } from '../system/processes';
 
 const server = workerData as number;
 

@@ -1,10 +1,10 @@
 import { type ChildProcess, fork } from 'node:child_process';
 import { join } from 'node:path';
 import type { MessageConnection } from 'vscode-jsonrpc/node';
-import { ExpectedError } from '../errors';
 import { editorSection } from '../models/hub/editor';
 import { ask, HttpSettings, type Listener, type Request } from '../protocol';
 import { connect } from '../protocol/connection';
+import { ExpectedError } from '../system/errors';
 import { cancelled } from './parent';
 
 /** A warm worker gives its memory back after this many milliseconds without work. */

@@ -1,11 +1,11 @@
 import type { Decoder } from '../backends/backend';
 import type { Decoders } from '../backends/decoders';
+import { beamSearch, type Output, type Search } from '../decoding/beam-search';
 import type { Tokenizer } from '../encoding/tokenizer';
 import { windowAround } from '../encoding/window';
-import { beamSearch, type Output, type Search } from '../generation/beam-search';
-import type { ModelOptions } from '../options';
-import { openStarter } from '../project/current-model';
-import type { Reporter } from '../reporter';
+import { openStarter } from '../project/model/current-model';
+import type { ModelOptions } from '../records/options';
+import type { Reporter } from '../system/reporter';
 import { type Prompt, textOf } from './prompts';
 
 const MAX_INPUT_TOKENS = 512;

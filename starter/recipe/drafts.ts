@@ -4,14 +4,14 @@
 import { readFileSync } from 'node:fs';
 import { Decoders } from '../../server/backends/decoders';
 import { openBackend } from '../../server/backends/devices';
-import { draftsOn } from '../../server/generation/drafts';
-import { focusesOf, type Lead, stretchesOf } from '../../server/generation/leads';
+import { draftsOn } from '../../server/generation/drafting/drafts';
+import { focusesOf, type Lead, stretchesOf } from '../../server/generation/drafting/leads';
+import { substantial } from '../../server/generation/drafting/passages';
 import { candidatesFor } from '../../server/generation/options';
-import { substantial } from '../../server/generation/passages';
-import { Random } from '../../server/random';
-import { silent } from '../../server/reporter';
 import { type Item, KINDS } from '../../server/starter/prompts';
 import { Starter } from '../../server/starter/starter';
+import { Random } from '../../server/system/random';
+import { silent } from '../../server/system/reporter';
 
 const BEAMS = 4;
 const BATCH = 16;

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { conflict, sameAnswer } from '../../server/answering/agreement';
+import { conflict, sameAnswer } from '../../server/answering/check/agreement';
 
 /** A pair on each line, or after each semicolon. */
 const pairs = (table: string): string[][] =>

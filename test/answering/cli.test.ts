@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { SMALL_MODEL } from '../../server/options';
+import { SMALL_MODEL } from '../../server/records/options';
 import { commandLine } from '../support/command-line';
 import { scratch } from '../support/scratch';
 import { jsonLines, rowsAbout, taskAbout } from '../support/tasks';

@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { bestSpan, freeAnswer } from '../../server/answering/mlm-decoding';
-import { MASKS, MlmEncoding } from '../../server/answering/mlm-encoding';
-import type { Query } from '../../server/answering/reader';
+import { bestSpan, freeAnswer } from '../../server/answering/mlm/decoding';
+import { MASKS, MlmEncoding } from '../../server/answering/mlm/encoding';
 import { WordPiece } from '../../server/encoding/word-piece';
+import type { Query } from '../../server/records/question';
 import { scratch } from '../support/scratch';
 import { TINY_IDS, writeTinyBert } from '../support/tiny-bert';
 

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { checkOf } from '../../server/answering/check/ruling';
 import type { Answered } from '../../server/answering/reader';
-import { checkOf } from '../../server/answering/ruling';
 import { scoreAnswers } from '../../server/answering/scores';
 import { answerF1, isExactMatch, nearestOption } from '../../server/metrics/answers';
 import { sentenceBleu } from '../../server/metrics/score';

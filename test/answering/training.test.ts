@@ -2,21 +2,25 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { currentReader, extractiveReader, untunedReader } from '../../server/answering/choice';
-import { QaEncoding } from '../../server/answering/qa-encoding';
-import type { Query } from '../../server/answering/reader';
-import { Readers } from '../../server/answering/readers';
-import { type ReaderTask, trainReader } from '../../server/answering/train-reader';
-import type { Split } from '../../server/datasets/example';
+import { Readers } from '../../server/answering/reader-pool';
+import { QaEncoding } from '../../server/answering/seq2seq/encoding';
 import { Tokenizer } from '../../server/encoding/tokenizer';
-import { learnTask } from '../../server/learning/learn-task';
-import { openCheckpoint } from '../../server/models/checkpoint';
-import { exportModel } from '../../server/models/export';
+import { type ReaderTask, trainReader } from '../../server/learning/reader/train-reader';
+import { learnTask } from '../../server/learning/run/learn-task';
+import { exportModel } from '../../server/learning/transfer/export';
 import { locateModel } from '../../server/models/hub/locate';
-import { DEFAULT_MODEL, SMALL_MODEL } from '../../server/options';
-import { readersStamp, readTunedReader, saveTunedReader } from '../../server/project/readers';
-import { silent } from '../../server/reporter';
-import { scratch } from '../support/scratch';
+import { openWeights } from '../../server/models/weights';
+import {
+  readersStamp,
+  readTunedReader,
+  saveTunedReader,
+} from '../../server/project/model/trained-readers';
+import type { Split } from '../../server/records/example';
+import { DEFAULT_MODEL, SMALL_MODEL } from '../../server/records/options';
+import type { Query } from '../../server/records/question';
+import { silent } from '../../server/system/reporter';
 import { stopAt } from '../support/learning';
+import { scratch } from '../support/scratch';
 import { listener, rowsAbout } from '../support/tasks';
 import { writeTinyBert } from '../support/tiny-bert';
 import { writeTinyModel } from '../support/tiny-model';
@@ -63,7 +67,7 @@ test("the plain model reads a person's yes/no question, and the starter reads th
     (await readers.modelOf({ ...data[0]!, ...row }, silent)).identity;
   const starter = await identityFor({});
   const { folder } = await locateModel(SMALL_MODEL, { weights: true, reporter: silent });
-  const plain = (await openCheckpoint(folder)).identity;
+  const plain = (await openWeights(folder)).identity;
   expect(plain).not.toBe(starter);
   expect(await identityFor({ format: 'boolean', origin: 'model' })).toBe(starter);
   expect(await identityFor({ format: 'boolean', origin: 'edited' })).toBe(plain);

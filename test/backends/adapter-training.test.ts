@@ -6,16 +6,16 @@ import { type Backend, SLOTS, type Weights } from '../../server/backends/backend
 import { costOf } from '../../server/backends/cost';
 import { openBackend } from '../../server/backends/devices';
 import { OnnxBackend } from '../../server/backends/onnx/backend';
-import { Runtime } from '../../server/backends/onnx/runtime';
+import { Runtime } from '../../server/backends/onnx/graph/runtime';
 import { RecoveringBackend } from '../../server/backends/recovery/backend';
 import { SNAPSHOT_MS } from '../../server/backends/recovery/learner';
-import { estimateFisher } from '../../server/learning/ewc';
-import { trainStep } from '../../server/learning/loop';
+import { estimateFisher } from '../../server/learning/strider/ewc';
 import { type Adapter, adapterFiles, openAdapter, withAdapter } from '../../server/models/adapter';
 import { newAdapter, trainable } from '../../server/models/adapter-training';
-import { openCheckpoint } from '../../server/models/checkpoint';
-import { Random } from '../../server/random';
-import { silent } from '../../server/reporter';
+import { openWeights } from '../../server/models/weights';
+import { Random } from '../../server/system/random';
+import { silent } from '../../server/system/reporter';
+import { trainStep } from '../../server/training/loop';
 import { relativeError, snapshot, worstError } from '../support/numbers';
 import { scratch } from '../support/scratch';
 import { autodiff, liveTensors, tensorFlow } from '../support/tensorflow';
@@ -28,7 +28,7 @@ const OPTIONS = { longest: 64 };
 
 const cpu = await openBackend({ device: 'cpu', threads: 1, precision: 'fp32' });
 const sizes = { num_layers: 1, num_decoder_layers: 1 };
-const model = await openCheckpoint(await writeTinyModel(scratch(), 'flan', sizes));
+const model = await openWeights(await writeTinyModel(scratch(), 'flan', sizes));
 const pairs = randomPairs(4, 1, 20);
 const start = newAdapter(model.network, 1, LORA);
 const { network } = trainable(model, start);
@@ -91,7 +91,7 @@ describe('a new adapter', () => {
 
 describe("an adapter's gradient", () => {
   test.each(['t5', 'flan'] as const)('is that of autodiff, on a tiny %s', async (kind) => {
-    const deeper = await openCheckpoint(await writeTinyModel(scratch(), kind));
+    const deeper = await openWeights(await writeTinyModel(scratch(), kind));
     const { network, weights } = trainable(deeper, underWay(newAdapter(deeper.network, 1, LORA)));
     const expected = await autodiff(network, weights, pairs);
     const learner = await cpu.learner(network, weights, { ...OPTIONS, microBatchBytes: 1 });

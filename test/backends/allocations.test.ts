@@ -3,8 +3,8 @@ import { join, resolve } from 'node:path';
 import { build } from 'esbuild';
 import { beforeAll, beforeEach, describe, expect, test } from 'vitest';
 import { openBackend } from '../../server/backends/devices';
-import { openCheckpoint } from '../../server/models/checkpoint';
-import { Random } from '../../server/random';
+import { openWeights } from '../../server/models/weights';
+import { Random } from '../../server/system/random';
 import { allocationWatcher, canWatchAllocations, LIMIT_MIB } from '../support/allocator';
 import { relativeError } from '../support/numbers';
 import { scratch } from '../support/scratch';
@@ -53,9 +53,7 @@ describe('no block is too large for Electron', () => {
 });
 
 test('sources read in parts, or with no arena, give the scores of a whole pass', async () => {
-  const { network, weights } = await openCheckpoint(
-    await writeTinyModel(scratch(), 'flan', SHALLOW),
-  );
+  const { network, weights } = await openWeights(await writeTinyModel(scratch(), 'flan', SHALLOW));
   const cpu = await openBackend({ device: 'cpu', threads: 1, precision: 'fp32' });
   const [decoder, learner] = [
     await cpu.decoder(network, weights),

@@ -3,15 +3,15 @@ import { expect, test } from 'vitest';
 import { MAX_TENSOR_BYTES, microBatches } from '../../server/backends/batching';
 import { costOf } from '../../server/backends/cost';
 import { POOL_ROWS } from '../../server/backends/mask-pool';
-import { DropoutMasks } from '../../server/backends/onnx/dropout';
-import { GROUPS, groupsOf } from '../../server/backends/onnx/packing';
-import { run, Runtime } from '../../server/backends/onnx/runtime';
-import { openCheckpoint } from '../../server/models/checkpoint';
+import { DropoutMasks } from '../../server/backends/onnx/graph/dropout';
+import { GROUPS, groupsOf } from '../../server/backends/onnx/graph/packing';
+import { run, Runtime } from '../../server/backends/onnx/graph/runtime';
 import { T5 } from '../../server/models/t5';
+import { openWeights } from '../../server/models/weights';
 import { scratch } from '../support/scratch';
 import { writeTinyModel } from '../support/tiny-model';
 
-const { config } = (await openCheckpoint(await writeTinyModel(scratch()))).network;
+const { config } = (await openWeights(await writeTinyModel(scratch()))).network;
 const network = new T5({ ...config, vocabulary: 32_128, heads: 12 });
 const row = (most: number) =>
   fc.integer({ min: 1, max: most }).map((length) => Array(length).fill(1));

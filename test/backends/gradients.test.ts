@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { microBatches } from '../../server/backends/batching';
 import { openBackend } from '../../server/backends/devices';
-import { openCheckpoint } from '../../server/models/checkpoint';
-import { Random } from '../../server/random';
+import { openWeights } from '../../server/models/weights';
+import { Random } from '../../server/system/random';
 import { snapshot, worstError } from '../support/numbers';
 import { scratch } from '../support/scratch';
 import { autodiff } from '../support/tensorflow';
@@ -12,7 +12,7 @@ const backend = await openBackend({ device: 'cpu', threads: 1 });
 const pairs = randomPairs(9, 1);
 
 describe.each(['t5', 'flan'] as const)('a tiny %s', async (kind) => {
-  const { network, weights } = await openCheckpoint(await writeTinyModel(scratch(), kind));
+  const { network, weights } = await openWeights(await writeTinyModel(scratch(), kind));
 
   async function gradientOf(
     batch = pairs,

@@ -1,19 +1,19 @@
 import { expect, test } from 'vitest';
+import { tinyMaskedPairs } from '../../bench/references/tiny-job';
 import type { Weights } from '../../server/backends/backend';
 import { openBackend } from '../../server/backends/devices';
 import type { Network } from '../../server/backends/ops';
-import { beamSearch } from '../../server/generation/beam-search';
-import { openCheckpoint } from '../../server/models/checkpoint';
+import { beamSearch } from '../../server/decoding/beam-search';
 import { openMaskedLm } from '../../server/models/masked-lm';
-import type { Precision } from '../../server/options';
-import { tinyMaskedPairs } from '../../bench/references/tiny-job';
+import { openWeights } from '../../server/models/weights';
+import type { Precision } from '../../server/records/options';
 import { relativeError } from '../support/numbers';
 import { scratch } from '../support/scratch';
 import { writeTinyBert } from '../support/tiny-bert';
 import { randomPairs, writeTinyModel } from '../support/tiny-model';
 
 const on = (precision?: Precision) => openBackend({ device: 'cpu', threads: 1, precision });
-const t5 = await openCheckpoint(await writeTinyModel(scratch()));
+const t5 = await openWeights(await writeTinyModel(scratch()));
 
 async function predict(
   { network, weights }: { network: Network; weights: Weights },

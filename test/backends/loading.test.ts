@@ -2,7 +2,7 @@
 import sinon from 'sinon';
 import { afterEach, expect, test } from 'vitest';
 import { openBackend } from '../../server/backends/devices';
-import { ExpectedError } from '../../server/errors';
+import { ExpectedError } from '../../server/system/errors';
 
 afterEach(() => sinon.restore());
 

@@ -6,17 +6,17 @@ import type { Backend } from '../../server/backends/backend';
 import { openBackend } from '../../server/backends/devices';
 import { collectGarbage } from '../../server/backends/garbage';
 import { OnnxBackend } from '../../server/backends/onnx/backend';
-import { HostState } from '../../server/backends/onnx/host-state';
-import { Runtime } from '../../server/backends/onnx/runtime';
+import { Runtime } from '../../server/backends/onnx/graph/runtime';
+import { HostState } from '../../server/backends/onnx/training/host-state';
 import { weightBytes } from '../../server/backends/ops';
 import { RecoveringBackend } from '../../server/backends/recovery/backend';
 import { SNAPSHOT_MS } from '../../server/backends/recovery/learner';
-import { beamSearch } from '../../server/generation/beam-search';
-import { estimateFisher } from '../../server/learning/ewc';
-import { trainStep } from '../../server/learning/loop';
-import { openCheckpoint } from '../../server/models/checkpoint';
-import { Random } from '../../server/random';
-import { silent } from '../../server/reporter';
+import { beamSearch } from '../../server/decoding/beam-search';
+import { estimateFisher } from '../../server/learning/strider/ewc';
+import { openWeights } from '../../server/models/weights';
+import { Random } from '../../server/system/random';
+import { silent } from '../../server/system/reporter';
+import { trainStep } from '../../server/training/loop';
 import { relativeError, snapshot, worstError } from '../support/numbers';
 import { scratch } from '../support/scratch';
 import { randomPairs, writeTinyModel } from '../support/tiny-model';
@@ -28,7 +28,7 @@ const FULL = 'WebGPU validation failed. [Invalid Buffer (unlabeled)] is invalid.
 const SETTINGS = { learningRate: 3e-3, weightDecay: 0.01, maxNorm: 1 };
 
 const sizes = { num_layers: 1, num_decoder_layers: 1 };
-const { network, weights } = await openCheckpoint(await writeTinyModel(scratch(), 'flan', sizes));
+const { network, weights } = await openWeights(await writeTinyModel(scratch(), 'flan', sizes));
 const cpu = await openBackend({ device: 'cpu', threads: 1, precision: 'fp32' });
 afterEach(() => {
   sinon.restore();
@@ -81,7 +81,7 @@ function useTemporaryFolder(path: string) {
 }
 
 describe("the copies that guard against a device's failure", async () => {
-  const large = await openCheckpoint(
+  const large = await openWeights(
     await writeTinyModel(scratch(), 'flan', { ...sizes, d_model: 256, d_ff: 2048 }),
   );
 

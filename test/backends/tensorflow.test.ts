@@ -1,14 +1,14 @@
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { setUpTensorFlow } from '../../server/backends/tensorflow/setup';
-import { trainStep } from '../../server/learning/loop';
-import { openCheckpoint } from '../../server/models/checkpoint';
-import { Random } from '../../server/random';
+import { openWeights } from '../../server/models/weights';
+import { Random } from '../../server/system/random';
+import { trainStep } from '../../server/training/loop';
 import { scratch } from '../support/scratch';
 import { liveTensors, tensorFlow } from '../support/tensorflow';
 import { randomPairs, writeTinyModel } from '../support/tiny-model';
 
-const { network, weights } = await openCheckpoint(await writeTinyModel(scratch()));
+const { network, weights } = await openWeights(await writeTinyModel(scratch()));
 const pairs = randomPairs(3, 1);
 
 test('drops out by seed', async () => {

@@ -2,12 +2,12 @@ import sinon from 'sinon';
 import { afterEach, describe, expect, test } from 'vitest';
 import { MAX_TENSOR_BYTES } from '../../server/backends/batching';
 import { openBackend } from '../../server/backends/devices';
-import { Runtime, type Tensor } from '../../server/backends/onnx/runtime';
+import { Runtime, type Tensor } from '../../server/backends/onnx/graph/runtime';
 import { sizeOf } from '../../server/backends/ops';
-import { beamSearch } from '../../server/generation/beam-search';
-import { trainStep } from '../../server/learning/loop';
-import { openCheckpoint } from '../../server/models/checkpoint';
-import { Random } from '../../server/random';
+import { beamSearch } from '../../server/decoding/beam-search';
+import { openWeights } from '../../server/models/weights';
+import { Random } from '../../server/system/random';
+import { trainStep } from '../../server/training/loop';
 import { relativeError } from '../support/numbers';
 import { scratch } from '../support/scratch';
 import { randomPairs, writeTinyModel } from '../support/tiny-model';
@@ -15,7 +15,7 @@ import { hasWebGpu } from '../support/webgpu';
 
 const SETTINGS = { learningRate: 3e-3, weightDecay: 0.01, maxNorm: 1 };
 const modelOf = async (sizes: object) =>
-  openCheckpoint(
+  openWeights(
     await writeTinyModel(scratch(), 'flan', { num_layers: 1, num_decoder_layers: 1, ...sizes }),
   );
 /** The same heads and vocabulary, and so the same batches, with ten times the weights. */

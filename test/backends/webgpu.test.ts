@@ -4,12 +4,12 @@ import { describe, expect, test } from 'vitest';
 import type { Backend } from '../../server/backends/backend';
 import { describeDevices, openBackend } from '../../server/backends/devices';
 import { OnnxBackend } from '../../server/backends/onnx/backend';
-import { beamSearch } from '../../server/generation/beam-search';
-import { estimateFisher } from '../../server/learning/ewc';
-import { trainStep } from '../../server/learning/loop';
-import { type Checkpoint, openCheckpoint } from '../../server/models/checkpoint';
-import { Random } from '../../server/random';
-import { silent } from '../../server/reporter';
+import { beamSearch } from '../../server/decoding/beam-search';
+import { estimateFisher } from '../../server/learning/strider/ewc';
+import { type ModelWeights, openWeights } from '../../server/models/weights';
+import { Random } from '../../server/system/random';
+import { silent } from '../../server/system/reporter';
+import { trainStep } from '../../server/training/loop';
 import { relativeError, snapshot, worstError } from '../support/numbers';
 import { scratch } from '../support/scratch';
 import { randomPairs, writeTinyModel } from '../support/tiny-model';
@@ -20,7 +20,7 @@ const LONGEST = 64;
 const cpu = await openBackend({ device: 'cpu', threads: 1, precision: 'fp32' });
 
 /** Steps with EWC and dropout, in several micro-batches, and then generation. */
-async function exercise(backend: Backend, { network, weights }: Checkpoint) {
+async function exercise(backend: Backend, { network, weights }: ModelWeights) {
   const options = { longest: LONGEST, microBatchBytes: 500_000 };
   const learner = await backend.learner(network, weights, options);
   await estimateFisher(learner, randomPairs(2, 1), silent);
@@ -50,7 +50,7 @@ interface NodeRun {
 
 describe.runIf(await hasWebGpu())('WebGPU', () => {
   test.each(['t5', 'flan'] as const)('trains and generates as the CPU does: %s', async (kind) => {
-    const model = await openCheckpoint(await writeTinyModel(scratch(), kind));
+    const model = await openWeights(await writeTinyModel(scratch(), kind));
     const traces = scratch();
     const profile = join(traces, 'trace');
     const gpu = await exercise(
@@ -84,9 +84,7 @@ describe.runIf(await hasWebGpu())('WebGPU', () => {
 
   test('keeps its losses right past the logits that one buffer holds', async () => {
     const sizes = { vocab_size: 32_128, d_model: 4, num_layers: 1, num_decoder_layers: 1 };
-    const { network, weights } = await openCheckpoint(
-      await writeTinyModel(scratch(), 'flan', sizes),
-    );
+    const { network, weights } = await openWeights(await writeTinyModel(scratch(), 'flan', sizes));
     // 1,044 target tokens fit in 128 MiB, and these are 1,045.
     const pairs = Array.from({ length: 19 }, (_, row) => ({
       inputIds: [5 + row, 1],

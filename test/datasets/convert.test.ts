@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { Command } from 'commander';
 import { afterEach, expect, test, vi } from 'vitest';
-import { addConvert } from '../../server/cli/convert';
+import { addConvert } from '../../server/cli/questions/convert';
 import { scratch } from '../support/scratch';
 import { CAFE, fileOf, jsonLines } from './files';
 

@@ -1,8 +1,8 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { strToU8, zipSync } from 'fflate';
-import type { Example, Problem } from '../../server/datasets/example';
 import { readDataset, type ReadOptions } from '../../server/datasets/read';
+import type { Example, Problem } from '../../server/records/example';
 import { scratch } from '../support/scratch';
 
 export type Content = string | Uint8Array;

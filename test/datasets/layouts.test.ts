@@ -5,7 +5,7 @@ import { parquetWriteBuffer } from 'hyparquet-writer';
 import iconv from 'iconv-lite';
 import { describe, expect, test } from 'vitest';
 import { isProse, readPlaced } from '../../server/datasets/read';
-import { InputError } from '../../server/errors';
+import { InputError } from '../../server/system/errors';
 import { CAFE, type Content, fileOf, folderOf, jsonLines, read, xlsxOf } from './files';
 import { SAMPLES } from './samples';
 

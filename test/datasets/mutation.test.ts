@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { InputError } from '../../server/errors';
+import { InputError } from '../../server/system/errors';
 import { CAFE, type Content, docxOf, folderOf, pdfOf, read } from './files';
 import { SAMPLES } from './samples';
 

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { passagesOf, readProse } from '../../server/datasets/prose';
+import { readProse } from '../../server/datasets/documents';
+import { passagesOf } from '../../server/documents/passages';
 import { docxOf, fileOf, pdfOf, read } from './files';
 
 const topicsOf = (text: string, markdown = true) =>

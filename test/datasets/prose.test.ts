@@ -2,8 +2,9 @@ import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { passagesOf, readProse } from '../../server/datasets/prose';
+import { readProse } from '../../server/datasets/documents';
 import { isProse } from '../../server/datasets/read';
+import { passagesOf } from '../../server/documents/passages';
 import { CAFE, docxOf, fileOf, folderOf, pdfOf, read } from './files';
 
 const run = (text: string, properties = '') =>

@@ -1,5 +1,5 @@
 import { parquetWriteBuffer } from 'hyparquet-writer';
-import type { Example } from '../../server/datasets/example';
+import type { Example } from '../../server/records/example';
 import { CAFE, type Content, jsonLines, xlsxOf } from './files';
 
 /** A layout's files, of which the first is opened, and the one record that they hold. */

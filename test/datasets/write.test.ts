@@ -4,9 +4,9 @@ import { parse as parseCsv } from 'csv-parse/sync';
 import fc from 'fast-check';
 import { parse as parseGift } from 'gift-pegjs';
 import { describe, expect, test } from 'vitest';
-import { type Example, SPLITS } from '../../server/datasets/example';
 import { type OutputLayout, writeDataset, writeSplits } from '../../server/datasets/write';
 import { orderedOptions } from '../../server/datasets/writers/option-order';
+import { type Example, SPLITS } from '../../server/records/example';
 import { scratch } from '../support/scratch';
 import { CAFE, fileOf, folderOf, jsonLines, read, without } from './files';
 

@@ -4,7 +4,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { type Browser, chromium, type Page } from 'playwright-core';
-import { cacheFolder } from '../../server/models/hub/settings';
+import { hubCacheFolder } from '../../server/models/hub/settings';
 import type { Programs } from './programs';
 
 /** An editor that shows nothing unasked, and calls nobody. */
@@ -57,7 +57,7 @@ export class CodeServer {
       ...process.env,
       ...Object.fromEntries(xdg),
       // Moving XDG_CACHE_HOME would move the models too.
-      HF_HUB_CACHE: cacheFolder(),
+      HF_HUB_CACHE: hubCacheFolder(),
       EXTENSIONS_GALLERY: '{}',
       // Inside an editor's terminal, this would hand the folder to that editor.
       VSCODE_IPC_HOOK_CLI: undefined,

@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import sinon from 'sinon';
 import * as vscode from 'vscode';
-import { Reviews } from '../../server/project/reviews';
+import { Reviews } from '../../server/project/reviews/reviews';
 import { jsonLines, taskAbout } from '../support/tasks';
 
 const project = vscode.workspace.workspaceFolders![0]!.uri.fsPath;

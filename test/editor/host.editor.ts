@@ -6,7 +6,7 @@ import { downloadAndUnzipVSCode, runTests } from '@vscode/test-electron';
 import { build } from 'esbuild';
 import { expect, onTestFinished, test } from 'vitest';
 import { ROOT } from '../../scripts/bundles';
-import { messageOf } from '../../server/errors';
+import { messageOf } from '../../server/system/errors';
 import { BEHIND_PROXY, filesIn, MODEL, startHub, startProxy } from '../models/hub-stand-in';
 import { scratch } from '../support/scratch';
 import { lendSmallModel } from '../support/small-model';

@@ -3,10 +3,10 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { locateModel } from '../../server/models/hub/locate';
-import { SMALL_MODEL } from '../../server/options';
-import { replayRows } from '../../server/project/learned';
-import { Reviews } from '../../server/project/reviews';
-import { silent } from '../../server/reporter';
+import { Reviews } from '../../server/project/reviews/reviews';
+import { replayRows } from '../../server/project/tasks/learned';
+import { SMALL_MODEL } from '../../server/records/options';
+import { silent } from '../../server/system/reporter';
 import { describeInstalled } from './installed';
 
 const NOTES = `# The lighthouse

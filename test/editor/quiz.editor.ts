@@ -2,13 +2,13 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import type { Example } from '../../server/datasets/example';
 import { readDataset } from '../../server/datasets/read';
 import { answerWords } from '../../server/metrics/answers';
 import { locateModel } from '../../server/models/hub/locate';
-import { SMALL_MODEL } from '../../server/options';
-import { Reviews } from '../../server/project/reviews';
-import { silent } from '../../server/reporter';
+import { Reviews } from '../../server/project/reviews/reviews';
+import type { Example } from '../../server/records/example';
+import { SMALL_MODEL } from '../../server/records/options';
+import { silent } from '../../server/system/reporter';
 import { docxOf } from '../datasets/files';
 import { describeInstalled } from './installed';
 import { ISLAND } from './island';

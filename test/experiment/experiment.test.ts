@@ -2,10 +2,10 @@ import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { type ExperimentRequest, runExperiment } from '../../server/experiment/experiment';
-import { Plan, planSchema } from '../../server/experiment/plan';
+import { ExperimentPlan, planSchema } from '../../server/experiment/plan';
 import type { RunEvent } from '../../server/experiment/runner';
-import { STRATEGY_NAMES } from '../../server/learning/strategies';
-import { silent } from '../../server/reporter';
+import { STRATEGY_NAMES } from '../../server/records/strategies';
+import { silent } from '../../server/system/reporter';
 import { commandLine } from '../support/command-line';
 import { planFiles } from '../support/plan';
 import { scratch } from '../support/scratch';
@@ -151,7 +151,7 @@ test('the plans and the schema that ship agree with the code', () => {
   // `tsx scripts/plan-schema.ts` writes it.
   expect(json('plan.schema')).toEqual(planSchema());
   for (const name of ['paper', 'laptop']) {
-    expect(Plan.parse(json(`${name}.plan`)).strategies.toSorted()).toEqual(
+    expect(ExperimentPlan.parse(json(`${name}.plan`)).strategies.toSorted()).toEqual(
       STRATEGY_NAMES.toSorted(),
     );
   }

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { paragraphSpans } from '../../extension/generation/paragraphs';
-import { passagesOf } from '../../server/datasets/prose';
+import { passagesOf } from '../../server/documents/passages';
 
 const SENTENCE = 'The lock keeper opened the upper gates at dawn, and let the barges through.';
 

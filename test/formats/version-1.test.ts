@@ -2,20 +2,20 @@
 import { cpSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import type { TrainEvent } from '../../server/learning/task';
-import { openCheckpoint } from '../../server/models/checkpoint';
 import { safetensorsBytes } from '../../server/models/safetensors';
-import { replaceFile } from '../../server/project/atomic';
-import { baseModelOf, findModel } from '../../server/project/current-model';
+import { openWeights } from '../../server/models/weights';
+import { baseModelOf, findModel } from '../../server/project/model/current-model';
+import { Reviews } from '../../server/project/reviews/reviews';
+import { readSets } from '../../server/project/reviews/sets';
 import {
   learnedTasks,
   openTasks,
   questionsToLearn,
   replayRows,
-} from '../../server/project/learned';
-import { Reviews } from '../../server/project/reviews';
-import { readSets } from '../../server/project/sets';
-import { silent } from '../../server/reporter';
+} from '../../server/project/tasks/learned';
+import type { TrainEvent } from '../../server/records/run-events';
+import { replaceFile } from '../../server/system/atomic';
+import { silent } from '../../server/system/reporter';
 import { learn, resume } from '../support/learning';
 import { scratch } from '../support/scratch';
 import { writeTinyModel } from '../support/tiny-model';
@@ -36,7 +36,7 @@ for (const folder of [
 
 /** The stored metadata, with the tiny model's weights and no momentum. */
 async function writeCheckpoint(folder: string) {
-  const { network, weights } = await openCheckpoint(join(project, 'base'));
+  const { network, weights } = await openWeights(join(project, 'base'));
   const shapes = ['weight', 'moment', 'variance'].flatMap((slot) =>
     [...network.shapes].map(([name, shape]) => [`${slot}/${name}`, shape] as const),
   );

@@ -1,13 +1,13 @@
 import { afterAll, describe, expect, test } from 'vitest';
-import { doubtOf } from '../../server/answering/check';
-import { Checker } from '../../server/answering/checker';
-import { ranked } from '../../server/answering/round-trip';
-import { checkOf } from '../../server/answering/ruling';
+import { Checker } from '../../server/answering/check/checker';
+import { ranked } from '../../server/answering/check/round-trip';
+import { checkOf } from '../../server/answering/check/ruling';
 import { Asked } from '../../server/generation/asked';
-import type { Question } from '../../server/generation/question';
-import { SMALL_MODEL } from '../../server/options';
-import { silent } from '../../server/reporter';
+import { doubtOf } from '../../server/records/check';
+import { SMALL_MODEL } from '../../server/records/options';
+import type { Question } from '../../server/records/question';
 import type { Verdict } from '../../server/starter/judge';
+import { silent } from '../../server/system/reporter';
 import { scratch } from '../support/scratch';
 
 const passage = 'France began the Panama Canal in 1881. The United States took over in 1904.';

@@ -2,7 +2,7 @@
 import { expect, test } from 'vitest';
 import { Chooser } from '../../server/generation/choice';
 import type { Candidate, Tools } from '../../server/generation/pool';
-import type { Known } from '../../server/generation/question';
+import type { Known } from '../../server/records/question';
 
 const ANY = { worth: 0, isBalanced: true };
 

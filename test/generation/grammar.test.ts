@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { fitted, misusesDo } from '../../server/generation/grammar';
+import { fitted, misusesDo } from '../../server/generation/drafting/grammar';
 
 const passage = 'Ann founded the ruined mill in 1874. Its stones are called runners.';
 

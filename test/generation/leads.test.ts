@@ -6,8 +6,8 @@ import {
   reasonToPassOver,
   stretchesOf,
   textAt,
-} from '../../server/generation/leads';
-import { leadsFor } from '../../server/generation/passages';
+} from '../../server/generation/drafting/leads';
+import { leadsFor } from '../../server/generation/drafting/passages';
 
 const sentence = (words: number, first = 'Boats') => `${first}${' drift'.repeat(words - 1)}.`;
 

@@ -1,9 +1,10 @@
 import { afterAll, describe, expect, test } from 'vitest';
-import { FORMATS } from '../../server/datasets/example';
-import type { ProseRequest, Question } from '../../server/generation/question';
 import { QuestionWriter } from '../../server/generation/question-writer';
-import { SMALL_MODEL } from '../../server/options';
-import { silent } from '../../server/reporter';
+import type { ProseRequest } from '../../server/generation/request';
+import { FORMATS } from '../../server/records/example';
+import { SMALL_MODEL } from '../../server/records/options';
+import type { Question } from '../../server/records/question';
+import { silent } from '../../server/system/reporter';
 import { ISLAND } from '../editor/island';
 import { scratch } from '../support/scratch';
 import { listener } from '../support/tasks';

@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { beforeAll, expect, it } from 'vitest';
+import { misquotes, restoreSpelling, unseenSigns } from '../../server/decoding/spelling';
 import { Tokenizer } from '../../server/encoding/tokenizer';
-import { misquotes, restoreSpelling, unseenSigns } from '../../server/generation/spelling';
 import { locateModel } from '../../server/models/hub/locate';
-import { SMALL_MODEL } from '../../server/options';
-import { silent } from '../../server/reporter';
+import { SMALL_MODEL } from '../../server/records/options';
+import { silent } from '../../server/system/reporter';
 
 let tokenizer: Tokenizer;
 beforeAll(async () => {

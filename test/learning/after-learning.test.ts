@@ -16,23 +16,23 @@ import { afterEach, describe, expect, test } from 'vitest';
 import { OnnxBackend } from '../../server/backends/onnx/backend';
 import { SlotLearner } from '../../server/backends/slot-learner';
 import { encodeExample } from '../../server/encoding/unified';
-import { estimateTraining } from '../../server/learning/estimate';
-import { Explainer } from '../../server/learning/explain';
-import { learnTask } from '../../server/learning/learn-task';
-import { estimateRebuild, rebuild } from '../../server/learning/rebuild';
-import { ReplayLister } from '../../server/learning/replay-listing';
-import type { TrainRequest } from '../../server/learning/task';
-import { baseModelOf, findModel } from '../../server/project/current-model';
+import { estimateTraining } from '../../server/learning/planning/estimate';
+import { Explainer } from '../../server/learning/results/explain';
+import { ReplayLister } from '../../server/learning/results/replay-listing';
+import { learnTask } from '../../server/learning/run/learn-task';
+import { estimateRebuild, rebuild } from '../../server/learning/run/rebuild';
+import { baseModelOf, findModel } from '../../server/project/model/current-model';
+import { Reviews } from '../../server/project/reviews/reviews';
 import {
   learnedTasks,
   openTasks,
   questionsToLearn,
   replayRows,
-} from '../../server/project/learned';
-import { Reviews } from '../../server/project/reviews';
-import { rollBack } from '../../server/project/rollback';
-import { logged, RunReader } from '../../server/project/run-log';
-import { silent } from '../../server/reporter';
+} from '../../server/project/tasks/learned';
+import { rollBack } from '../../server/project/tasks/rollback';
+import { logged, RunReader } from '../../server/project/tasks/run-log';
+import type { TrainRequest } from '../../server/records/training-requests';
+import { silent } from '../../server/system/reporter';
 import { learnedIds } from '../support/learning';
 import { scratch } from '../support/scratch';
 import { jsonLines, listener, rowsAbout, taskAbout } from '../support/tasks';

@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { type Example, type Split, SPLITS } from '../../server/datasets/example';
 import { carvedSplit, passageKey } from '../../server/datasets/splits';
-import { carve } from '../../server/learning/carving';
-import { silent } from '../../server/reporter';
+import { carve } from '../../server/learning/planning/carving';
+import { type Example, type Split, SPLITS } from '../../server/records/example';
+import { silent } from '../../server/system/reporter';
 import { listener, rowsAbout } from '../support/tasks';
 
 const rows = rowsAbout('bridge', 200);

@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import sinon from 'sinon';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { CurveRecorder } from '../../server/learning/curve';
-import { countdown } from '../../server/learning/effort';
-import { bootstrapInterval, setbacksOf } from '../../server/learning/intervals';
-import { Random } from '../../server/random';
+import { countdown } from '../../server/learning/planning/effort';
+import { bootstrapInterval, setbacksOf } from '../../server/learning/results/intervals';
+import { CurveRecorder } from '../../server/records/run-events';
+import { Random } from '../../server/system/random';
 
 describe('a bootstrap interval', () => {
   test('is the mean give or take 1.96 standard errors, on many rows', () => {

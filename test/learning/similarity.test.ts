@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import type { Example } from '../../server/datasets/example';
-import { similarity } from '../../server/learning/similarity';
+import { similarity } from '../../server/learning/strider/similarity';
+import type { Example } from '../../server/records/example';
 import reference from '../references/similarity.json';
 
 const ALL_WORDS = { dropStopWords: false };

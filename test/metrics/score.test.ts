@@ -3,9 +3,9 @@ import { join } from 'node:path';
 import { Command } from 'commander';
 import fc from 'fast-check';
 import { describe, expect, it, vi } from 'vitest';
-import { addScore } from '../../server/cli/score';
-import { InputError } from '../../server/errors';
+import { addScore } from '../../server/cli/model/score';
 import { scoreTexts } from '../../server/metrics/score';
+import { InputError } from '../../server/system/errors';
 import { publicData } from '../support/needs';
 import { scratch } from '../support/scratch';
 

@@ -2,17 +2,17 @@ import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { addLowRank } from '../../server/backends/low-rank';
 import { sizeOf } from '../../server/backends/ops';
-import { InputError } from '../../server/errors';
+import { addLowRank } from '../../server/backends/wasm/low-rank';
 import { withAdapter } from '../../server/models/adapter';
-import { openCheckpoint } from '../../server/models/checkpoint';
-import { Random } from '../../server/random';
+import { openWeights } from '../../server/models/weights';
+import { InputError } from '../../server/system/errors';
+import { Random } from '../../server/system/random';
 import { relativeError, snapshot } from '../support/numbers';
 import { scratch } from '../support/scratch';
 import { writeTinyModel } from '../support/tiny-model';
 
-const model = await openCheckpoint(await writeTinyModel(scratch()));
+const model = await openWeights(await writeTinyModel(scratch()));
 const Q = 'encoder.block.0.layer.0.SelfAttention.q';
 const WO = 'decoder.block.1.layer.2.DenseReluDense.wo';
 const stored = (module: string, part: string) => `base_model.model.${module}.${part}`;
@@ -183,7 +183,7 @@ describe('an adapter is refused', () => {
   });
 
   test('if it is of another model, which the message names', async () => {
-    const wider = await openCheckpoint(await writeTinyModel(scratch(), 'flan', { d_model: 32 }));
+    const wider = await openWeights(await writeTinyModel(scratch(), 'flan', { d_model: 32 }));
     const folder = await writeAdapter({ base_model_name_or_path: 'maker/narrow' }, BOTH);
     await expectRefusal(folder, /is 2 × 24, not 2 × 32.*maker\/narrow/, wider);
   });

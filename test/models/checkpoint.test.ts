@@ -1,14 +1,14 @@
 import { readFileSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
+import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { InputError } from '../../server/errors';
-import { openCheckpoint } from '../../server/models/checkpoint';
 import { readHeader, readTensor, safetensorsBytes } from '../../server/models/safetensors';
+import { openWeights } from '../../server/models/weights';
+import { InputError } from '../../server/system/errors';
 import { worstError } from '../support/numbers';
 import { scratch } from '../support/scratch';
 import { TINY_CONFIGS, writeTinyModel } from '../support/tiny-model';
-import { writeFile } from 'node:fs/promises';
 
 function fileOf(dtype: string, bits: number[]) {
   const header = JSON.stringify({
@@ -75,7 +75,7 @@ describe('a model folder', () => {
     writeFileSync(join(folder, 'config.json'), JSON.stringify(config));
 
   test('may be sharded, with the embedding under another of its names', async () => {
-    const { network, weights } = await openCheckpoint(await writeTinyModel(scratch()));
+    const { network, weights } = await openWeights(await writeTinyModel(scratch()));
     const folder = await writeTinyModel(scratch());
     rmSync(join(folder, 'model.safetensors'));
     const alias = 'decoder.embed_tokens.weight';
@@ -95,7 +95,7 @@ describe('a model folder', () => {
       join(folder, 'model.safetensors.index.json'),
       JSON.stringify({ weight_map: map }),
     );
-    expect(await worstError(network, (await openCheckpoint(folder)).weights, weights)).toBe(0);
+    expect(await worstError(network, (await openWeights(folder)).weights, weights)).toBe(0);
   });
 
   test.each([
@@ -110,7 +110,7 @@ describe('a model folder', () => {
   ] as const)('of a %s with %o has the right head', async (kind, fields, expected) => {
     const folder = await writeTinyModel(scratch(), kind);
     reconfigure(folder, { ...TINY_CONFIGS[kind], ...fields });
-    expect((await openCheckpoint(folder)).network.config).toMatchObject(expected);
+    expect((await openWeights(folder)).network.config).toMatchObject(expected);
   });
 
   test.each([
@@ -121,14 +121,12 @@ describe('a model folder', () => {
   ])('is refused with %o in its config', async (fields, message) => {
     const folder = await writeTinyModel(scratch());
     reconfigure(folder, { ...TINY_CONFIGS.flan, ...fields });
-    await expect(openCheckpoint(folder)).rejects.toThrow(message);
+    await expect(openWeights(folder)).rejects.toThrow(message);
   });
 
   test('is refused when its weights are cut short', async () => {
     const folder = await writeTinyModel(scratch());
     truncateSync(join(folder, 'model.safetensors'), 50_000);
-    await expect(openCheckpoint(folder)).rejects.toThrow(
-      /model\.safetensors is cut short.*Replace/,
-    );
+    await expect(openWeights(folder)).rejects.toThrow(/model\.safetensors is cut short.*Replace/);
   });
 });

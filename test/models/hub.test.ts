@@ -3,10 +3,10 @@ import * as fs from 'node:fs';
 import { statfs, symlink } from 'node:fs/promises';
 import { join } from 'node:path';
 import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest';
-import { ExpectedError, InputError } from '../../server/errors';
 import { locateModel, pendingDownloadBytes } from '../../server/models/hub/locate';
-import { cacheFolder } from '../../server/models/hub/settings';
-import { type Progress, silent } from '../../server/reporter';
+import { hubCacheFolder } from '../../server/models/hub/settings';
+import { ExpectedError, InputError } from '../../server/system/errors';
+import { type Progress, silent } from '../../server/system/reporter';
 import { scratch } from '../support/scratch';
 import {
   COMMIT,
@@ -143,11 +143,11 @@ describe('the cache', () => {
 
   it('lies where the variables say, the most specific first', () => {
     vi.stubEnv('XDG_CACHE_HOME', join(home, 'caches'));
-    expect(cacheFolder()).toBe(join(home, 'hub'));
+    expect(hubCacheFolder()).toBe(join(home, 'hub'));
     vi.stubEnv('HF_HOME', '');
-    expect(cacheFolder()).toBe(join(home, 'caches', 'huggingface', 'hub'));
+    expect(hubCacheFolder()).toBe(join(home, 'caches', 'huggingface', 'hub'));
     vi.stubEnv('HF_HUB_CACHE', join(home, 'models'));
-    expect(cacheFolder()).toBe(join(home, 'models'));
+    expect(hubCacheFolder()).toBe(join(home, 'models'));
   });
 
   it('says so when it cannot be written', async () => {

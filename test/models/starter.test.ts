@@ -4,20 +4,20 @@ import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
 import { currentReader, downloadsFor, openReaderModel } from '../../server/answering/choice';
 import type { Weights } from '../../server/backends/backend';
 import { runExperiment } from '../../server/experiment/experiment';
-import { importModel } from '../../server/learning/continuation';
-import { rebuild } from '../../server/learning/rebuild';
-import { exportModel } from '../../server/models/export';
+import { rebuild } from '../../server/learning/run/rebuild';
+import { importModel } from '../../server/learning/transfer/continuation';
+import { exportModel } from '../../server/learning/transfer/export';
 import { readManifest } from '../../server/models/manifest';
-import { DEFAULT_MODEL, type ModelOptions, SMALL_MODEL } from '../../server/options';
 import {
   modelStamp,
   openModel,
   openStarter,
   starterModelFor,
-} from '../../server/project/current-model';
-import { readHistory } from '../../server/project/history';
-import { rollBack } from '../../server/project/rollback';
-import { silent } from '../../server/reporter';
+} from '../../server/project/model/current-model';
+import { readHistory } from '../../server/project/tasks/history';
+import { rollBack } from '../../server/project/tasks/rollback';
+import { DEFAULT_MODEL, type ModelOptions, SMALL_MODEL } from '../../server/records/options';
+import { silent } from '../../server/system/reporter';
 import { learn, resume, stopAt, weightsOf } from '../support/learning';
 import { planFiles } from '../support/plan';
 import { scratch } from '../support/scratch';

@@ -5,7 +5,7 @@ import { afterAll, beforeAll, expect, test } from 'vitest';
 import { bundle, ROOT } from '../../scripts/bundles';
 import { readDataset } from '../../server/datasets/read';
 import { OUTPUT_LAYOUTS } from '../../server/datasets/write';
-import { Reviews } from '../../server/project/reviews';
+import { Reviews } from '../../server/project/reviews/reviews';
 import { scratch } from '../support/scratch';
 import { suggestion, typed } from './questions';
 

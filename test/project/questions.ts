@@ -1,7 +1,7 @@
-import type { Check } from '../../server/answering/check';
-import type { Example } from '../../server/datasets/example';
-import type { Question } from '../../server/generation/question';
-import { Reviews } from '../../server/project/reviews';
+import { Reviews } from '../../server/project/reviews/reviews';
+import type { Check } from '../../server/records/check';
+import type { Example } from '../../server/records/example';
+import type { Question } from '../../server/records/question';
 
 export const PASSAGE = 'Work began in 1931. The bridge opened late in 1931.';
 export const suggestion = (more: Partial<Question> = {}): Question => ({

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import type { Question } from '../../server/generation/question';
-import { Reviews } from '../../server/project/reviews';
+import { Reviews } from '../../server/project/reviews/reviews';
+import type { Question } from '../../server/records/question';
 import { scratch } from '../support/scratch';
 import { checked, suggestion } from './questions';
 

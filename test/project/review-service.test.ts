@@ -2,11 +2,11 @@
 import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import type { Check } from '../../server/answering/check';
-import { readProse } from '../../server/datasets/prose';
-import type { Question } from '../../server/generation/question';
-import { Reviews } from '../../server/project/reviews';
+import { readProse } from '../../server/datasets/documents';
+import { Reviews } from '../../server/project/reviews/reviews';
 import * as protocol from '../../server/protocol';
+import type { Check } from '../../server/records/check';
+import type { Question } from '../../server/records/question';
 import { findingsOf } from '../../webview/review/names';
 import { forkServer } from '../service/forked';
 import { scratch } from '../support/scratch';

@@ -8,8 +8,8 @@ import {
 } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, describe, expect, it, vi } from 'vitest';
-import type { Question } from '../../server/generation/question';
-import { Reviews } from '../../server/project/reviews';
+import { Reviews } from '../../server/project/reviews/reviews';
+import type { Question } from '../../server/records/question';
 import { commit, git } from '../support/git';
 import { scratch } from '../support/scratch';
 import { suggestion, typed } from './questions';

@@ -2,7 +2,7 @@ import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { Reviews } from '../../server/project/reviews';
+import { Reviews } from '../../server/project/reviews/reviews';
 import { scratch } from '../support/scratch';
 import { suggestion, typed } from './questions';
 

@@ -1,6 +1,6 @@
 // Windows' paths, on any system. The editor spells a drive in lower case, and a terminal in upper.
 import { expect, test, vi } from 'vitest';
-import { requireApart } from '../../server/project/outputs';
+import { requireApart } from '../../server/files/outputs';
 
 vi.mock('node:path', async (original) => {
   const { win32 } = await original<typeof import('node:path')>();

@@ -2,10 +2,10 @@
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { learnedTasks } from '../../server/project/learned';
-import { withReaderFolders } from '../../server/project/readers';
-import { rollBack } from '../../server/project/rollback';
-import { silent } from '../../server/reporter';
+import { withReaderFolders } from '../../server/project/model/trained-readers';
+import { learnedTasks } from '../../server/project/tasks/learned';
+import { rollBack } from '../../server/project/tasks/rollback';
+import { silent } from '../../server/system/reporter';
 import { accept } from '../project/questions';
 import { commandLine } from '../support/command-line';
 import { commit, git } from '../support/git';

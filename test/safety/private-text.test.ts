@@ -2,16 +2,16 @@
 import { mkdirSync, readdirSync, renameSync, statSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { Reviews } from '../../server/project/reviews/reviews';
+import { changeSet, readSets } from '../../server/project/reviews/sets';
+import { questionsToLearn, replayRows } from '../../server/project/tasks/learned';
 import {
   deleteSet,
   forgetSource,
   moveSource,
   renameSet,
   shareSource,
-} from '../../server/project/housekeeping';
-import { questionsToLearn, replayRows } from '../../server/project/learned';
-import { Reviews } from '../../server/project/reviews';
-import { changeSet, readSets } from '../../server/project/sets';
+} from '../../server/project/upkeep/housekeeping';
 import { accept, suggestion, typed } from '../project/questions';
 import { commandLine } from '../support/command-line';
 import { commit, git } from '../support/git';

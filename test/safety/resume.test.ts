@@ -3,15 +3,16 @@ import { join } from 'node:path';
 import sinon from 'sinon';
 import { describe, expect, test } from 'vitest';
 import { OnnxBackend } from '../../server/backends/onnx/backend';
-import { importModel } from '../../server/learning/continuation';
-import { estimateRebuild, rebuild } from '../../server/learning/rebuild';
-import { ReplayLister } from '../../server/learning/replay-listing';
-import type { TaskSummary, TrainEvent } from '../../server/learning/task';
-import { learnedTasks, openTasks, replayRows } from '../../server/project/learned';
-import { rollBack } from '../../server/project/rollback';
-import { RunReader } from '../../server/project/run-log';
-import { readUnfinished } from '../../server/project/unfinished';
-import { silent } from '../../server/reporter';
+import { ReplayLister } from '../../server/learning/results/replay-listing';
+import { estimateRebuild, rebuild } from '../../server/learning/run/rebuild';
+import { importModel } from '../../server/learning/transfer/continuation';
+import { learnedTasks, openTasks, replayRows } from '../../server/project/tasks/learned';
+import { rollBack } from '../../server/project/tasks/rollback';
+import { RunReader } from '../../server/project/tasks/run-log';
+import { readUnfinished } from '../../server/project/tasks/unfinished';
+import type { TrainEvent } from '../../server/records/run-events';
+import type { TaskSummary } from '../../server/records/task';
+import { silent } from '../../server/system/reporter';
 import {
   contentsOf,
   copyOf,

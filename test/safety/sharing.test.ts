@@ -8,11 +8,11 @@ import {
 } from 'node:fs';
 import { basename, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { ReplayLister } from '../../server/learning/replay-listing';
-import { learnedTasks, questionsToLearn, replayRows } from '../../server/project/learned';
-import { Reviews } from '../../server/project/reviews';
-import { rollBack } from '../../server/project/rollback';
-import { changeSet, readSets } from '../../server/project/sets';
+import { ReplayLister } from '../../server/learning/results/replay-listing';
+import { Reviews } from '../../server/project/reviews/reviews';
+import { changeSet, readSets } from '../../server/project/reviews/sets';
+import { learnedTasks, questionsToLearn, replayRows } from '../../server/project/tasks/learned';
+import { rollBack } from '../../server/project/tasks/rollback';
 import { accept as acceptRows } from '../project/questions';
 import { commandLine } from '../support/command-line';
 import { commit, git } from '../support/git';

@@ -2,7 +2,7 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { Reviews } from '../../server/project/reviews';
+import { Reviews } from '../../server/project/reviews/reviews';
 import {
   CheckDataset,
   Columns,

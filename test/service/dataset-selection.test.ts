@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { rowOfLine } from '../../server/service/subjects/completion';
 import { selectedRows } from '../../server/service/subjects/rows';
-import { silent } from '../../server/reporter';
+import { silent } from '../../server/system/reporter';
 import { fileOf } from '../datasets/files';
 
 /** The selection runs from « to ». */

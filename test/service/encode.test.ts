@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Command } from 'commander';
 import { expect, it, onTestFinished, vi } from 'vitest';
-import { addEncode } from '../../server/cli/encode';
+import { addEncode } from '../../server/cli/questions/encode';
 import { Tokenizer } from '../../server/encoding/tokenizer';
 import { scratch } from '../support/scratch';
 import { jsonLines } from '../support/tasks';

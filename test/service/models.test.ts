@@ -1,10 +1,10 @@
 import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, it, onTestFinished } from 'vitest';
-import { learnTask } from '../../server/learning/learn-task';
-import { replayRows } from '../../server/project/learned';
-import { Reviews } from '../../server/project/reviews';
-import { RunReader } from '../../server/project/run-log';
+import { learnTask } from '../../server/learning/run/learn-task';
+import { Reviews } from '../../server/project/reviews/reviews';
+import { replayRows } from '../../server/project/tasks/learned';
+import { RunReader } from '../../server/project/tasks/run-log';
 import {
   Decide,
   Estimate,
@@ -17,7 +17,7 @@ import {
   Train,
   type Wanted,
 } from '../../server/protocol';
-import { silent } from '../../server/reporter';
+import { silent } from '../../server/system/reporter';
 import { scratch } from '../support/scratch';
 import { jsonLines, rowsAbout, taskAbout } from '../support/tasks';
 import { writeTinyModel } from '../support/tiny-model';

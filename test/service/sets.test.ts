@@ -3,7 +3,7 @@ import { readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import sinon from 'sinon';
 import { expect, it, onTestFinished } from 'vitest';
-import { changeSet, readSets } from '../../server/project/sets';
+import { changeSet, readSets } from '../../server/project/reviews/sets';
 import { scratch } from '../support/scratch';
 
 const quiz = async (project: string) => (await readSets(project)).get('quiz');

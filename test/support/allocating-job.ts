@@ -1,12 +1,12 @@
 // One use of a model on the CPU, as a process whose allocations can be watched.
 // Usage: allocating-job.ts JOB MODEL ROWS TOKENS
 import { openBackend } from '../../server/backends/devices';
-import { beamSearch } from '../../server/generation/beam-search';
-import { openCheckpoint } from '../../server/models/checkpoint';
-import { Random } from '../../server/random';
+import { beamSearch } from '../../server/decoding/beam-search';
+import { openWeights } from '../../server/models/weights';
+import { Random } from '../../server/system/random';
 
 async function main([job, folder, rows, tokens]: string[]) {
-  const { network, weights } = await openCheckpoint(folder!);
+  const { network, weights } = await openWeights(folder!);
   const backend = await openBackend({ device: 'cpu', threads: 1, precision: 'fp32' });
   const pair = { inputIds: Array(Number(tokens)).fill(5), targetIds: [6, 1] };
   const pairs = Array(Number(rows)).fill(pair);

@@ -1,10 +1,11 @@
 import { createHash } from 'node:crypto';
 import { cpSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join, sep } from 'node:path';
-import { learnTask, resumeTask } from '../../server/learning/learn-task';
-import type { TrainEvent, TrainRequest } from '../../server/learning/task';
-import { openTasks } from '../../server/project/learned';
-import { silent } from '../../server/reporter';
+import { learnTask, resumeTask } from '../../server/learning/run/learn-task';
+import { openTasks } from '../../server/project/tasks/learned';
+import type { TrainEvent } from '../../server/records/run-events';
+import type { TrainRequest } from '../../server/records/training-requests';
+import { silent } from '../../server/system/reporter';
 import { scratch } from './scratch';
 import { taskAbout } from './tasks';
 

@@ -1,5 +1,5 @@
-import type { Example } from '../../server/datasets/example';
-import type { Reporter } from '../../server/reporter';
+import type { Example } from '../../server/records/example';
+import type { Reporter } from '../../server/system/reporter';
 
 /** Rows on distinct passages. Rows of one `subject` resemble each other. */
 export function rowsAbout(subject: string, count: number, extra: Partial<Example> = {}): Example[] {

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { sizeOf } from '../../server/backends/ops';
 import { bertShapes, readBertConfig } from '../../server/models/bert-config';
 import { safetensorsBytes } from '../../server/models/safetensors';
-import { Random } from '../../server/random';
+import { Random } from '../../server/system/random';
 
 export const TINY_IDS = { start: 2, separator: 3, mask: 4 };
 

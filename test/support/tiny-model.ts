@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { sizeOf } from '../../server/backends/ops';
 import { safetensorsBytes } from '../../server/models/safetensors';
 import { readT5Config, t5Shapes } from '../../server/models/t5-config';
-import { Random } from '../../server/random';
+import { Random } from '../../server/system/random';
 import { writeTinyTokenizer } from './tiny-tokenizer';
 
 const COMMON = {

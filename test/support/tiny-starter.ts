@@ -5,7 +5,7 @@ import { vi } from 'vitest';
 import { sizeOf } from '../../server/backends/ops';
 import { safetensorsBytes } from '../../server/models/safetensors';
 import { STARTER_MODELS } from '../../server/models/starter';
-import { Random } from '../../server/random';
+import { Random } from '../../server/system/random';
 import { scratch } from './scratch';
 import { TINY_CONFIGS, writeTinyModel } from './tiny-model';
 

@@ -1,5 +1,5 @@
 import { openBackend } from '../../server/backends/devices';
-import { messageOf } from '../../server/errors';
+import { messageOf } from '../../server/system/errors';
 
 /** Whether WebGPU can be tested here. In CI on Linux it must be. */
 export async function hasWebGpu() {

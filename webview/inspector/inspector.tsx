@@ -1,8 +1,9 @@
 import type { VNode } from 'preact';
 import { useEffect, useReducer, useState } from 'preact/hooks';
 import type { Group, InspectedRow, Summary } from '../../server/protocol';
+import type { Note } from '../any-page';
 import { post, useMessages } from '../host';
-import type { Note, RowRange, ToPage } from '../messages';
+import type { RowRange, ToPage } from '../messages';
 import { figure, Notes } from '../parts';
 import { Row } from './row';
 import { SummaryView } from './summary';

@@ -1,5 +1,5 @@
-import type { Explanation, ReplayMark, ReplayListing, ReplayRange } from '../../server/protocol';
-import type { FromAnyPage } from '../messages';
+import type { Explanation, ReplayListing, ReplayMark, ReplayRange } from '../../server/protocol';
+import type { FromAnyPage } from '../any-page';
 
 export const ROWS_PER_PAGE = 10;
 

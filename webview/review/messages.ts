@@ -1,16 +1,16 @@
 import type {
   ChosenAnswer,
   Decision,
-  ReviewFilter,
   InspectedRow,
   PassagePlace,
   Review,
-  SetSummary,
+  ReviewFilter,
   ReviewStep,
+  SetSummary,
   Tally,
   Written,
 } from '../../server/protocol';
-import type { Note } from '../messages';
+import type { Note } from '../any-page';
 
 /** An open form. It keeps its own record, so that nothing that arrives can take the typing away. */
 export interface Form {

@@ -2,16 +2,16 @@ import type { VNode } from 'preact';
 import { useLayoutEffect, useReducer } from 'preact/hooks';
 import { keep, kept, useMessages } from '../host';
 import { figure, Notes } from '../parts';
-import { CommandButton, Help } from './buttons';
-import { Card } from './card';
 import { type Commands, commandsFor, takeWording } from './commands';
-import { EditForm } from './edit-form';
 import { useKeys } from './keys';
 import type { ToReview } from './messages';
+import { CommandButton, Help } from './parts/buttons';
+import { Card } from './parts/card';
+import { EditForm } from './parts/edit-form';
+import { Toolbar } from './parts/toolbar';
 import { useRequests } from './requests';
 import { focusList, Rows } from './rows';
 import { currentOf, INITIAL, reduce, type State } from './state';
-import { Toolbar } from './toolbar';
 
 export function Reviewing(): VNode {
   const [state, dispatch] = useReducer(reduce, undefined, restored);

@@ -1,5 +1,5 @@
-import type { ReviewFilter, Review, SetSummary, ReviewStep, Tally } from '../../server/protocol';
-import type { Note } from '../messages';
+import type { Review, ReviewFilter, ReviewStep, SetSummary, Tally } from '../../server/protocol';
+import type { Note } from '../any-page';
 import type { Details, Form, ToReview } from './messages';
 import { STATUS_NAMES } from './names';
 

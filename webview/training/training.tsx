@@ -1,8 +1,8 @@
 import type { VNode } from 'preact';
 import { useEffect, useReducer } from 'preact/hooks';
 import type { Curve } from '../../server/protocol';
+import type { Note } from '../any-page';
 import { keep, post, useMessages } from '../host';
-import type { Note } from '../messages';
 import { Notes } from '../parts';
 import { Live } from './live';
 import type { ToTraining, TrainingView } from './messages';

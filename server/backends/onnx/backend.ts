@@ -2,13 +2,13 @@ import type { Backend, Decoder, Learner, LearnerOptions, Predictor, Weights } fr
 import type { EncoderDecoder, Network } from '../ops';
 import { SlotLearner } from '../slot-learner';
 import { PROBE, probeSpeed } from '../speed';
-import { requireAdapter } from './adapter';
-import { OnnxDecoder } from './decoder';
-import { DeviceState } from './device-state';
-import { HostState } from './host-state';
-import { OnnxPasses } from './passes';
-import { OnnxPredictor } from './predictor';
-import { run, Runtime, type RuntimeOptions } from './runtime';
+import { requireGpu } from './gpu-probe';
+import { run, Runtime, type RuntimeOptions } from './graph/runtime';
+import { OnnxDecoder } from './inference/decoder';
+import { OnnxPredictor } from './inference/predictor';
+import { DeviceState } from './training/device-state';
+import { HostState } from './training/host-state';
+import { OnnxPasses } from './training/passes';
 
 export class OnnxBackend implements Backend {
   readonly device: string;
@@ -21,7 +21,7 @@ export class OnnxBackend implements Backend {
   static async open(options: RuntimeOptions): Promise<OnnxBackend> {
     // A runtime that cannot load must say so first, or the graphics driver would get the blame.
     const runtime = await Runtime.load(options);
-    if (options.provider === 'webgpu') await requireAdapter();
+    if (options.provider === 'webgpu') await requireGpu();
     return new OnnxBackend(runtime);
   }
 

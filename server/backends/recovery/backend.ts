@@ -1,4 +1,4 @@
-import type { Reporter } from '../../reporter';
+import type { Reporter } from '../../system/reporter';
 import type {
   Backend,
   Decoder,

@@ -1,4 +1,4 @@
-import { Random } from '../../random';
+import { Random } from '../../system/random';
 import type {
   Learner,
   LearnerOptions,

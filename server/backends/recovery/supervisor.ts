@@ -1,5 +1,5 @@
-import { ExpectedError, messageOf } from '../../errors';
-import type { Reporter } from '../../reporter';
+import { ExpectedError, messageOf } from '../../system/errors';
+import type { Reporter } from '../../system/reporter';
 import type { Backend } from '../backend';
 import { causeOf } from '../cause';
 

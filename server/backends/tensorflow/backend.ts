@@ -1,5 +1,5 @@
 import type { Tensor } from '@tensorflow/tfjs-core';
-import type { Random } from '../../random';
+import type { Random } from '../../system/random';
 import type { Backend, Decoder, Learner, LearnerOptions, Predictor, Weights } from '../backend';
 import { MICRO_BATCH_BYTES } from '../batching';
 import { type EncoderDecoder, type Network, type Pair, targetLosses } from '../ops';

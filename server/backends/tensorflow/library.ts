@@ -1,9 +1,8 @@
 import { createRequire } from 'node:module';
-import { homedir } from 'node:os';
-import { join } from 'node:path';
 import type * as util from 'node:util';
 import type * as tfjs from '@tensorflow/tfjs-core';
-import { hasCode } from '../../errors';
+import { cacheFolder } from '../../system/cache';
+import { hasCode } from '../../system/errors';
 
 /** TensorFlow.js with a backend and its gradients registered. It is handed around, never bundled. */
 export type TensorFlow = typeof tfjs;
@@ -12,7 +11,7 @@ export const PACKAGE = '@tensorflow/tfjs-node-gpu';
 
 /** Where `uqg setup-tensorflow` installs the package, for the extension and `uqg` alike. */
 export function tensorFlowHome(): string {
-  return join(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'unified-qg', 'tensorflow');
+  return cacheFolder('tensorflow');
 }
 
 /** Fails, with the cause alone as its message, where the package is missing or does not load. */

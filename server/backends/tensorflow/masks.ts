@@ -1,5 +1,5 @@
 import type { Tensor, Tensor2D } from '@tensorflow/tfjs-core';
-import { Random } from '../../random';
+import { Random } from '../../system/random';
 import { maskPool, POOL_ROWS, poolDraws } from '../mask-pool';
 import { sizeOf } from '../ops';
 import type { TensorFlow } from './library';

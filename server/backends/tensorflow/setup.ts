@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { mkdir, rm, symlink } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import { peerDependencies } from '../../../package.json';
-import { ExpectedError, InputError } from '../../errors';
+import { ExpectedError, InputError } from '../../system/errors';
 import { PACKAGE, tensorFlowHome } from './library';
 
 /**

@@ -1,4 +1,4 @@
-import type { Example } from '../example';
+import type { Example } from '../../records/example';
 
 // What the GIFT reader and writer must agree on.
 

@@ -1,8 +1,9 @@
-import { FORMATS } from '../example';
-import { type Line, linesOf, rowTooLong } from '../files/text';
-import { LIMITS } from '../limits';
-import { withoutHtml } from '../prose/html';
-import { type Fields, type Reading, type Row, UnusableRow } from '../reading';
+import { withoutHtml } from '../../documents/html';
+import { LIMITS } from '../../files/limits';
+import type { Reading } from '../../files/reading';
+import { type Line, linesOf, rowTooLong } from '../../files/text';
+import { FORMATS } from '../../records/example';
+import { type Fields, type Row, UnusableRow } from '../row';
 import { bare, commentedIn, FEEDBACK, unescaped } from './gift-text';
 
 export function looksLikeGift(head: string): boolean {

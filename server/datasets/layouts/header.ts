@@ -1,5 +1,5 @@
-import { DELIMITERS, sampleOf } from '../files/delimited';
-import type { ColumnMap } from '../reading';
+import type { ColumnMap } from '../../records/read-options';
+import { DELIMITERS, sampleOf } from '../containers/delimited';
 import { columnsOf, mappedColumns } from '../rows/columns';
 
 export interface Header {

@@ -1,7 +1,8 @@
-import { tabbedCells } from '../files/delimited';
-import { firstExisting } from '../files/folder';
-import { type Line, linesOf } from '../files/text';
-import { Reading, type Row } from '../reading';
+import { firstExisting } from '../../files/folder';
+import { Reading } from '../../files/reading';
+import { type Line, linesOf } from '../../files/text';
+import { tabbedCells } from '../containers/delimited';
+import type { Row } from '../row';
 
 /** A story's id, properties and text come first; then each question and its four options. */
 const [STORY_CELLS, QUESTION_CELLS] = [3, 5];

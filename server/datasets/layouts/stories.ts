@@ -1,6 +1,8 @@
 import { basename, dirname, join, resolve, sep } from 'node:path';
-import { firstExisting } from '../files/folder';
-import { type Fields, quoted, Reading, type Row } from '../reading';
+import { firstExisting } from '../../files/folder';
+import { Reading } from '../../files/reading';
+import { quoted } from '../../system/errors';
+import type { Fields, Row } from '../row';
 import { plainName } from '../rows/columns';
 import { tableRows } from './table';
 

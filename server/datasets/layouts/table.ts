@@ -1,9 +1,11 @@
-import { type Cells, delimitedCells, SAMPLED_ROWS } from '../files/delimited';
-import { headOf, isZip } from '../files/text';
-import type { Sheet } from '../files/workbook';
-import { quoted, type Reading, type Row, UnknownColumnsError } from '../reading';
+import type { Reading } from '../../files/reading';
+import { splitNamed } from '../../files/split-names';
+import { headOf, isZip } from '../../files/text';
+import { quoted } from '../../system/errors';
+import { type Cells, delimitedCells, SAMPLED_ROWS } from '../containers/delimited';
+import type { Sheet } from '../containers/workbook';
+import { type Row, UnknownColumnsError } from '../row';
 import { letterOf } from '../rows/options';
-import { splitNamed } from '../split-names';
 import { delimiterOf, firstFullRow, headerIn, namesOf, widthOf } from './header';
 
 interface Heading {
@@ -51,7 +53,7 @@ export async function* tableRows(reading: Reading): AsyncGenerator<Row> {
 }
 
 async function sheetsIn(reading: Reading): Promise<Sheet[]> {
-  if (await isZip(reading.file)) return (await import('../files/workbook')).sheetsOf(reading);
+  if (await isZip(reading.file)) return (await import('../containers/workbook')).sheetsOf(reading);
   const delimiter = delimiterOf(await headOf(reading), reading.options.map);
   return [{ rows: delimitedCells(reading, delimiter) }];
 }

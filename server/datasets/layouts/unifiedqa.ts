@@ -1,6 +1,7 @@
-import { tabbedCells } from '../files/delimited';
-import { linesOf } from '../files/text';
-import type { Reading, Row } from '../reading';
+import type { Reading } from '../../files/reading';
+import { linesOf } from '../../files/text';
+import { tabbedCells } from '../containers/delimited';
+import type { Row } from '../row';
 import { inlineChoices } from '../rows/options';
 
 export function looksLikeUnifiedQa(head: string): boolean {

@@ -1,12 +1,8 @@
-import { advice } from '../../advice';
-import {
-  AmbiguousKeyError,
-  KEY_STYLES,
-  type KeyStyle,
-  quoted,
-  type Reading,
-  UnusableRow,
-} from '../reading';
+import type { Reading } from '../../files/reading';
+import { KEY_STYLES, type KeyStyle } from '../../records/read-options';
+import { advice } from '../../system/advice';
+import { quoted } from '../../system/errors';
+import { AmbiguousKeyError, UnusableRow } from '../row';
 import type { Draft } from './draft';
 import { type Choice, refersToOthers } from './options';
 

@@ -1,6 +1,7 @@
-import { advice } from '../../advice';
-import { LIMITS } from '../limits';
-import { isFields, quoted, UnusableRow } from '../reading';
+import { LIMITS } from '../../files/limits';
+import { advice } from '../../system/advice';
+import { quoted } from '../../system/errors';
+import { isFields, UnusableRow } from '../row';
 
 /** A value as text, or nothing where it is blank. */
 export function textIn(value: unknown, what: string): string | undefined {

@@ -1,5 +1,7 @@
-import { advice } from '../../advice';
-import { type Fields, quoted, type Reading, type RowReader, UnknownColumnsError } from '../reading';
+import type { Reading } from '../../files/reading';
+import { advice } from '../../system/advice';
+import { quoted } from '../../system/errors';
+import { type Fields, type RowReader, UnknownColumnsError } from '../row';
 import { type Columns, columnsOf, mappedColumns } from './columns';
 import { questionRows } from './nesting';
 import { inlineChoices } from './options';

@@ -1,6 +1,6 @@
 import { parse } from 'csv-parse/sync';
 import { distance } from 'fastest-levenshtein';
-import { type ColumnMap, MAPPABLE } from '../reading';
+import { type ColumnMap, MAPPABLE } from '../../records/read-options';
 
 /** The usual names of each part, the likeliest first, as `plainName` leaves them. */
 const NAMES = {

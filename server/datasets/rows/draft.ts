@@ -1,6 +1,6 @@
-import { type Example, type Format, FORMATS, type Source } from '../example';
-import { type Fields, isFields, UnusableRow } from '../reading';
-import { splitInWords } from '../split-names';
+import { splitInWords } from '../../files/split-names';
+import { type Example, type Format, FORMATS, type Source } from '../../records/example';
+import { type Fields, isFields, UnusableRow } from '../row';
 import { listIn, namedTextsIn, textIn, unpacked } from './cell';
 import type { Columns, Part } from './columns';
 import { type Choice, choicesIn, inlineChoices } from './options';

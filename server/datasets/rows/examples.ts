@@ -1,12 +1,7 @@
-import { type Example, type Format, FORMATS } from '../example';
-import {
-  type Fields,
-  quoted,
-  type Reading,
-  type Row,
-  type RowReader,
-  UnusableRow,
-} from '../reading';
+import type { Reading } from '../../files/reading';
+import { type Example, type Format, FORMATS } from '../../records/example';
+import { quoted } from '../../system/errors';
+import { type Fields, type Row, type RowReader, UnusableRow } from '../row';
 import { AnswerKeys, type Keyed } from './answer-key';
 import { checkColumns, checkDrift } from './column-check';
 import { type Columns, columnsOf } from './columns';

@@ -1,5 +1,6 @@
-import type { Example, Format } from '../example';
-import { quoted, UnusableRow } from '../reading';
+import type { Example, Format } from '../../records/example';
+import { quoted } from '../../system/errors';
+import { UnusableRow } from '../row';
 import type { Draft } from './draft';
 import { findSpan } from './span';
 

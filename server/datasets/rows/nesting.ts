@@ -1,6 +1,6 @@
-import { openingOf } from '../files/json';
-import { LIMITS } from '../limits';
-import { type Fields, isFields, type Reading, type Row } from '../reading';
+import { LIMITS } from '../../files/limits';
+import type { Reading } from '../../files/reading';
+import { type Fields, isFields, openingOf, type Row } from '../row';
 import { listIn, unpacked } from './cell';
 import { columnsOf, namesAPassage } from './columns';
 import { remarksApart } from './remarks';

@@ -1,4 +1,4 @@
-import { isFields } from '../reading';
+import { isFields } from '../row';
 import { listIn, textIn, unpacked } from './cell';
 
 /** One option of a multi-choice row. A blank one keeps its place, so that keys still count right. */

@@ -1,5 +1,5 @@
 // The columns of a row that are no part of a record: the author's tags, levels, links and notes.
-import type { Fields } from '../reading';
+import type { Fields } from '../row';
 import { unpacked } from './cell';
 import { type Columns, columnsOf } from './columns';
 import type { Draft } from './draft';

@@ -1,5 +1,5 @@
-import { FORMATS } from '../example';
-import { type Fields, isFields } from '../reading';
+import { FORMATS } from '../../records/example';
+import { type Fields, isFields } from '../row';
 import { listIn, unpacked } from './cell';
 
 /** What `generate`, `answer`, `augment` and `replay` write beside a record's own fields. */

@@ -1,4 +1,4 @@
-import { MINUS } from '../../metrics/minus';
+import { MINUS } from '../../language/minus';
 
 export interface Span {
   /** The passage's own characters. */

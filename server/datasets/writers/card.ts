@@ -1,4 +1,4 @@
-import { type Example, type Format, FORMATS, type Split } from '../example';
+import { type Example, type Format, FORMATS, type Split } from '../../records/example';
 import type { Named } from './features';
 import type { Loss } from './writer';
 

@@ -1,6 +1,6 @@
 import { stringify } from 'csv-stringify/sync';
-import type { Example } from '../example';
-import { guarded } from '../files/spreadsheet-guard';
+import type { Example } from '../../records/example';
+import { guarded } from '../containers/spreadsheet-guard';
 import { orderedOptions } from './option-order';
 import type { Examples, Writing } from './writer';
 

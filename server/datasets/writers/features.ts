@@ -1,4 +1,4 @@
-import { isFields } from '../reading';
+import { isFields } from '../row';
 
 /** A column's type, as a Hugging Face dataset card spells it. */
 type Feature = { dtype: string } | { struct: Named[] } | { list: string | Named[] };

@@ -1,5 +1,5 @@
 import { escapeText } from 'entities';
-import type { Example } from '../example';
+import type { Example } from '../../records/example';
 import { bare, commentLines, escaped, FEEDBACK } from '../layouts/gift-text';
 import { refersToOthers } from '../rows/options';
 import { findSpan } from '../rows/span';

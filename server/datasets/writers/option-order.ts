@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
-import { Random } from '../../random';
-import type { Example } from '../example';
+import type { Example } from '../../records/example';
+import { Random } from '../../system/random';
 import { refersToOthers } from '../rows/options';
 
 /**

@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import type { Example } from '../example';
+import type { Example } from '../../records/example';
 import { codePointOffset, findSpan } from '../rows/span';
 import type { Examples, Writing } from './writer';
 

@@ -1,4 +1,4 @@
-import type { Example } from '../example';
+import type { Example } from '../../records/example';
 import { remarksOn } from '../rows/remarks';
 
 /** The records to write. A function, because some layouts need to see them all first. */

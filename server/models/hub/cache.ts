@@ -2,11 +2,9 @@ import { randomUUID } from 'node:crypto';
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { copyFile, mkdir, rm, symlink, writeFile } from 'node:fs/promises';
 import { dirname, join, relative } from 'node:path';
-import { renameWhenFree } from '../../project/atomic';
-import type { HubFile } from './client';
-import { cacheFolder } from './settings';
-
-export const COMMIT = /^[0-9a-f]{40}$/;
+import { renameWhenFree } from '../../system/atomic';
+import { COMMIT, type HubFile } from './client';
+import { hubCacheFolder } from './settings';
 
 /**
  * One model's folder in the standard Hugging Face cache. `blobs/` holds content by hash,
@@ -17,7 +15,7 @@ export class ModelCache {
   readonly root: string;
 
   constructor(name: string) {
-    this.root = join(cacheFolder(), `models--${name.replace('/', '--')}`);
+    this.root = join(hubCacheFolder(), `models--${name.replace('/', '--')}`);
   }
 
   commitOf(revision: string): string | undefined {

@@ -4,6 +4,7 @@ import { readdir, readFile } from 'node:fs/promises';
 import { delimiter, join } from 'node:path';
 import tls from 'node:tls';
 import { promisify } from 'node:util';
+import { powerShell } from '../../system/machine';
 
 const PEM = /-----BEGIN CERTIFICATE-----[^-]+-----END CERTIFICATE-----/g;
 const BUNDLES = [
@@ -40,11 +41,8 @@ async function systemStore(): Promise<string[]> {
       return [await outputOf('/usr/bin/security', ['find-certificate', '-a', '-p'])];
     }
     if (process.platform === 'win32') {
-      // By its whole path, because Windows looks for a program in the working folder first.
-      const windows = process.env.SystemRoot ?? 'C:\\Windows';
-      const shell = join(windows, 'System32/WindowsPowerShell/v1.0/powershell.exe');
       const flags = ['-NoProfile', '-NonInteractive', '-Command'];
-      return [await outputOf(shell, [...flags, LIST_WINDOWS_ROOTS])];
+      return [await outputOf(powerShell(), [...flags, LIST_WINDOWS_ROOTS])];
     }
     return await Promise.all((await openSslFiles()).map(textOf));
   } catch {

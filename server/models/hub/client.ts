@@ -1,6 +1,5 @@
 import { type Dispatcher, request } from 'undici';
-import { ExpectedError, messageOf } from '../../errors';
-import { COMMIT } from './cache';
+import { ExpectedError, messageOf } from '../../system/errors';
 import { dispatcherFor } from './dispatcher';
 import { explain, explainSilence, networkSettings } from './refusals';
 import { PassingError, withRetries } from './retries';
@@ -177,3 +176,5 @@ function header({ headers }: Reply, name: string): string | undefined {
 function firstHeader(replies: Reply[], name: string): string | undefined {
   return replies.map((reply) => header(reply, name)).find((value) => value !== undefined);
 }
+
+export const COMMIT = /^[0-9a-f]{40}$/;

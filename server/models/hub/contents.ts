@@ -3,7 +3,7 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { missingTokenizer } from '../../encoding/vocabulary';
-import { InputError } from '../../errors';
+import { InputError } from '../../system/errors';
 
 /** Somewhere that a model's files may be: a folder, or the hub. */
 export interface Shelf {

@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
 import { createReadStream } from 'node:fs';
 import { open, rm, stat } from 'node:fs/promises';
-import { ExpectedError } from '../../errors';
-import { renameWhenFree } from '../../project/atomic';
+import { renameWhenFree } from '../../system/atomic';
+import { ExpectedError } from '../../system/errors';
 import type { HubClient, HubFile } from './client';
 import { claimPartial, releasePartial, removeAbandoned } from './partial';
 import { networkSettings } from './refusals';

@@ -1,16 +1,16 @@
 import { existsSync, statSync } from 'node:fs';
-import { ExpectedError, InputError, isUnwritable, messageOf } from '../../errors';
-import type { Reporter } from '../../reporter';
-import { requireDisk } from '../../room';
-import { CONFIG_FILE } from '../checkpoint';
+import { requireDisk } from '../../system/capacity';
+import { ExpectedError, InputError, isUnwritable, messageOf } from '../../system/errors';
+import type { Reporter } from '../../system/reporter';
+import { CONFIG_FILE } from '../weights';
 import { ModelCache } from './cache';
 import { HubClient } from './client';
 import { contentsOf, folderShelf } from './contents';
 import { download } from './download';
 import { resumableBytes } from './partial';
-import { type Plan, planDownload } from './plan';
+import { type DownloadPlan, planDownload } from './plan';
 import { afterVariable, giveFolder } from './remedies';
-import { absolute, cacheFolder, isOffline } from './settings';
+import { absolute, hubCacheFolder, isOffline } from './settings';
 
 export interface LocatedModel {
   /** The hub name, or the folder's absolute path. */
@@ -39,14 +39,14 @@ export async function locateModel(
   const found = await findOnThisMachine(nameOrFolder, options);
   if (found) return found;
   return withPlan(nameOrFolder, options, async (plan, hub, cache) => {
-    await requireDisk(cacheFolder(), pendingBytes(plan, cache), `Downloading ${nameOrFolder}`);
+    await requireDisk(hubCacheFolder(), pendingBytes(plan, cache), `Downloading ${nameOrFolder}`);
     try {
       await carryOut(plan, hub, cache, options.reporter);
       await cache.rememberCommit(options.revision ?? 'main', plan.commit);
     } catch (error) {
       if (!isUnwritable(error)) throw error;
       throw new ExpectedError(
-        `Cannot write to the model cache in ${cacheFolder()} (${messageOf(error)}). ` +
+        `Cannot write to the model cache in ${hubCacheFolder()} (${messageOf(error)}). ` +
           `Make room there, or set HF_HUB_CACHE to a folder that you can write to.${afterVariable()}`,
       );
     }
@@ -70,7 +70,7 @@ export async function configText(nameOrFolder: string): Promise<string> {
   });
 }
 
-function pendingBytes({ wanted }: Plan, cache: ModelCache): number {
+function pendingBytes({ wanted }: DownloadPlan, cache: ModelCache): number {
   return wanted
     .filter((file) => !cache.hasBlob(file))
     .reduce((sum, file) => sum + Math.max(0, file.size - resumableBytes(cache.blob(file))), 0);
@@ -118,11 +118,11 @@ export async function findOnThisMachine(
 async function withPlan<T>(
   name: string,
   { weights, revision = 'main', signal }: Wanted,
-  use: (plan: Plan, hub: HubClient, cache: ModelCache) => T | Promise<T>,
+  use: (plan: DownloadPlan, hub: HubClient, cache: ModelCache) => T | Promise<T>,
 ): Promise<T> {
   if (isOffline()) {
     throw new ExpectedError(
-      `${name} is not wholly in the cache at ${cacheFolder()}, and HF_HUB_OFFLINE forbids ` +
+      `${name} is not wholly in the cache at ${hubCacheFolder()}, and HF_HUB_OFFLINE forbids ` +
         `downloading it. Unset HF_HUB_OFFLINE once, or ${giveFolder()}.${afterVariable()}`,
     );
   }
@@ -136,7 +136,7 @@ async function withPlan<T>(
 }
 
 async function carryOut(
-  { commit, wanted, absent }: Plan,
+  { commit, wanted, absent }: DownloadPlan,
   hub: HubClient,
   cache: ModelCache,
   reporter: Reporter,

@@ -2,9 +2,9 @@ import { randomBytes } from 'node:crypto';
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { mkdir, rm, writeFile } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
-import { hasCode } from '../../errors';
-import { isRunning } from '../../processes';
-import { renameWhenFree } from '../../project/atomic';
+import { renameWhenFree } from '../../system/atomic';
+import { hasCode } from '../../system/errors';
+import { isRunning } from '../../system/processes';
 
 // An unfinished download carries its writer's process id in its name, and changes hands by an atomic
 // rename. So two processes never write one file, and there is no lock to wait for or to go stale.

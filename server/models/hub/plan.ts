@@ -3,7 +3,7 @@ import type { HubClient, HubFile, Lookup } from './client';
 import { contentsOf, folderShelf, type Shelf } from './contents';
 
 /** What the cache needs before it holds a model. */
-export interface Plan {
+export interface DownloadPlan {
   commit: string;
   wanted: HubFile[];
   /** Files that the hub says this commit does not have. */
@@ -16,7 +16,7 @@ export async function planDownload(
   cache: ModelCache,
   revision: string,
   weights: boolean,
-): Promise<Plan> {
+): Promise<DownloadPlan> {
   // A cached branch keeps its commit, so that weights match the config fetched before them.
   const commit = cache.commitOf(revision) ?? (await hub.commitOf(revision));
   const local = folderShelf(cache.snapshot(commit));

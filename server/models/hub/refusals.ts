@@ -1,6 +1,6 @@
 // Says what a failed request means for the author.
-import { advice } from '../../advice';
-import { ExpectedError, InputError, messageOf } from '../../errors';
+import { advice } from '../../system/advice';
+import { ExpectedError, InputError, messageOf } from '../../system/errors';
 import { giveFolder } from './remedies';
 import { PassingError } from './retries';
 import { followsEditorProxy } from './route';

@@ -1,5 +1,5 @@
 // The words of a remedy that differ between the editor and a terminal.
-import { advice } from '../../advice';
+import { advice } from '../../system/advice';
 
 /** Follows advice to change a variable, which no terminal can change for a running editor. */
 export function afterVariable(): string {

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { ExpectedError } from '../../errors';
+import { ExpectedError } from '../../system/errors';
 
 /** A failure that may pass: a dropped connection, a busy hub. */
 export class PassingError extends ExpectedError {

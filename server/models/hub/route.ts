@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { ExpectedError } from '../../errors';
+import { ExpectedError } from '../../system/errors';
 import { editorSection } from './editor';
 import { variable } from './settings';
 

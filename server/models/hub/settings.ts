@@ -1,13 +1,13 @@
 import { readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
-import { advice } from '../../advice';
-import { ExpectedError, hasCode, messageOf } from '../../errors';
+import { advice } from '../../system/advice';
+import { ExpectedError, hasCode, messageOf } from '../../system/errors';
 import { afterVariable } from './remedies';
 
 // The variables and defaults are those of Python's huggingface_hub, so that both share one cache.
 
-export function cacheFolder(): string {
+export function hubCacheFolder(): string {
   return pathIn('HF_HUB_CACHE') ?? pathIn('HUGGINGFACE_HUB_CACHE') ?? join(home(), 'hub');
 }
 

@@ -1,18 +1,12 @@
-import { type Example, type Format, type Passage, placeOf } from '../../datasets/example';
-import { InputError } from '../../errors';
 import { Asked, markedIfRepeat } from '../../generation/asked';
-import {
-  hasAnswer,
-  type Known,
-  passagesOfRows,
-  type ProseRequest,
-  type Question,
-  rowFinder,
-} from '../../generation/question';
 import type { QuestionWriter } from '../../generation/question-writer';
-import type { Origin } from '../../project/reviews';
+import { hasAnswer, passagesOfRows, type ProseRequest, rowFinder } from '../../generation/request';
+import type { Origin } from '../../project/reviews/reviews';
 import type { Held } from '../../protocol';
-import type { Reporter } from '../../reporter';
+import { type Example, type Format, type Passage, placeOf } from '../../records/example';
+import type { Known, Question } from '../../records/question';
+import { InputError } from '../../system/errors';
+import type { Reporter } from '../../system/reporter';
 
 /** Rows are written this many at a time, so that their questions stream in. */
 const ROWS = { first: 1, later: 16 };

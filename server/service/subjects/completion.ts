@@ -1,13 +1,14 @@
-import type { Example } from '../../datasets/example';
-import { isFields, Reading } from '../../datasets/reading';
+import { isFields } from '../../datasets/row';
 import { examplesOf } from '../../datasets/rows/examples';
-import { InputError } from '../../errors';
-import { hasAnswer } from '../../generation/question';
+import { encodeRows } from '../../encoding/rows';
+import { Reading } from '../../files/reading';
 import type { QuestionWriter } from '../../generation/question-writer';
-import { encodeRows } from '../../learning/rows';
-import { DEFAULTS } from '../../learning/settings';
+import { hasAnswer } from '../../generation/request';
 import type { Completion, Dataset } from '../../protocol';
-import type { Reporter } from '../../reporter';
+import type { Example } from '../../records/example';
+import { InputError } from '../../system/errors';
+import type { Reporter } from '../../system/reporter';
+import { DEFAULTS } from '../../training/settings';
 
 /** No reader checks it: one would keep a typing author waiting, and may need a download. */
 export async function completionOf(

@@ -1,15 +1,15 @@
 // What a file or folder holds to ask about.
 import { relative } from 'node:path';
 import { type Recognised, recognisedAt } from '../../datasets/detect';
-import type { Example, Passage } from '../../datasets/example';
 import { Ids } from '../../datasets/ids';
-import { passagesIn } from '../../datasets/prose';
 import { placedIn, type ReadOptions } from '../../datasets/read';
-import { isProseLayout } from '../../datasets/reading';
 import { SplitAccount } from '../../datasets/split-account';
-import { InputError } from '../../errors';
+import { passagesIn } from '../../documents/passages';
 import type { Contents, Dataset } from '../../protocol';
-import { type Reporter, reportingTo, silent } from '../../reporter';
+import type { Example, Passage } from '../../records/example';
+import { isProseLayout } from '../../records/read-options';
+import { InputError } from '../../system/errors';
+import { type Reporter, reportingTo, silent } from '../../system/reporter';
 
 /** How many of the files that are left out a warning names. */
 const NAMED = 5;

@@ -1,11 +1,11 @@
 // Top Up: a set's missing questions go where it has fewest.
 import { stat } from 'node:fs/promises';
-import { type Example, type Format, FORMATS, type Passage } from '../../datasets/example';
-import { InputError } from '../../errors';
-import { hasAnswer, passagesOfRows } from '../../generation/question';
-import { isReallyWithin } from '../../project/links';
+import { hasAnswer, passagesOfRows } from '../../generation/request';
 import type { Dataset, Held } from '../../protocol';
-import type { Reporter } from '../../reporter';
+import { type Example, type Format, FORMATS, type Passage } from '../../records/example';
+import { InputError } from '../../system/errors';
+import { isReallyWithin } from '../../system/paths';
+import type { Reporter } from '../../system/reporter';
 import { accountant, type Asker, topicKey } from './asker';
 import { isBlank, itemsAt, type Kind } from './files';
 

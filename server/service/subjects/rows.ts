@@ -1,9 +1,9 @@
 // What a selection means in a dataset file.
-import type { Example } from '../../datasets/example';
 import { type PlacedExample, readPlaced } from '../../datasets/read';
-import { InputError } from '../../errors';
 import type { SelectedRows } from '../../protocol';
-import type { Reporter } from '../../reporter';
+import type { Example } from '../../records/example';
+import { InputError } from '../../system/errors';
+import type { Reporter } from '../../system/reporter';
 import { MOST_ANSWER_WORDS, occurrences } from './selection';
 
 /** A line with more rows than this is a whole dataset, written without line breaks. */

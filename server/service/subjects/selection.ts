@@ -1,8 +1,8 @@
-import type { Passage } from '../../datasets/example';
-import { passagesOf } from '../../datasets/prose';
-import { InputError } from '../../errors';
-import type { ProseRequest } from '../../generation/question';
+import { passagesOf } from '../../documents/passages';
+import type { ProseRequest } from '../../generation/request';
 import type { Selection } from '../../protocol';
+import type { Passage } from '../../records/example';
+import { InputError } from '../../system/errors';
 
 /** A selection of at most this many words is an answer. */
 export const MOST_ANSWER_WORDS = 8;

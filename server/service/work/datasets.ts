@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
-import type { Encoder } from '../../encoding/inspected-row';
-import type { Inspection } from '../../encoding/inspection';
-import { openEncoder } from '../../project/current-model';
+import type { Encoder } from '../../authoring/inspection/inspected-row';
+import type { Inspection } from '../../authoring/inspection/inspection';
+import { openEncoder } from '../../project/model/current-model';
 import { Columns, Inspect, InspectedRows, RowsAtLine } from '../../protocol';
 import type { Parent } from '../parent';
 
@@ -11,7 +11,7 @@ export function workOnDatasets(server: Parent): void {
   let inspection: Inspection | undefined;
 
   server.answer(Inspect, async ({ options, dataset }, job) => {
-    const { Inspection } = await import('../../encoding/inspection');
+    const { Inspection } = await import('../../authoring/inspection/inspection');
     inspection = new Inspection(await openEncoder(options, job), (summary) =>
       job.onNotice({ kind: 'summary', summary }),
     );
@@ -27,7 +27,7 @@ export function workOnDatasets(server: Parent): void {
 
   server.answer(RowsAtLine, async ({ options, dataset, line, count }, job) => {
     const { readPlaced } = await import('../../datasets/read');
-    const { inspectRow } = await import('../../encoding/inspected-row');
+    const { inspectRow } = await import('../../authoring/inspection/inspected-row');
     const rows = [];
     for await (const placed of readPlaced(dataset.path, dataset.read)) {
       if ((placed.line ?? Infinity) > line || rows.length === count) break;

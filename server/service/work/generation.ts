@@ -1,9 +1,9 @@
-import type { Question } from '../../generation/question';
 import type { QuestionWriter } from '../../generation/question-writer';
-import type { ModelOptions } from '../../options';
-import type { Origin } from '../../project/reviews';
+import type { Origin } from '../../project/reviews/reviews';
 import { CompleteRow, Survey, WriteQuestions } from '../../protocol';
-import type { Reporter } from '../../reporter';
+import type { ModelOptions } from '../../records/options';
+import type { Question } from '../../records/question';
+import type { Reporter } from '../../system/reporter';
 import type { Parent } from '../parent';
 
 export function workOnGeneration(server: Parent): void {
@@ -15,7 +15,7 @@ export function workOnGeneration(server: Parent): void {
   };
 
   server.answer(WriteQuestions, async ({ options, subject, formats, known }, job) => {
-    const { planFor } = await import('../subjects/plan');
+    const { planFor } = await import('../subjects/agenda');
     const { Asker } = await import('../subjects/asker');
     const plan = await planFor(subject, { formats, known }, job);
     const onQuestion = (question: Question & Origin): void =>

@@ -1,15 +1,15 @@
-import type { Checker } from '../../answering/checker';
-import { placeOf } from '../../datasets/example';
-import { requireApart, requireReplaceable } from '../../project/outputs';
+import type { Checker } from '../../answering/check/checker';
+import { requireApart, requireReplaceable } from '../../files/outputs';
 import * as protocol from '../../protocol';
-import type { Reporter } from '../../reporter';
+import { placeOf } from '../../records/example';
+import type { Reporter } from '../../system/reporter';
 import type { Parent } from '../parent';
 
 export function workOnReaders(server: Parent): void {
   // The server replaces a worker whose readers are stale, so these are opened once.
   let checker: Checker | undefined;
   const open = async (options: protocol.ModelOptions, reporter: Reporter): Promise<Checker> => {
-    const { Checker } = await import('../../answering/checker');
+    const { Checker } = await import('../../answering/check/checker');
     return (checker ??= await Checker.open(options, reporter));
   };
 
@@ -19,8 +19,8 @@ export function workOnReaders(server: Parent): void {
   });
 
   server.answer(protocol.CheckDataset, async ({ options, dataset }, job) => {
-    const { readComplete } = await import('../../learning/task-data');
-    const { checkDataset } = await import('../../answering/dataset-check');
+    const { readComplete } = await import('../../learning/planning/task-data');
+    const { checkDataset } = await import('../../authoring/dataset-check');
     const { scoreAnswers } = await import('../../answering/scores');
     const examples = await readComplete(dataset.path, dataset.read, job);
     const answered = [];
@@ -37,7 +37,7 @@ export function workOnReaders(server: Parent): void {
   });
 
   server.answer(protocol.TrainReader, async ({ options, dataset, reader }, job) => {
-    const { trainReader } = await import('../../answering/train-reader');
+    const { trainReader } = await import('../../learning/reader/train-reader');
     return trainReader(
       { ...options, reader, data: dataset.path, read: dataset.read, stop: job.stop },
       job,
@@ -46,8 +46,8 @@ export function workOnReaders(server: Parent): void {
   });
 
   server.answer(protocol.Augment, async ({ options, dataset, filter, output }, job) => {
-    const { augmentWith, trainingRows } = await import('../../answering/augment');
-    const { readComplete } = await import('../../learning/task-data');
+    const { augmentWith, trainingRows } = await import('../../authoring/augment');
+    const { readComplete } = await import('../../learning/planning/task-data');
     const { writeDataset } = await import('../../datasets/write');
     // The save dialog has asked about a file that is there.
     const claim = { command: 'augment', force: true } as const;

@@ -1,5 +1,5 @@
-import type { Encoder } from '../../encoding/inspected-row';
-import { openEncoder } from '../../project/current-model';
+import type { Encoder } from '../../authoring/inspection/inspected-row';
+import { openEncoder } from '../../project/model/current-model';
 import { EncodeRecord, Export, Locate } from '../../protocol';
 import type { Parent } from '../parent';
 
@@ -8,7 +8,7 @@ export function workOnReviews(server: Parent): void {
   let encoder: Encoder | undefined;
 
   server.answer(EncodeRecord, async ({ options, record }, job) => {
-    const { inspectRow } = await import('../../encoding/inspected-row');
+    const { inspectRow } = await import('../../authoring/inspection/inspected-row');
     encoder ??= await openEncoder(options, job);
     return inspectRow({ example: record, file: record.source?.file ?? '' }, encoder);
   });

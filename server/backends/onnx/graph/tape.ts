@@ -1,0 +1,106 @@
+import type { Shapes, Stream } from '../../ops';
+import type { Graph } from './graph';
+
+/** The onnx backend's `T`: a graph tensor of [the stream's tokens, width]. */
+export interface Value {
+  name: string;
+  stream: Stream;
+  width: number;
+}
+
+/** A tensor's shape in one run, from the shapes of that run's inputs. */
+export type Dims = (dimsOf: (input: string) => readonly number[]) => readonly number[];
+
+export interface Backward {
+  /** For each weight, the output that holds its gradient so far. */
+  gradients: ReadonlyMap<string, string>;
+  /** The weight of each of those, and of every sum on the way to one. */
+  sums: ReadonlyMap<string, string>;
+  /** The activations that wait for the backward pass. */
+  kept: ReadonlyMap<string, Dims>;
+  /**
+   * Outputs of no use but their effect on the order. The runtime puts a sum off until it is read,
+   * and would hold every layer's term till then.
+   */
+  prompts: string[];
+}
+
+/** Given what has been summed so far, builds that sum plus one more term. */
+type Term<Sum> = (onto: Sum) => string;
+
+export const gradientInput = (weight: string): string => `gradient:${weight}`;
+
+/** Records each operation's backward rule, and plays them in reverse into the same graph. */
+export class Tape {
+  private readonly rules: (() => void)[] = [];
+  private readonly finishers: (() => void)[] = [];
+  private readonly gradients = new Map<string, string>();
+  private readonly weightGradients = new Map<string, string>();
+  private readonly sums = new Map<string, string>();
+  private readonly activations = new Map<string, Dims>();
+  private readonly prompts = new Map<string, string>();
+
+  constructor(
+    private readonly graph: Graph,
+    private readonly frozen?: Shapes,
+  ) {}
+
+  /** Gives the shape of a tensor that a backward rule may read. */
+  declare(name: string, dims: Dims): void {
+    this.activations.set(name, dims);
+  }
+
+  declared(value: Value): Value {
+    this.declare(value.name, (dimsOf) => [dimsOf(`${value.stream}.ids`)[0]!, value.width]);
+    return value;
+  }
+
+  /** `rule` gets the gradient of `output`, once everything that read it has had its turn. */
+  record(output: string, rule: (gradient: string) => void): void {
+    this.rules.push(() => {
+      const gradient = this.gradients.get(output);
+      if (gradient !== undefined) rule(gradient);
+    });
+  }
+
+  /** `finish` runs after every rule. */
+  afterwards(finish: () => void): void {
+    this.finishers.push(finish);
+  }
+
+  /** Adds to a tensor's gradient. A function may fold the addition into its own node. */
+  pass(to: string, term: string | Term<string | undefined>): void {
+    const sum = this.gradients.get(to);
+    let total: string;
+    if (typeof term === 'function') total = term(sum);
+    else total = sum === undefined ? term : this.graph.add(sum, term);
+    this.gradients.set(to, total);
+    if (sum !== undefined) this.prompts.set(total, this.graph.op('Shape', [total]));
+  }
+
+  /**
+   * Adds to a weight's gradient, which starts from what earlier micro-batches left. A frozen weight
+   * has none, so the graph drops every node that led only to it.
+   */
+  passToWeight(weight: string, term: Term<string>): void {
+    if (this.frozen?.has(weight)) return;
+    const sum = this.weightGradients.get(weight) ?? this.graph.input(gradientInput(weight));
+    const total = term(sum);
+    this.weightGradients.set(weight, total);
+    this.sums.set(total, weight);
+  }
+
+  /** Builds the backward pass of the sum of `losses`. */
+  backward(losses: string): Backward {
+    const start = this.graph.mark();
+    this.pass(losses, this.graph.scalar(1));
+    for (const step of [...this.rules.toReversed(), ...this.finishers]) step();
+    const read = this.graph.readSince(start, [...this.weightGradients.values()]);
+    return {
+      gradients: this.weightGradients,
+      sums: this.sums,
+      kept: new Map([...this.activations].filter(([name]) => read.has(name))),
+      prompts: [...this.prompts].filter(([sum]) => read.has(sum)).map(([, prompt]) => prompt),
+    };
+  }
+}

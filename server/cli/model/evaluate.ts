@@ -1,0 +1,19 @@
+import type { Command } from 'commander';
+import { evaluate } from '../../learning/results/evaluation';
+import { type DatasetFlags, withDatasetFlags } from '../dataset-flags';
+import { beamsOption, formatOption, modelCommand, type ModelFlags } from '../options';
+import { scoreTable } from '../tables';
+import { Terminal } from '../terminal';
+
+export function addEvaluate(program: Command): void {
+  withDatasetFlags(modelCommand(program, 'evaluate [path]', 'score on every task, or on a dataset'))
+    .addOption(beamsOption())
+    .addOption(formatOption())
+    .action(async (path: string | undefined, flags: ModelFlags & DatasetFlags) => {
+      const terminal = new Terminal(flags);
+      const { layout, map, key, strict, format } = flags;
+      const read = { layout, map, key, strict, format };
+      const scores = await evaluate({ ...flags, data: path, read }, terminal);
+      await terminal.printAll(scores, scoreTable(scores));
+    });
+}

@@ -1,0 +1,29 @@
+import type { Command } from 'commander';
+import { importModel } from '../../learning/transfer/continuation';
+import { exportModel } from '../../learning/transfer/export';
+import { command, type CommonFlags, modelCommand, type ModelFlags } from '../options';
+import { Terminal } from '../terminal';
+
+export function addExportModel(program: Command): void {
+  modelCommand(program, 'export-model <dir>', 'write the model for Hugging Face transformers')
+    .option('--continuable', "add the tasks' rows, history and Fisher, for import-model")
+    .action(async (folder: string, flags: ModelFlags & { continuable?: boolean }) => {
+      const terminal = new Terminal(flags);
+      const exported = await exportModel(flags, folder, terminal);
+      const text = `Wrote ${exported.folder}. Its README.md gives the input format.`;
+      await terminal.print(exported, text);
+    });
+}
+
+export function addImportModel(program: Command): void {
+  command(
+    program,
+    'import-model <dir>',
+    'go on from a model that was exported --continuable',
+  ).action(async (folder: string, flags: CommonFlags) => {
+    const terminal = new Terminal(flags);
+    const imported = await importModel(flags.project, folder, terminal);
+    const names = imported.tasks.map((name) => `"${name}"`).join(', ');
+    await terminal.print(imported, `Imported the model, with ${names || 'no new task'}.`);
+  });
+}

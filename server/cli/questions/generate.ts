@@ -1,0 +1,180 @@
+import { text as readAll } from 'node:stream/consumers';
+import { type Command, InvalidArgumentError } from 'commander';
+import { readProse } from '../../datasets/documents';
+import { published } from '../../datasets/published';
+import { isProse } from '../../datasets/read';
+import { passagesOf } from '../../documents/passages';
+import { requireApart } from '../../files/outputs';
+import { QuestionWriter } from '../../generation/question-writer';
+import { hasAnswer, passagesOfRows, type ProseRequest, rowFinder } from '../../generation/request';
+import { blocksOf, partsOf, type Shard, shardOf } from '../../generation/shards';
+import { modelStamp } from '../../project/model/current-model';
+import { readersStamp } from '../../project/model/trained-readers';
+import { inheritedQuestions } from '../../project/tasks/learned';
+import { doubtOf } from '../../records/check';
+import { type Example, type Format, FORMATS } from '../../records/example';
+import type { Question } from '../../records/question';
+import { InputError } from '../../system/errors';
+import { type DatasetFlags, readOptionsOf, readRows, withDatasetFlags } from '../dataset-flags';
+import { beamsOption, modelCommand, type ModelFlags, readerOption, wholeNumber } from '../options';
+import { Terminal } from '../terminal';
+import { BlockFile } from './block-file';
+
+interface GenerateFlags extends ModelFlags, Omit<DatasetFlags, 'format'> {
+  answer?: string;
+  format?: Format[];
+  count?: number;
+  beams?: number;
+  shard?: Shard;
+  output?: string;
+}
+
+/** The blocks of a corpus, and how to ask about some of them. */
+interface Job<Block> {
+  blocks: Block[];
+  ask: (writer: QuestionWriter, blocks: Block[]) => AsyncIterable<Question>[];
+}
+
+export function addGenerate(program: Command): void {
+  withDatasetFlags(modelCommand(program, 'generate <path>', 'write questions (- reads stdin)'))
+    .option('--answer <text>', 'ask about this answer alone')
+    .option('--format <names>', `any of ${FORMATS.join(', ')}; commas mix them`, formatList)
+    .option('--count <n>', 'how many questions in all', wholeNumber(1))
+    .addOption(beamsOption())
+    .option('--no-check', 'have no reader or judge check the questions')
+    .option(
+      '--show-failed',
+      'where too few questions pass the check, make up the count with failed drafts',
+    )
+    .addOption(readerOption('the reader of extractive questions (default: by dev F1)'))
+    .option('--shard <i/n>', 'do only part I of N, counted from 1', shard)
+    .option('-o, --output <file>', 'write JSON Lines here; the same command takes up a stopped run')
+    .action(async (path: string, flags: GenerateFlags) => {
+      const terminal = new Terminal(flags);
+      if (path !== '-' && flags.output !== undefined) await requireApart(path, flags.output);
+      // The input is read first: a mistake in it should not have to wait for a download.
+      if (path === '-' || (await isProse(path, { layout: flags.layout }))) {
+        await carryOut(await proseJob(path, flags, terminal), flags, terminal);
+      } else await carryOut(await datasetJob(path, flags, terminal), flags, terminal);
+    });
+}
+
+async function carryOut<Block>(
+  job: Job<Block>,
+  flags: GenerateFlags,
+  terminal: Terminal,
+): Promise<void> {
+  const { output, beams, check, reader, precision = 'int8' } = flags;
+  const blocks = flags.shard ? shardOf(job.blocks, flags.shard) : job.blocks;
+  const settings = [
+    beams,
+    check,
+    reader,
+    precision,
+    await modelStamp(flags),
+    await readersStamp(flags),
+  ];
+  const file = output === undefined ? undefined : await BlockFile.open(output, [blocks, settings]);
+  if (file?.blocks) terminal.note(`${output!} holds ${file.blocks} of ${blocks.length} blocks.`);
+  const left = blocks.slice(file?.blocks);
+  if (left.length === 0) return;
+
+  const inherited = flags.model === undefined ? await inheritedQuestions(flags.project) : 0;
+  if (inherited > 0) {
+    terminal.note(
+      'This clone uses the base model, as trained weights stay out of git. "uqg train --set --name ' +
+        `NAME" learns its ${inherited} accepted questions, and "uqg import-model" takes a trained model.`,
+    );
+  }
+  const writer = await QuestionWriter.open(flags, terminal);
+  try {
+    for (const block of job.ask(writer, left)) {
+      const written: Question[] = [];
+      for await (const question of block) {
+        if (file) written.push(question);
+        else await terminal.printRow(question, shown(question));
+      }
+      await file?.add(written.map((row) => published(row, flags.project)));
+    }
+  } finally {
+    await writer.close();
+  }
+}
+
+async function proseJob(
+  path: string,
+  flags: GenerateFlags,
+  terminal: Terminal,
+): Promise<Job<ProseRequest>> {
+  const { answer, format: formats, count, beams, limit, showFailed } = flags;
+  const all =
+    path === '-'
+      ? passagesOf(await readAll(process.stdin), { markdown: flags.layout === 'markdown' })
+      : await readProse(path, readOptionsOf({ ...flags, format: undefined }, terminal));
+  if (all.length === 0) {
+    const place = path === '-' ? 'The standard input' : path;
+    throw new InputError(`${place} holds no prose to ask about. Give at least one sentence.`);
+  }
+  const given = answer === undefined ? undefined : { text: answer };
+  const passages = all.slice(0, limit);
+  return {
+    blocks: partsOf({ passages, answer: given, formats, count, beams, showFailed }),
+    ask: (writer, requests) => requests.map((request) => writer.fromProse(request, terminal)),
+  };
+}
+
+async function datasetJob(
+  path: string,
+  flags: GenerateFlags,
+  terminal: Terminal,
+): Promise<Job<Example[]>> {
+  const [format, ...others] = flags.format ?? [];
+  if (flags.answer !== undefined || others.length > 0) {
+    throw new InputError(
+      `${path} is a dataset, whose rows have their own answers and one format each. ` +
+        'Leave out --answer, and give --format one name at most.',
+    );
+  }
+  const most = Math.min(flags.limit ?? Infinity, flags.count ?? Infinity);
+  return {
+    blocks: blocksOf(await readRows(path, { ...flags, format }, terminal, most)),
+    ask(writer, blocks) {
+      const answered = blocks.map((rows) => rows.filter(hasAnswer));
+      return writer.fromBlocks(answered, flags, terminal).map(async function* (questions, at) {
+        yield* questions;
+        const open = blocks[at]!.filter((row) => !hasAnswer(row));
+        if (open.length === 0) return;
+        const { format: formats, beams, showFailed } = flags;
+        const request = { passages: passagesOfRows(open), count: open.length };
+        const rowFor = rowFinder(open);
+        for await (const one of writer.fromProse(
+          { ...request, formats, beams, showFailed },
+          terminal,
+        )) {
+          const { id, split, columns } = rowFor(one)!;
+          yield { ...one, id, split, columns };
+        }
+      });
+    },
+  };
+}
+
+function shard(text: string): Shard {
+  const [index = 0, count = 0] = /^(\d+)\/(\d+)$/.exec(text)?.slice(1).map(Number) ?? [];
+  if (index >= 1 && index <= count) return { index, count };
+  throw new InvalidArgumentError('Give I/N, with I from 1 to N, such as 2/8.');
+}
+
+function formatList(text: string): Format[] {
+  return text.split(',').map((name) => {
+    const format = FORMATS.find((known) => known === name.trim());
+    if (!format) throw new InvalidArgumentError(`Choose from ${FORMATS.join(', ')}.`);
+    return format;
+  });
+}
+
+function shown({ question, answer = '', distractors, check }: Question): string {
+  const others = distractors.length > 0 ? `  (not: ${distractors.join('; ')})` : '';
+  const doubt = check && doubtOf(check);
+  return `Q: ${question}\nA: ${answer}${others}\n${doubt === undefined ? '' : `!  ${doubt}\n`}`;
+}

@@ -1,0 +1,194 @@
+import { posix } from 'node:path';
+import { format } from 'numfmt';
+import { LIMITS } from '../../files/limits';
+import { OfficeFile, type XmlEvent } from '../../files/office';
+import type { Reading } from '../../files/reading';
+import { type Cells, isFilled, tooManyColumns } from './delimited';
+
+export interface Sheet {
+  name?: string;
+  rows: AsyncIterable<Cells> | Iterable<Cells>;
+}
+
+/** The number formats that a workbook may use without spelling them out. Dates become ISO. */
+const BUILT_IN_FORMATS: Record<string, string> = {
+  1: '0',
+  2: '0.00',
+  3: '#,##0',
+  4: '#,##0.00',
+  9: '0%',
+  10: '0.00%',
+  11: '0.00E+00',
+  12: '# ?/?',
+  13: '# ??/??',
+  14: 'yyyy-mm-dd',
+  15: 'd-mmm-yy',
+  16: 'd-mmm',
+  17: 'mmm-yy',
+  18: 'h:mm AM/PM',
+  19: 'h:mm:ss AM/PM',
+  20: 'h:mm',
+  21: 'h:mm:ss',
+  22: 'yyyy-mm-dd h:mm',
+  45: 'mm:ss',
+  46: '[h]:mm:ss',
+};
+
+/** Days from Excel's 1900 calendar to the 1904 one of old Macs. */
+const DAYS_TO_1904 = 1462;
+
+interface Shared {
+  strings: string[];
+  /** The number format of each cell style. */
+  formats: (string | undefined)[];
+  from1904: boolean;
+}
+
+/** The visible sheets of an xlsx file, with each cell as the spreadsheet shows it. */
+export async function sheetsOf(reading: Reading): Promise<Sheet[]> {
+  const file = await OfficeFile.open(reading);
+  const elements = (part: string, name: string): Extract<XmlEvent, { kind: 'open' }>[] =>
+    [...file.events(part)].flatMap((event) =>
+      event.kind === 'open' && event.name === name ? event : [],
+    );
+  const parts = new Map(
+    elements('xl/_rels/workbook.xml.rels', 'Relationship').map(({ attribute }) => [
+      attribute('Id'),
+      posix.resolve('/xl', attribute('Target') ?? '').slice(1),
+    ]),
+  );
+  const shared: Shared = {
+    strings: sharedStrings(file),
+    formats: numberFormats(file),
+    from1904: /^(1|true)$/.test(
+      elements('xl/workbook.xml', 'workbookPr')[0]?.attribute('date1904') ?? '',
+    ),
+  };
+  return elements('xl/workbook.xml', 'sheet').flatMap(({ attribute }) => {
+    const name = attribute('name');
+    if (/hidden/i.test(attribute('state') ?? '')) {
+      reading.warn(`the hidden sheet "${name ?? ''}" was left out.`);
+      return [];
+    }
+    return { name, rows: sheetRows(file, parts.get(attribute('id')) ?? '', shared, reading) };
+  });
+}
+
+function sharedStrings(file: OfficeFile): string[] {
+  const strings: string[] = [];
+  let [text, phonetic] = ['', false];
+  for (const event of file.events('xl/sharedStrings.xml')) {
+    if (event.name === 'rPh' && event.kind !== 'text') phonetic = event.kind === 'open';
+    else if (event.name === 't' && event.kind === 'text' && !phonetic) text += event.text;
+    else if (event.name === 'si' && event.kind === 'open') text = '';
+    else if (event.name === 'si' && event.kind === 'close') strings.push(text);
+  }
+  return strings;
+}
+
+function numberFormats(file: OfficeFile): Shared['formats'] {
+  const codes = new Map<string | undefined, string | undefined>(Object.entries(BUILT_IN_FORMATS));
+  const formats: Shared['formats'] = [];
+  let inCellStyles = false;
+  for (const event of file.events('xl/styles.xml')) {
+    if (event.name === 'cellXfs' && event.kind !== 'text') inCellStyles = event.kind === 'open';
+    if (event.kind !== 'open') continue;
+    const id = event.attribute('numFmtId');
+    if (event.name === 'numFmt') codes.set(id, event.attribute('formatCode'));
+    if (event.name === 'xf' && inCellStyles) formats.push(codes.get(id));
+  }
+  return formats;
+}
+
+/** A cell merged down over several rows, as a passage is beside its questions, counts in each. */
+function* sheetRows(
+  file: OfficeFile,
+  part: string,
+  shared: Shared,
+  reading: Reading,
+): Generator<Cells> {
+  const bytes = file.bytesOf(part);
+  // The merges are listed after all the rows, which are too many to parse twice.
+  const listed = bytes.indexOf('mergeCells');
+  const merges = listed < 0 ? '' : bytes.toString('latin1', listed);
+  const lastRows = new Map<string, number>();
+  for (const [, letters, top, bottom] of merges.matchAll(
+    /mergeCell ref="([A-Z]+)(\d+):[A-Z]+(\d+)"/g,
+  )) {
+    lastRows.set(`${columnOf(letters!)} ${top!}`, Number(bottom));
+  }
+  const carried: { text: string; until: number }[] = [];
+  for (const { cells, line } of rowsOf(file.events(part, bytes), shared, reading)) {
+    cells.forEach((text, column) => {
+      const until = lastRows.get(`${column} ${line}`);
+      if (until) carried[column] = { text, until };
+    });
+    carried.forEach(({ text, until }, column) => {
+      if (line <= until) cells[column] = text;
+    });
+    yield { cells: Array.from(cells, (text?: string) => text ?? ''), line };
+  }
+}
+
+function* rowsOf(events: Iterable<XmlEvent>, shared: Shared, reading: Reading): Generator<Cells> {
+  let row: Cells = { cells: [], line: 0 };
+  let cell = { type: '', style: 0, value: '' };
+  let formula = false;
+  for (const event of events) {
+    if (event.kind === 'text') {
+      if (event.name === 'v' || event.name === 't') cell.value += event.text;
+    } else if (event.name === 'row') {
+      if (event.kind === 'open')
+        row = { cells: [], line: Number(event.attribute('r')) || row.line + 1 };
+      else if (isFilled(row.cells)) yield row;
+    } else if (event.name === 'f') {
+      formula = true;
+    } else if (event.name === 'c' && event.kind === 'open') {
+      formula = false;
+      cell = {
+        type: event.attribute('t') ?? 'n',
+        style: Number(event.attribute('s') ?? 0),
+        value: '',
+      };
+      // Empty cells are left out, so each says where it stands.
+      const column = Math.min(columnOf(event.attribute('r') ?? ''), LIMITS.columns);
+      while (row.cells.length < column) row.cells.push('');
+    } else if (event.name === 'c') {
+      if (cell.value && row.cells.length >= LIMITS.columns) throw tooManyColumns(reading, row.line);
+      if (cell.type === 'e')
+        reading.warn(`row ${row.line} has a formula that shows ${cell.value}.`);
+      // A formula whose result is empty text has the type "str".
+      if (formula && cell.value === '' && cell.type === 'n') {
+        reading.warn(
+          'a formula has no saved value, and reads as blank. Open the file in a spreadsheet, and save it.',
+        );
+      }
+      row.cells.push(shown(cell, shared));
+    }
+  }
+}
+
+/** "C7" is in column 2. */
+function columnOf(reference: string): number {
+  const letters = reference.match(/[A-Z]/g) ?? [];
+  return letters.reduce((column, letter) => column * 26 + letter.charCodeAt(0) - 64, 0) - 1;
+}
+
+function shown(
+  { type, style, value }: { type: string; style: number; value: string },
+  shared: Shared,
+): string {
+  if (value === '') return '';
+  if (type === 'b') return value === '1' ? 'TRUE' : 'FALSE';
+  if (type === 'n' && Number.isFinite(Number(value))) {
+    const [number, code = 'General'] = [Number(value), shared.formats[style]];
+    // General would round to what fits a narrow column; 15 digits are what a cell holds.
+    if (/^(general|@)$/i.test(code)) return String(Number(number.toPrecision(15)));
+    const days =
+      shared.from1904 && /[dy]/i.test(code.replace(/".*?"|\[.*?\]/g, '')) ? DAYS_TO_1904 : 0;
+    return format(code, number + days, { throws: false, invalid: value }).trim();
+  }
+  return (type === 's' ? (shared.strings[Number(value)] ?? '') : value)
+    .replace(/_x([\dA-F]{4})_/g, (_, code: string) => String.fromCharCode(parseInt(code, 16)))
+    .replace(/\r\n?/g, '\n');
+}

@@ -1,0 +1,152 @@
+import { isUtf8 } from 'node:buffer';
+import { createReadStream } from 'node:fs';
+import { open } from 'node:fs/promises';
+import { pipeline } from 'node:stream';
+import { createGunzip } from 'node:zlib';
+import iconv from 'iconv-lite';
+import { hasCode, InputError, messageOf } from '../system/errors';
+import { LIMITS, megabytes } from './limits';
+import type { Reading } from './reading';
+
+export interface Line {
+  text: string;
+  line: number;
+}
+
+/** Says why a file or folder could not be read, in the author's terms. */
+export function unreadable(path: string, error: unknown): InputError {
+  if (error instanceof InputError) return error;
+  const cause = hasCode(error, 'ENOENT', 'ENOTDIR')
+    ? 'there is no such file or folder. Check the path.'
+    : hasCode(error, 'EACCES', 'EPERM', 'EBUSY')
+      ? 'it cannot be opened. Check its permissions, and close it in other programs.'
+      : `it cannot be read (${messageOf(error)}). If it is damaged, save or download it again.`;
+  return new InputError(`${path}: ${cause}`);
+}
+
+/** A file's first bytes, which tell its kind. */
+export async function signatureOf(file: string): Promise<string> {
+  try {
+    const handle = await open(file);
+    const { buffer, bytesRead } = await handle
+      .read(Buffer.alloc(8), 0, 8, 0)
+      .finally(() => handle.close());
+    return buffer.toString('latin1', 0, bytesRead);
+  } catch (error) {
+    throw unreadable(file, error);
+  }
+}
+
+export async function isZip(file: string): Promise<boolean> {
+  return (await signatureOf(file)).startsWith('PK\x03\x04');
+}
+
+async function* bytesOf(reading: Reading): AsyncGenerator<Buffer> {
+  const zipped = (await signatureOf(reading.file)).startsWith('\x1f\x8b');
+  const stored = createReadStream(reading.file);
+  const stream = zipped ? pipeline(stored, createGunzip(), () => undefined) : stored;
+  let size = 0;
+  try {
+    for await (const chunk of stream as AsyncIterable<Buffer>) {
+      size += chunk.length;
+      if (size > LIMITS.streamedBytes) {
+        throw reading.error(undefined, `it is over ${megabytes(LIMITS.streamedBytes)}. Split it.`);
+      }
+      yield chunk;
+    }
+  } catch (error) {
+    throw unreadable(reading.file, error);
+  }
+}
+
+interface Decoder {
+  write(bytes: Buffer): string;
+  end(): string | undefined;
+}
+
+function decoderFor(start: Buffer, reading: Reading): Decoder {
+  const mark = start.toString('hex', 0, 4);
+  if (mark === 'fffe0000' || mark === '0000feff') return iconv.getDecoder('utf-32');
+  // Without a mark, UTF-16 shows in the zero half of its Latin letters.
+  if (/^(fffe|(?!00)..00(?!00)..00)/.test(mark)) return iconv.getDecoder('utf-16le');
+  if (/^(feff|00(?!00)..00(?!00)..)/.test(mark)) return iconv.getDecoder('utf-16be');
+  return utf8OrWindows(reading);
+}
+
+/** Decides line by line, since a stream cannot go back and files pasted together mix the two. */
+function utf8OrWindows(reading: Reading): Decoder {
+  const decode = (bytes: Buffer): string => {
+    if (isUtf8(bytes)) return bytes.toString();
+    reading.warn('it is not UTF-8, and was read as Windows-1252. If wrong, save it as UTF-8.');
+    const lines = bytes.toString('latin1').split(/(?<=\n)/);
+    return lines
+      .map((line) => Buffer.from(line, 'latin1'))
+      .map((line) => (isUtf8(line) ? line.toString() : iconv.decode(line, 'windows-1252')))
+      .join('');
+  };
+  let held = Buffer.alloc(0);
+  return {
+    write(chunk) {
+      const bytes = Buffer.concat([held, chunk]);
+      // The last character may go on in the next chunk.
+      const lead = bytes.subarray(-3).findLastIndex((byte) => byte >= 0xc0);
+      const end = lead < 0 ? bytes.length : Math.max(bytes.length - 3, 0) + lead;
+      held = bytes.subarray(end);
+      return decode(bytes.subarray(0, end));
+    },
+    end: () => decode(held),
+  };
+}
+
+/** A file's text as an editor shows it: unzipped, decoded, and without a byte order mark. */
+export async function* originalTextOf(reading: Reading): AsyncGenerator<string> {
+  let decoder: Decoder | undefined;
+  for await (const bytes of bytesOf(reading)) {
+    const first = !decoder;
+    decoder ??= decoderFor(bytes, reading);
+    yield first ? decoder.write(bytes).replace(/^\ufeff+/, '') : decoder.write(bytes);
+  }
+  yield decoder?.end() ?? '';
+}
+
+/** A file's text in pieces, with every kind of line end as `\n`. */
+export async function* textOf(reading: Reading): AsyncGenerator<string> {
+  let afterReturn = false;
+  for await (const piece of originalTextOf(reading)) {
+    yield (afterReturn ? piece.replace(/^\n/, '') : piece).replace(/\r\n?/g, '\n');
+    afterReturn = piece.endsWith('\r');
+  }
+}
+
+/** Enough of a file's start to recognise its layout. */
+export async function headOf(reading: Reading): Promise<string> {
+  let head = '';
+  for await (const piece of textOf(reading.quietly())) {
+    head += piece;
+    if (head.length > 200_000) break;
+  }
+  return head;
+}
+
+export async function* linesOf(reading: Reading): AsyncGenerator<Line> {
+  let [unfinished, line] = ['', 1];
+  for await (const piece of textOf(reading)) {
+    const texts = piece.split('\n');
+    texts[0] = unfinished + texts[0]!;
+    if (texts[0].length > LIMITS.rowLength) throw rowTooLong(reading, line);
+    unfinished = texts.pop()!;
+    for (const text of texts) yield { text, line: line++ };
+  }
+  if (unfinished) yield { text: unfinished, line };
+}
+
+export function rowTooLong(reading: Reading, line: number): InputError {
+  const limit = megabytes(LIMITS.rowLength);
+  return reading.error(line, `this row is over ${limit}. Check that it is closed, or split it.`);
+}
+
+export function lineBreaksIn(text: string): number {
+  let count = 0;
+  for (let at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) count++;
+  return count;
+}
