@@ -1,4 +1,4 @@
-// The keep rate of one or more builds of uqg, labelled blind. docs/generation.md has the method.
+// The keep rate of one or more builds of uqg, labelled blind. docs/figures.md has the method.
 // Usage: tsx bench/keep-rate/main.ts write DOCUMENTS WORK NAME CLI   (once for each build)
 //        tsx bench/keep-rate/main.ts sheets DOCUMENTS WORK           (then label WORK/sheets/*)
 //        tsx bench/keep-rate/main.ts score DOCUMENTS WORK

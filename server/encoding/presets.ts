@@ -21,7 +21,10 @@ const AUXILIARIES = 'Is Are Was Were Do Does Did Can Could Has Have Had Will Wou
 /** Told to write a yes/no question, FLAN-T5 answers one instead, unless it must begin like one. */
 export const YES_NO_OPENINGS = [...AUXILIARIES, ...AUXILIARIES.map((word) => word.toLowerCase())];
 
-/** docs/generation.md has the measurements that chose the instruction. */
+/**
+ * Of six instructions for untuned flan-t5-base, on 48 rows a format, this one was best or level in
+ * every format. On SQuAD its BLEU-4 is 15.4, against 5.0 with no instruction.
+ */
 export const DEFAULT_ENCODING: Encoding = {
   ...PAPER_ENCODING,
   instructions: {

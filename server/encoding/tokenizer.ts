@@ -24,7 +24,8 @@ const MOST_CACHED_WORDS = 200_000;
 
 /**
  * T5's tokenizer, with the ids of Python transformers. No token crosses a space, so texts joined by
- * a space encode to their ids joined, and each distinct word is worked out once.
+ * a space encode to their ids joined, and each distinct word is worked out once. The library
+ * normalises by NFKC and not by SentencePiece's table, so a rare character such as U+0085 differs.
  */
 export class Tokenizer {
   readonly endId: number;

@@ -9,7 +9,7 @@ import { InputError } from '../system/errors';
 import { readJson } from '../system/json-file';
 import { FEWEST_SCORED_ROWS } from '../training/settings';
 
-const REMEDY = 'docs/experiments.md describes a plan.';
+const REMEDY = 'experiments/plan.schema.json describes a plan.';
 const FILES = ['data', 'dev', 'test'] as const;
 
 const count = (description: string, least = 1): z.ZodOptional<z.ZodInt> =>

@@ -1,4 +1,4 @@
-/** Far above real use, so that only a wrong or damaged file meets them. See docs/datasets.md. */
+/** Far above real use, so that only a wrong or damaged file meets them. See docs/files.md. */
 export const LIMITS = {
   /** Characters in one line, table row or JSON record. */
   rowLength: 16_000_000,

@@ -52,7 +52,7 @@ export async function readHeader(path: string, remedy = REMEDY): Promise<Safeten
   });
 }
 
-/** Reads one tensor, widening 16-bit numbers. */
+/** Reads one tensor, widening 16-bit numbers: T5 overflows if it is computed in float16. */
 export async function readTensor(name: string, stored: StoredTensor): Promise<Float32Array> {
   const { path, dtype, shape, start, end } = stored;
   if (dtype !== 'F32' && dtype !== 'F16' && dtype !== 'BF16') {

@@ -1,4 +1,4 @@
-// From a reader's answer and the judge's verdict to a check. docs/readers.md says how the bounds were set.
+// From a reader's answer and the judge's verdict to a check. docs/figures.md says how the bounds were set.
 import { isExactMatch } from '../../metrics/answers';
 import type { Check, Fault } from '../../records/check';
 import type { Verdict } from '../../starter/judge';

@@ -7,7 +7,10 @@ import type { Query } from '../../records/question';
 const MAX_INPUT_TOKENS = 512;
 export const MAX_ANSWER_TOKENS = 64;
 
-/** The paper's unified QA encoding: `Question: … Passage: … Distractor: …`. */
+/**
+ * The paper's unified QA encoding: `Question: … Passage: … Distractor: …`. It has no instruction,
+ * as one made no clear difference on 50 rows of each of three formats.
+ */
 export class QaEncoding {
   constructor(readonly tokenizer: Tokenizer) {}
 

@@ -7,6 +7,7 @@ import { hasCode } from '../../system/errors';
 /** TensorFlow.js with a backend and its gradients registered. It is handed around, never bundled. */
 export type TensorFlow = typeof tfjs;
 
+/** Only an optional peer, as it was last released in 2024 and pins CUDA 11.2. */
 export const PACKAGE = '@tensorflow/tfjs-node-gpu';
 
 /** Where `uqg setup-tensorflow` installs the package, for the extension and `uqg` alike. */

@@ -3,7 +3,7 @@ import { z } from 'zod';
 import { type Check, FAULTS, READERS } from '../../records/check';
 import { FORMATS, SPLITS } from '../../records/example';
 
-// The lines of a review log, as docs/formats.md describes them. Logs live in people's repositories
+// The lines of a review log, as docs/files.md describes them. Logs live in people's repositories
 // for ever: add optional fields and new types freely, and raise the version for anything else.
 export const LOG_VERSION = 1;
 

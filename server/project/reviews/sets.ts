@@ -1,5 +1,5 @@
 // A change to a set is a small file of its own, which is never edited or removed. So git has
-// nothing to merge, whoever changes what. docs/formats.md describes the format.
+// nothing to merge, whoever changes what. docs/files.md describes the format.
 import { randomUUID } from 'node:crypto';
 import { mkdir, readdir } from 'node:fs/promises';
 import { isAbsolute, join } from 'node:path';
