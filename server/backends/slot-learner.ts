@@ -2,8 +2,8 @@ import type { Random } from '../system/random';
 import { type AdamStep, adamStep } from './adamw';
 import type { Learner, LearnerOptions, Pair, Slot, Update, UpdateResult, Weights } from './backend';
 import { MICRO_BATCH_BYTES, microBatches } from './batching';
-import { collectGarbage } from './garbage';
-import type { Network } from './ops';
+import { freeDeadTensors } from './garbage';
+import { allShapes, type Network } from './ops';
 
 export interface Sums {
   /** Σ gradient², after the pull was added. */
@@ -111,13 +111,13 @@ export class SlotLearner implements Learner {
     for (const name of this.network.shapes.keys()) {
       await this.slots.write(slot, name, await weights.read(name));
     }
-    collectGarbage();
+    freeDeadTensors(this.network.shapes);
   }
 
   async dispose(): Promise<void> {
     await this.passes.dispose();
     await this.slots.dispose();
-    collectGarbage();
+    freeDeadTensors(allShapes(this.network));
   }
 
   private microBatches(pairs: readonly Pair[]): number[][] {

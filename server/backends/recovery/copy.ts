@@ -6,7 +6,7 @@ import { freeDiskBytes } from '../../system/capacity';
 import { hasCode, isUnwritable } from '../../system/errors';
 import type { Weights } from '../backend';
 import { Blocks } from '../blocks';
-import { collectGarbage } from '../garbage';
+import { freeDeadTensors } from '../garbage';
 import { numbersIn, type Shapes, sizeOf } from '../ops';
 
 /** The disk may be the project's, so it keeps room for a checkpoint and the best weights. */
@@ -30,7 +30,7 @@ export async function copyOf(shapes: Shapes, weights: Weights): Promise<Copy> {
   } catch (error) {
     if (!isUnwritable(error) && !hasCode(error, 'ENOENT')) throw error;
   } finally {
-    collectGarbage();
+    freeDeadTensors(shapes);
   }
   return inMemory(shapes, weights);
 }

@@ -9,7 +9,7 @@ import type {
   Weights,
 } from '../backend';
 import { MICRO_BATCH_BYTES } from '../batching';
-import { collectGarbage } from '../garbage';
+import { freeDeadTensors } from '../garbage';
 import type { Network } from '../ops';
 import { type Copy, copyOf } from './copy';
 import { Supervised, type Supervisor } from './supervisor';
@@ -135,7 +135,7 @@ export class RecoveringLearner implements Learner {
     }
     await this.forget([...slots.values()]);
     this.snapshot = { slots, updates: this.updates, at: Date.now() };
-    collectGarbage();
+    freeDeadTensors(this.network.shapes);
   }
 
   private async forget(except: Weights[] = []): Promise<void> {

@@ -1,6 +1,6 @@
 import { requireMemoryToRun } from '../../../system/capacity';
 import type { Weights } from '../../backend';
-import { collectGarbage } from '../../garbage';
+import { freeDeadTensors } from '../../garbage';
 import { allShapes, type Network, numbersIn, type Ops } from '../../ops';
 import type { Graph } from '../graph/graph';
 import { type Attend, GraphOps, type Workspace } from '../graph/graph-ops';
@@ -33,6 +33,6 @@ export async function withFixedWeights<T>(
     });
   } finally {
     await quantiser?.close();
-    collectGarbage();
+    freeDeadTensors(shapes);
   }
 }
