@@ -1,59 +1,80 @@
-import { mkdir, realpath, writeFile } from 'node:fs/promises';
-import { join, relative, resolve } from 'node:path';
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { basename, join, resolve } from 'node:path';
 import { build, type BuildOptions } from 'esbuild';
 import { LIBRARIES, placeLibraries } from './libraries';
 import { noticesFor } from './notices';
 
 export const ROOT = resolve(__dirname, '..');
+export const DIST = join(ROOT, 'dist');
 
-/** Each bundle's entry point. The server finds the worker, and the worker its watchdog, by name. */
-const BUNDLES = {
-  extension: { entryPoints: ['extension/main.ts'] },
-  server: { entryPoints: ['server/main.ts'] },
-  worker: { entryPoints: ['server/service/worker-main.ts'] },
-  watchdog: { entryPoints: ['server/service/watchdog.ts'] },
-  cli: { entryPoints: ['server/cli/main.ts'], banner: { js: '#!/usr/bin/env node' } },
-  webview: { entryPoints: ['webview/main.tsx'], platform: 'browser', target: 'chrome128' },
-} satisfies Record<string, BuildOptions>;
-
-export type Bundle = keyof typeof BUNDLES;
+const BUILDS: BuildOptions[] = [
+  { entryPoints: { extension: 'extension/main.ts' }, outExtension: { '.js': '.cjs' } },
+  { entryPoints: { webview: 'webview/main.tsx' }, platform: 'browser', target: 'chrome128' },
+  {
+    // The server finds the worker, and the worker its watchdog, by name.
+    entryPoints: {
+      server: 'server/main.ts',
+      worker: 'server/service/worker-main.ts',
+      watchdog: 'server/service/watchdog.ts',
+      cli: 'server/cli/main.ts',
+    },
+    // Each `import()` gets a part of its own, so that a process reads only the code that it runs.
+    format: 'esm',
+    splitting: true,
+    chunkNames: 'part-[hash]',
+    banner: {
+      js: "const require = process.getBuiltinModule('module').createRequire(import.meta.url);",
+    },
+    define: {
+      __dirname: 'import.meta.dirname',
+      __filename: 'import.meta.filename',
+      PATH_TO_STARTER: '"../starter"',
+    },
+  },
+];
 
 /** Fills dist/ with all that the product needs to run. */
 export async function buildProduct(): Promise<void> {
-  const folder = join(ROOT, 'dist');
-  const sources = await bundle(Object.keys(BUNDLES) as Bundle[], folder);
-  placeLibraries(join(ROOT, 'node_modules'), join(folder, 'node_modules'));
-  const libraries = Object.keys(LIBRARIES).map((name) => `node_modules/${name}`);
-  await writeFile(
-    join(folder, 'THIRD-PARTY-NOTICES.txt'),
-    noticesFor(ROOT, [...sources, ...libraries]),
-  );
-}
-
-/**
- * Writes `NAME.js` for each bundle, and `NAME.css` if it imports styles, and returns the files that
- * went into them. To run, `folder` must be one from which the libraries can be found.
- */
-export async function bundle(names: Bundle[], folder: string): Promise<string[]> {
-  await mkdir(folder, { recursive: true });
-  const toStarter = relative(await realpath(folder), join(ROOT, 'starter')).replaceAll('\\', '/');
   const results = await Promise.all(
-    names.map((name) =>
+    BUILDS.map((options) =>
       build({
         absWorkingDir: ROOT,
-        outfile: join(folder, `${name}.js`),
+        outdir: DIST,
         bundle: true,
         platform: 'node',
         target: 'node20',
         // The editor supplies the first; the second loads native libraries from its own folder.
         external: ['vscode', 'onnxruntime-node'],
-        define: { PATH_TO_STARTER: JSON.stringify(toStarter) },
         sourcemap: true,
-        metafile: true,
         logLevel: 'warning',
-        ...BUNDLES[name],
+        ...options,
+        metafile: true,
+        write: false,
       }),
     ),
   );
-  return results.flatMap(({ metafile }) => Object.keys(metafile.inputs));
+  const sources = results.flatMap(({ metafile }) => Object.keys(metafile.inputs));
+  const libraries = Object.keys(LIBRARIES).map((name) => `node_modules/${name}`);
+  const outputs = results.flatMap(({ outputFiles }) => outputFiles);
+  fillDist(
+    new Map([
+      ...outputs.map(({ path, contents }) => [basename(path), contents] as const),
+      ['package.json', Buffer.from('{ "type": "module" }\n')],
+      ['THIRD-PARTY-NOTICES.txt', Buffer.from(noticesFor(ROOT, [...sources, ...libraries]))],
+    ]),
+  );
+  placeLibraries(join(ROOT, 'node_modules'), join(DIST, 'node_modules'));
+}
+
+/** A file that is already right is left alone, because a running process may be about to read it. */
+function fillDist(files: ReadonlyMap<string, Uint8Array>): void {
+  mkdirSync(DIST, { recursive: true });
+  for (const name of readdirSync(DIST)) {
+    if (name !== 'node_modules' && !files.has(name)) rmSync(join(DIST, name), { recursive: true });
+  }
+  for (const [name, contents] of files) {
+    const path = join(DIST, name);
+    if (existsSync(path) && readFileSync(path).equals(contents)) continue;
+    writeFileSync(path, contents, { mode: name === 'cli.js' ? 0o755 : 0o644 });
+  }
 }

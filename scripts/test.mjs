@@ -1,4 +1,4 @@
 import { install, npm } from './fresh-clone.mjs';
 
 install();
-for (const script of ['build', 'test:server', 'test:editor']) npm('run', '--silent', script);
+for (const script of ['test:server', 'test:editor']) npm('run', '--silent', script);

@@ -3,14 +3,13 @@ import { once } from 'node:events';
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { commandLine } from './support/command-line';
+import { CLI, commandLine } from './support/command-line';
 import { scratch } from './support/scratch';
 import { jsonLines, rowsAbout, taskAbout } from './support/tasks';
 import { writeTinyModel } from './support/tiny-model';
 
 const here = scratch();
 const uqg = await commandLine(here);
-const cli = uqg.path;
 
 await writeTinyModel(join(here, 'tiny'));
 const damaged = join(await writeTinyModel(join(here, 'damaged')), 'model.safetensors');
@@ -113,7 +112,7 @@ test('evaluate leaves out the training rows of a dataset with no test split', ()
 
 test('train goes on when nobody reads its events', async () => {
   const command = `train bridge.jsonl --name unread --model tiny --project unread ${QUICK} --json`;
-  const child = spawn(process.execPath, [cli, ...command.split(' ')], { cwd: here });
+  const child = spawn(process.execPath, [CLI, ...command.split(' ')], { cwd: here });
   child.stdout.destroy();
   expect(await once(child, 'exit')).toEqual([0, null]);
   expect(uqg('tasks --project unread --json').rows).toMatchObject([{ name: 'unread' }]);

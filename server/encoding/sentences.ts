@@ -1,6 +1,6 @@
 /* eslint-disable @typescript-eslint/unbound-method -- wink's selectors are plain functions. */
-import model from 'wink-eng-lite-web-model';
 import winkNLP, { type WinkMethods } from 'wink-nlp';
+import { english } from '../language/english';
 import type { Range } from './tokenizer';
 
 /** A blank line, or the line end before a list item. Any other line end is a hard wrap. */
@@ -40,7 +40,7 @@ function split(text: string): Range[] {
 function laterStarts(text: string): number[] {
   if (!INNER_STOP.test(text)) return [];
   const block = plainText(text);
-  splitter ??= winkNLP(model, ['sbd']);
+  splitter ??= winkNLP(english(), ['sbd']);
   const document = splitter.readDoc(block);
   const spans = document.sentences().out(splitter.its.span) as unknown as [number, number][];
   let cursor = 0;

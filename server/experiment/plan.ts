@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { FORMATS } from '../records/example';
 import { PRESETS } from '../records/options';
 import { STRATEGY_NAMES } from '../records/strategies';

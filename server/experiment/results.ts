@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { RowCounts } from '../metrics/score';
 import type { StrategyName } from '../records/strategies';
 import { advice } from '../system/advice';

@@ -1,19 +1,22 @@
 import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import model from 'wink-eng-lite-web-model';
+import { english } from '../language/english';
 
 /** Each part of speech as the lemmatiser names it, and as WordNet's files do. */
 const PARTS = { NOUN: 'noun', VERB: 'verb', ADJ: 'adj', ADV: 'adv' } as const;
 type Part = keyof typeof PARTS;
 
 /** wink's types leave these two opaque. */
-const english = model.addons as {
+interface Addons {
   stem: (word: string) => string;
   lemmatize: (word: string, part: Part, lexicon: { hasSamePOS: typeof isListed }) => unknown;
-};
+}
+const addons = (): Addons => english().addons as Addons;
 
 /** The Snowball stem. */
-export const stemOf = english.stem;
+export function stemOf(word: string): string {
+  return addons().stem(word);
+}
 
 const indexes = new Map<Part, Map<string, string>>();
 const senses = new Map<string, Set<string>>();
@@ -28,7 +31,7 @@ export function areSynonyms(a: string, b: string): boolean {
 function sensesOf(word: string): Set<string> {
   if (!senses.has(word)) {
     const parts = Object.keys(PARTS) as Part[];
-    const bases = parts.map((part) => english.lemmatize(word, part, { hasSamePOS: isListed }));
+    const bases = parts.map((part) => addons().lemmatize(word, part, { hasSamePOS: isListed }));
     // The lemmatiser's tables are plain objects, so "constructor" has a base that is no word.
     const forms = [word, ...bases.filter((base) => typeof base === 'string')];
     const found = forms.flatMap((form) =>

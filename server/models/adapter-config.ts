@@ -1,5 +1,5 @@
 // PEFT's adapter_config.json, and the layers that it describes.
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Shapes } from '../backends/ops';
 import { InputError } from '../system/errors';
 import { readJson } from '../system/json-file';

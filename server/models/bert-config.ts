@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Activation, Shapes } from '../backends/ops';
 import { InputError } from '../system/errors';
 import { readJson } from '../system/json-file';

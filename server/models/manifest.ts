@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { Encoding } from '../records/encoding';
 import { PRESETS } from '../records/options';
 import { readVersioned } from '../system/json-file';

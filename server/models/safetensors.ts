@@ -1,5 +1,5 @@
 import { type FileHandle, open } from 'node:fs/promises';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Weights } from '../backends/backend';
 import { type Shapes, sizeOf } from '../backends/ops';
 import { InputError, messageOf } from '../system/errors';

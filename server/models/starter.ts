@@ -2,7 +2,7 @@
 import { createHash } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { basename, join, resolve } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { DEFAULT_MODEL, SMALL_MODEL } from '../records/options';
 import { ExpectedError, messageOf } from '../system/errors';
 import { parseJson } from '../system/json-file';

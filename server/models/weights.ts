@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { realpath } from 'node:fs/promises';
 import { basename, join } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Weights } from '../backends/backend';
 import type { Shapes } from '../backends/ops';
 import { InputError } from '../system/errors';

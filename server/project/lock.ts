@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { rmSync } from 'node:fs';
 import { link, readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { ExpectedError, hasCode, isUnwritable, messageOf } from '../system/errors';
 import { parseJson } from '../system/json-file';
 import { lifeSign, ProcessMark, thisProcess } from '../system/processes';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { TaskSummary } from './task';
 
 /** A chart has no room for more points than this. */

@@ -1,5 +1,5 @@
 import { readFile } from 'node:fs/promises';
-import { z } from 'zod';
+import * as z from 'zod';
 import { hasCode, InputError, messageOf } from './errors';
 
 /** Reads a JSON file of a known shape. Any failure names the file, the place and `remedy`. */

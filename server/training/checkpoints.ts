@@ -1,7 +1,7 @@
 // An unfinished run's checkpoint. It is one file, so its tensors and its position always agree.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Learner, Weights } from '../backends/backend';
 import type { Shapes } from '../backends/ops';
 import { readHeader, safetensorsBytes } from '../models/safetensors';

@@ -3,7 +3,7 @@ import { defineConfig } from 'vitest/config';
 export default defineConfig({
   test: {
     include: ['test/editor/*.editor.ts'],
-    globalSetup: ['test/editor/shared-folder.ts'],
+    globalSetup: ['test/support/build.ts', 'test/editor/shared-folder.ts'],
     env: { ORT_DISABLE_TELEMETRY: '1' },
     // Each file runs a whole editor.
     fileParallelism: false,

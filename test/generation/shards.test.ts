@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { BLOCK, blocksOf, shardOf, sharesOf } from '../../server/generation/shards';
-import { commandLine } from '../support/command-line';
+import { CLI, commandLine } from '../support/command-line';
 import { scratch } from '../support/scratch';
 import { jsonLines, rowsAbout } from '../support/tasks';
 import { writeTinyModel } from '../support/tiny-model';
@@ -52,7 +52,7 @@ describe('uqg generate', async () => {
   test.runIf(hasParallel || (process.env.CI && process.platform === 'linux'))(
     'in shards under GNU parallel writes what one run does',
     () => {
-      const command = [process.execPath, uqg.path, 'generate', 'rows.jsonl', ...FLAGS.split(' ')];
+      const command = [process.execPath, CLI, 'generate', 'rows.jsonl', ...FLAGS.split(' ')];
       const sharding = ['--shard', '{}/4', '-o', 'parts/{}.jsonl', ':::', '1', '2', '3', '4'];
       const { status, stderr } = spawnSync('parallel', [...command, ...sharding], { cwd: here });
       expect(status, String(stderr)).toBe(0);

@@ -1,22 +1,20 @@
 // The learning commands of `uqg`, as a scheduler or a script meets them.
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { bundle } from '../../scripts/bundles';
+import { CLI } from '../support/command-line';
 import { scratch } from '../support/scratch';
 import { jsonLines, taskAbout } from '../support/tasks';
 import { writeTinyModel } from '../support/tiny-model';
 
 const project = scratch();
-symlinkSync(resolve('node_modules'), join(project, 'node_modules'), 'junction');
-await bundle(['cli'], project);
 await writeTinyModel(join(project, 'tiny'));
 writeFileSync(join(project, 'river.jsonl'), jsonLines(taskAbout('river', 2000, 2, 3)));
 
 const TRAIN = 'train river.jsonl --name river --model tiny --device cpu --threads 1 --beams 1';
-const words = (command: string) => ['cli.js', ...command.split(' ')];
+const words = (command: string) => [CLI, ...command.split(' ')];
 const uqg = (command: string) =>
   spawnSync(process.execPath, words(command), { cwd: project, encoding: 'utf8' });
 

@@ -1,22 +1,21 @@
 import { execFile } from 'node:child_process';
-import { cpSync, mkdirSync, mkdtempSync, readdirSync, rmSync } from 'node:fs';
+import { cpSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, beforeAll, expect, test } from 'vitest';
-import { bundle, ROOT } from '../../scripts/bundles';
+import { beforeAll, expect, test } from 'vitest';
 import { readDataset } from '../../server/datasets/read';
 import { OUTPUT_LAYOUTS } from '../../server/datasets/write';
 import { Reviews } from '../../server/project/reviews/reviews';
+import { CLI } from '../support/command-line';
 import { scratch } from '../support/scratch';
 import { suggestion, typed } from './questions';
 
 const project = scratch();
-let built: string;
 
 function uqg(...args: string[]) {
   return new Promise<{ code: unknown; stdout: string; stderr: string }>((resolve) =>
     execFile(
       process.execPath,
-      [join(built, 'cli.js'), 'export', ...args],
+      [CLI, 'export', ...args],
       { cwd: project },
       (error, stdout, stderr) => resolve({ code: error?.code ?? 0, stdout, stderr }),
     ),
@@ -24,10 +23,6 @@ function uqg(...args: string[]) {
 }
 
 beforeAll(async () => {
-  mkdirSync(join(ROOT, '.cache'), { recursive: true });
-  built = mkdtempSync(join(ROOT, '.cache/cli-'));
-  await bundle(['cli'], built);
-
   const reviews = new Reviews(project);
   const add = async (question: string, set: string) =>
     (await reviews.suggest(suggestion({ question }), 'generator', set))!.record.id;
@@ -48,7 +43,6 @@ beforeAll(async () => {
     force: false,
   });
 });
-afterAll(() => rmSync(built, { recursive: true }));
 
 test.each(OUTPUT_LAYOUTS)("a set's accepted questions keep their credit in %s", async (to) => {
   const file = join(scratch(), `exam.${to === 'squad' ? 'json' : to}`);

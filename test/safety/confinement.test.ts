@@ -11,7 +11,7 @@ import { materialOf } from '../../server/service/subjects/gaps';
 import { silent } from '../../server/system/reporter';
 import { PASSAGE, suggestion } from '../project/questions';
 import { forkServer, recorder } from '../service/forked';
-import { commandLine } from '../support/command-line';
+import { CLI } from '../support/command-line';
 import { contentsOf, learn } from '../support/learning';
 import { scratch } from '../support/scratch';
 import { lendSmallModel } from '../support/small-model';
@@ -111,7 +111,7 @@ describe.runIf(process.platform === 'linux' && process.env.CI)('under strace', (
     fs.mkdirSync(join(cached, 'refs'));
     fs.writeFileSync(join(cached, 'refs/main'), 'a'.repeat(40));
     fs.writeFileSync(join(cwd, 'rows.jsonl'), jsonLines(taskAbout('bridge')));
-    const uqg = `"${node}" "${(await commandLine(cwd)).path}"`;
+    const uqg = `"${node}" "${CLI}"`;
     const job = ['generate rows.jsonl --limit 2', 'train rows.jsonl --name bridge --epochs 1']
       .map((command) => `${uqg} ${command} --model maker/tiny`)
       .join(' && ');

@@ -9,7 +9,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import sinon from 'sinon';
 import { afterEach, describe, expect, test } from 'vitest';
 import { faultRun } from '../../bench/faults/run';
-import { bundle } from '../../scripts/bundles';
+import { DIST } from '../../scripts/bundles';
 import { QuestionWriter } from '../../server/generation/question-writer';
 import { importModel } from '../../server/learning/transfer/continuation';
 import { exportModel } from '../../server/learning/transfer/export';
@@ -20,7 +20,7 @@ import { learnedTasks } from '../../server/project/tasks/learned';
 import { rollBack } from '../../server/project/tasks/rollback';
 import { silent } from '../../server/system/reporter';
 import { suggestion } from '../project/questions';
-import { commandLine } from '../support/command-line';
+import { CLI, commandLine } from '../support/command-line';
 import { contentsOf, learn, resume, stopAt, weightsFile, weightsOf } from '../support/learning';
 import { scratch } from '../support/scratch';
 import { jsonLines, listener, taskAbout } from '../support/tasks';
@@ -51,9 +51,7 @@ afterEach(() => {
 });
 
 test('a dozen kills lose nothing', async () => {
-  const built = join(uqg.path, '..');
-  await bundle(['server'], built);
-  const outcome = await faultRun({ kills: 12, seed: 1, built, folder: scratch() });
+  const outcome = await faultRun({ kills: 12, seed: 1, built: DIST, folder: scratch() });
   expect(outcome.losses).toEqual([]);
   expect(outcome.killed.trainers).toBeGreaterThan(0);
   expect(outcome.acknowledged).toBeGreaterThan(0);
@@ -124,11 +122,13 @@ test.runIf(process.getuid)('a read-only project can be read, and refuses trainin
   const project = afterBridge();
   fs.writeFileSync(join(project, 'harbour.jsonl'), jsonLines(taskAbout('harbour')));
   const before = contentsOf(project);
-  // Permissions do not bind root, so root gives up its own once the program is loaded.
-  const asUser = `require(${JSON.stringify(uqg.path)}); if (process.getuid() === 0) process.setuid(65534);`;
-  fs.writeFileSync(join(uqg.path, '../as-user.js'), asUser);
+  // Permissions do not bind root, so root gives up its own, and runs a copy that anyone can read.
+  const copy = scratch();
+  fs.cpSync(DIST, copy, { recursive: true, filter: (path) => !/(node_modules|\.map)$/.test(path) });
+  fs.chmodSync(copy, 0o755);
+  const asUser = 'data:text/javascript,if (process.getuid() === 0) process.setuid(65534)';
   const run = (...args: string[]) =>
-    spawnSync(process.execPath, [join(uqg.path, '../as-user.js'), ...args], {
+    spawnSync(process.execPath, ['--import', asUser, join(copy, 'cli.js'), ...args], {
       cwd: project,
       encoding: 'utf8',
     });
@@ -191,7 +191,7 @@ test.skipIf(process.platform === 'win32')(
     const project = afterBridge();
     fs.writeFileSync(join(project, 'long.jsonl'), jsonLines(taskAbout('long')));
     const args = 'train long.jsonl --name long --epochs 10000 --device cpu --json'.split(' ');
-    const child = spawn(process.execPath, [uqg.path, ...args], { cwd: project });
+    const child = spawn(process.execPath, [CLI, ...args], { cwd: project });
     const ended = once(child, 'exit');
     let last = 0;
     for await (const line of createInterface(child.stdout)) {
@@ -243,7 +243,7 @@ describe('the lock', () => {
     const project = afterBridge();
     fs.writeFileSync(join(project, 'long.jsonl'), jsonLines(taskAbout('long')));
     const args = 'train long.jsonl --name long --epochs 10000 --device cpu --json'.split(' ');
-    const child = spawn(process.execPath, [uqg.path, ...args], { cwd: project });
+    const child = spawn(process.execPath, [CLI, ...args], { cwd: project });
     await once(child.stdout, 'data');
     const outcome = await learn(project, 'harbour').catch((error: Error) => error.message);
     child.kill('SIGKILL');

@@ -1,10 +1,11 @@
 import { execSync } from 'node:child_process';
-import { readFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { unzipSync } from 'fflate';
 import sinon from 'sinon';
 import { expect, onTestFinished, test } from 'vitest';
 import manifest from '../../package.json';
-import { buildProduct, ROOT } from '../../scripts/bundles';
+import { DIST, ROOT } from '../../scripts/bundles';
 import { packVsix } from '../../scripts/vsix';
 import { openBackend } from '../../server/backends/devices';
 import { scratch } from '../support/scratch';
@@ -18,7 +19,6 @@ const STARTER = [
 ];
 
 test('a VSIX has the starter, the notices, and the runtime of its platform alone', async () => {
-  await buildProduct();
   const names: string[] = [];
   const files = unzipSync(readFileSync(await packVsix(scratch(), 'linux-arm64')), {
     filter: ({ name }) => names.push(name) > 0 && /\.txt$|vsixmanifest$/.test(name),
@@ -43,14 +43,22 @@ test('a VSIX has the starter, the notices, and the runtime of its platform alone
   }
 });
 
-test('the npm package has the starter, and not its recipe', () => {
-  const listing = execSync('npm pack --dry-run --json --ignore-scripts', {
-    cwd: ROOT,
-    encoding: 'utf8',
-  });
+test('the npm package has every part of uqg and the starter, and not its recipe', () => {
+  // npm would build and compress it all, so it is given the same names with nothing in them.
+  const copy = scratch();
+  const tracked = execSync('git ls-files', { cwd: ROOT, encoding: 'utf8' }).trim().split('\n');
+  const built = readdirSync(DIST).filter((name) => name.endsWith('.js'));
+  for (const name of [...tracked, ...built.map((name) => `dist/${name}`), 'dist/package.json']) {
+    mkdirSync(dirname(join(copy, name)), { recursive: true });
+    writeFileSync(join(copy, name), name.endsWith('ignore') ? readFileSync(join(ROOT, name)) : '');
+  }
+  writeFileSync(join(copy, 'package.json'), JSON.stringify({ ...manifest, scripts: {} }));
+  const listing = execSync('npm pack --dry-run --json', { cwd: copy, encoding: 'utf8' });
   const [{ files }] = JSON.parse(listing) as [{ files: { path: string }[] }];
   const paths = files.map(({ path }) => path);
   expect(paths.filter((path) => path.startsWith('starter/')).sort()).toEqual(STARTER);
+  const parts = ['cli.js', 'package.json', ...built.filter((name) => name.startsWith('part-'))];
+  expect(paths).toEqual(expect.arrayContaining(parts.map((name) => `dist/${name}`)));
 });
 
 test("the npm package has no dependency, so it runs nobody's install script", () => {

@@ -1,23 +1,14 @@
 import { execFileSync, fork } from 'node:child_process';
-import { mkdirSync, mkdtempSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, beforeAll, onTestFinished } from 'vitest';
+import { onTestFinished } from 'vitest';
 import { CancellationTokenSource } from 'vscode-jsonrpc/node';
-import { bundle, ROOT } from '../../scripts/bundles';
+import { DIST } from '../../scripts/bundles';
 import { ask, type Listener, type Notice, type Request } from '../../server/protocol';
 import { connect } from '../../server/protocol/connection';
 
-let built: string;
-beforeAll(async () => {
-  mkdirSync(join(ROOT, '.cache'), { recursive: true });
-  built = mkdtempSync(join(ROOT, '.cache/server-'));
-  await bundle(['server', 'worker', 'watchdog'], built);
-});
-afterAll(() => rmSync(built, { recursive: true }));
-
 /** The bundled server, forked as the extension forks it, for the length of one test. */
 export function forkServer() {
-  const child = fork(join(built, 'server.js'), { execArgv: [] });
+  const child = fork(join(DIST, 'server.js'), { execArgv: [] });
   onTestFinished(() => void child.kill());
   const connection = connect(child);
   child.on('exit', () => connection.dispose());

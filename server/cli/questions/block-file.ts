@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { mkdir, open, stat, truncate } from 'node:fs/promises';
 import { dirname } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { outputLayoutOf } from '../../datasets/write';
 import { requireOutsideProjectState } from '../../files/outputs';
 import { replaceFile } from '../../system/atomic';

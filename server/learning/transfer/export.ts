@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { readdir, rm, rmdir, writeFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { weightBytes } from '../../backends/ops';
 import { requireOutsideProjectState } from '../../files/outputs';
 import { draftOf, type ExportedModel, MANIFEST_FILE, manifestText } from '../../models/manifest';

@@ -3,8 +3,8 @@ import { existsSync, readFileSync, statSync } from 'node:fs';
 import { copyFile, mkdir, rm, symlink, writeFile } from 'node:fs/promises';
 import { dirname, join, relative } from 'node:path';
 import { renameWhenFree } from '../../system/atomic';
-import { COMMIT, type HubFile } from './client';
-import { hubCacheFolder } from './settings';
+import type { HubFile } from './client';
+import { COMMIT, hubCacheFolder } from './settings';
 
 /**
  * One model's folder in the standard Hugging Face cache. `blobs/` holds content by hash,

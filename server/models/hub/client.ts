@@ -4,7 +4,7 @@ import { dispatcherFor } from './dispatcher';
 import { explain, explainSilence, networkSettings } from './refusals';
 import { PassingError, withRetries } from './retries';
 import { currentRoute } from './route';
-import { endpoint, type Token, token } from './settings';
+import { COMMIT, endpoint, type Token, token } from './settings';
 
 /** A file on the hub. */
 export interface HubFile {
@@ -176,5 +176,3 @@ function header({ headers }: Reply, name: string): string | undefined {
 function firstHeader(replies: Reply[], name: string): string | undefined {
   return replies.map((reply) => header(reply, name)).find((value) => value !== undefined);
 }
-
-export const COMMIT = /^[0-9a-f]{40}$/;

@@ -4,7 +4,7 @@ import { ExpectedError, InputError, isUnwritable, messageOf } from '../../system
 import type { Reporter } from '../../system/reporter';
 import { CONFIG_FILE } from '../weights';
 import { ModelCache } from './cache';
-import { HubClient } from './client';
+import type { HubClient } from './client';
 import { contentsOf, folderShelf } from './contents';
 import { download } from './download';
 import { resumableBytes } from './partial';
@@ -126,6 +126,8 @@ async function withPlan<T>(
         `downloading it. Unset HF_HUB_OFFLINE once, or ${giveFolder()}.${afterVariable()}`,
     );
   }
+  // A model in the cache needs no network code, which is slow to load.
+  const { HubClient } = await import('./client');
   const hub = await HubClient.open(name, signal);
   const cache = new ModelCache(name);
   try {

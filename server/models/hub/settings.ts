@@ -5,6 +5,8 @@ import { advice } from '../../system/advice';
 import { ExpectedError, hasCode, messageOf } from '../../system/errors';
 import { afterVariable } from './remedies';
 
+export const COMMIT = /^[0-9a-f]{40}$/;
+
 // The variables and defaults are those of Python's huggingface_hub, so that both share one cache.
 
 export function hubCacheFolder(): string {

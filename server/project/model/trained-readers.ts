@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { mkdir, readdir } from 'node:fs/promises';
 import { basename, join } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { type ReaderKind, READERS } from '../../records/check';
 import { FORMATS } from '../../records/example';
 import type { ModelOptions } from '../../records/options';

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { z } from 'zod';
+import * as z from 'zod';
 import { type Check, FAULTS, READERS } from '../../records/check';
 import { FORMATS, SPLITS } from '../../records/example';
 

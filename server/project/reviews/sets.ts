@@ -3,7 +3,7 @@
 import { randomUUID } from 'node:crypto';
 import { mkdir, readdir } from 'node:fs/promises';
 import { isAbsolute, join } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { FORMATS } from '../../records/example';
 import { replaceFile } from '../../system/atomic';
 import { ExpectedError, hasCode, InputError, messageOf } from '../../system/errors';

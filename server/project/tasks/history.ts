@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { readdir, rm, stat } from 'node:fs/promises';
 import { isAbsolute, join, resolve } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { Lineage } from '../../models/manifest';
 import type { TaskSummary } from '../../records/task';
 import { replaceFile } from '../../system/atomic';

@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { mkdir, open, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { Readable } from 'node:stream';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Weights } from '../../backends/backend';
 import type { Shapes } from '../../backends/ops';
 import { describeLike } from '../../models/model-folder';

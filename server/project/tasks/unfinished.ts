@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { Lineage, lineageOf } from '../../models/manifest';
 import { STRATEGY_NAMES } from '../../records/strategies';
 import { advice } from '../../system/advice';
