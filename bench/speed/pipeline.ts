@@ -41,7 +41,7 @@ export async function pipeline(): Promise<void> {
 /** The seconds until each question came. */
 async function arrivals(writer: QuestionWriter, file: string, count: number): Promise<number[]> {
   const start = performance.now();
-  const passages = passagesOf(readFileSync(file, 'utf8'), { markdown: true });
+  const passages = passagesOf(readFileSync(file, 'utf8'), { layout: 'markdown' });
   const questions = writer.fromProse({ passages, count, formats: [...FORMATS] }, silent);
   const seconds: number[] = [];
   while (!(await questions.next()).done) seconds.push((performance.now() - start) / 1000);

@@ -7,7 +7,7 @@ import { projectFor, requireSaved } from '../places';
 import { DATASET_NAME } from '../rows';
 import { questionsWanted } from '../settings';
 import { placeOf } from './active-set';
-import { isMarkdown } from './lenses';
+import { layoutOf } from './lenses';
 import { stream } from './stream';
 
 /** With nothing selected, this is the paragraph or row under the cursor. */
@@ -50,7 +50,7 @@ export async function generateIn(
     text: document.getText(),
     start: document.offsetAt(range.start),
     end: document.offsetAt(range.end),
-    markdown: isMarkdown(document),
+    layout: layoutOf(document),
     paragraphs,
     file,
   };

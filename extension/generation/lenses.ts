@@ -1,5 +1,6 @@
 import { sep } from 'node:path';
 import * as vscode from 'vscode';
+import type { Selection } from '../../server/protocol';
 import type { Context } from '../context';
 import { projectNear } from '../places';
 import { DATASET_NAME } from '../rows';
@@ -8,15 +9,25 @@ import { JSON_LINES } from './completion';
 import { paragraphSpans } from './paragraphs';
 import { hasEmptyQuestion } from './question-cell';
 
-const PROSE = ['markdown', 'mdx', 'plaintext', 'restructuredtext'].flatMap((language) =>
+/** The layout of each of the editor's languages that is prose. */
+const LAYOUTS: Record<string, Selection['layout']> = {
+  plaintext: 'text',
+  markdown: 'markdown',
+  mdx: 'mdx',
+  html: 'html',
+  restructuredtext: 'rst',
+  latex: 'latex',
+  tex: 'latex',
+};
+const PROSE = Object.keys(LAYOUTS).flatMap((language) =>
   ['file', 'untitled'].map((scheme) => ({ language, scheme })),
 );
 const ROWS = { scheme: 'file', pattern: '**/*.{jsonl,ndjson,json,csv,tsv,gift}' };
 /** The workspace state that lists the files and folders that have been generated from. */
 const USED = 'generatedFrom';
 
-export function isMarkdown({ languageId }: vscode.TextDocument): boolean {
-  return languageId === 'markdown' || languageId === 'mdx';
+export function layoutOf({ languageId }: vscode.TextDocument): Selection['layout'] {
+  return LAYOUTS[languageId] ?? 'text';
 }
 
 /** From now on, this file, or those in this folder, show lenses. */
@@ -57,7 +68,7 @@ function lensesIn(document: vscode.TextDocument): vscode.CodeLens[] {
   const rows = DATASET_NAME.test(document.uri.path);
   const spans = rows
     ? lines.flatMap((line, at) => (hasEmptyQuestion(line) ? { first: at, last: at } : []))
-    : paragraphSpans(lines, isMarkdown(document));
+    : paragraphSpans(lines, ['markdown', 'mdx'].includes(layoutOf(document)));
   return spans.map(({ first, last }) => {
     const range = new vscode.Range(first, 0, last, lines[last]!.length);
     const title = rows ? 'Generate Question' : 'Generate Questions';

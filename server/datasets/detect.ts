@@ -1,4 +1,5 @@
 import { basename } from 'node:path';
+import { documentLayoutOf } from '../documents/recognise';
 import { extensionOf, filesAt } from '../files/folder';
 import { Reading } from '../files/reading';
 import { headOf, isZip, signatureOf } from '../files/text';
@@ -69,6 +70,8 @@ async function verdictOn(reading: Reading, named: boolean): Promise<Verdict> {
   if ((head.slice(0, 2000).match(/[\0-\b]/g)?.length ?? 0) > 2) {
     return { refusal: 'it is not text. Save it as CSV, JSON Lines, Parquet, xlsx, docx or PDF.' };
   }
+  const document = documentLayoutOf(extension, head);
+  if (document) return { layout: document };
   if (/^\s*<(!doctype|html|\?xml)/i.test(head)) {
     return {
       refusal: 'it is a web page or XML. Save it as text, or check that its download worked.',
@@ -85,7 +88,6 @@ async function verdictOn(reading: Reading, named: boolean): Promise<Verdict> {
 }
 
 function textLayout(head: string, extension: string, { map }: ReadOptions): Layout {
-  if (['md', 'markdown', 'mdx'].includes(extension)) return 'markdown';
   if (/^\s*(\{\s*["}]|\[\s*[{\]])/.test(head) || extension.includes('json')) {
     return holdsJsonLines(head, extension) ? 'jsonl' : 'json';
   }

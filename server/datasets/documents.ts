@@ -25,7 +25,9 @@ export async function readProse(path: string, options: ReadOptions = {}): Promis
     found.reading.warn(`left out: ${cause}`);
   }
   if (documents.length === 0) {
-    throw new InputError(`${path}: it holds no plain text, Markdown, Word (.docx) or PDF file.`);
+    throw new InputError(
+      `${path}: it holds no document, such as plain text, Markdown, HTML, Word (.docx) or PDF.`,
+    );
   }
   return documents.flat();
 }

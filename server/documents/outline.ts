@@ -1,4 +1,6 @@
-import { type Block, joinedItems, SENTENCE_END } from './paragraphs';
+import type { Block, Heading, Range } from './blocks';
+import { wordsOf } from './tables';
+import { endsSentence, hasWords } from './wording';
 
 const LONGEST_HEADING = 80;
 const LONGEST_TOPIC = 160;
@@ -11,37 +13,39 @@ const SECTION_NUMBERS = [
   /^(?:§ ?)?(?:(?:\d{1,2}|[A-Z])(?:\.\d{1,2})+[.:]?|\d{1,2}[.):]|[IVX]+[.)])\s+(?:[–—|-]\s+)?(?!\p{Ll})/u,
 ];
 
-/** A document's prose, each list with its lead-in, and each block with the headings above it. */
-export function underHeadings<Kind extends Block>(blocks: Kind[]): (Kind & { topic?: string })[] {
-  let above: Block[] = [];
+/** A paragraph, list or table as running text, with the headings above it. */
+export interface Prose extends Range {
+  text: string;
+  topic?: string;
+}
+
+/** A document's prose. A list or a table stays with the sentence that leads into it. */
+export function underHeadings(blocks: Block[]): Prose[] {
+  const prose: Prose[] = [];
+  let above: Heading[] = [];
   let topic = '';
-  return withLeadIns(blocks).flatMap((block) => {
-    const { level } = block;
-    if (level === undefined) return topic ? { ...block, topic } : block;
-    above = [...above.filter((heading) => heading.level! < level), block];
-    topic = topicOf(above.map(({ text }) => text));
-    return [];
-  });
-}
-
-function withLeadIns<Kind extends Block>(blocks: Kind[]): Kind[] {
-  const joined: Kind[] = [];
-  for (const [at, block] of blocks.entries()) {
-    const before = blocks[at - 1];
-    if (before && leadsInto(before, block)) {
-      const text = joinedItems([before.text, block.text]);
-      joined[joined.length - 1] = { ...block, text, start: before.start };
-    } else joined.push(block);
+  let leadIn: Prose | undefined;
+  for (const block of blocks) {
+    const text = wordsOf(block);
+    if (block.kind === 'heading') {
+      above = [...above.filter(({ level }) => level < block.level), { ...block, text }];
+      topic = topicOf(above.map((heading) => heading.text));
+    } else if (leadIn && text && leadsInto(leadIn.text, block)) {
+      Object.assign(leadIn, { text: `${leadIn.text} ${text}`, end: block.end });
+    } else if (hasWords(text)) {
+      prose.push({ text, ...(topic && { topic }), start: block.start, end: block.end });
+    }
+    leadIn = block.kind === 'paragraph' && hasWords(text) ? prose.at(-1) : undefined;
   }
-  return joined;
+  return prose;
 }
 
-function leadsInto({ text, level, shape }: Block, next: Block): boolean {
-  if (level !== undefined || shape || !next.shape || !next.text) return false;
+function leadsInto(text: string, { kind }: Block): boolean {
+  if (kind !== 'list' && kind !== 'table') return false;
   if (/[:：]$/.test(text)) return true;
   // Chinese and Japanese have no spaces, so a word count alone would call any paragraph short.
   const short = text.length <= LONGEST_HEADING && text.split(' ').length <= MOST_LEAD_IN_WORDS;
-  return next.shape === 'list' && short && SENTENCE_END.test(text);
+  return kind === 'list' && short && endsSentence(text);
 }
 
 /** "Title: Section: Subsection", from the outermost heading and the two nearest. */

@@ -2,15 +2,17 @@ import { LIMITS, megabytes } from '../files/limits';
 import type { Reading } from '../files/reading';
 import { originalTextOf } from '../files/text';
 import type { Passage } from '../records/example';
-import type { ProseLayout } from '../records/read-options';
+import { isTextLayout, type ProseLayout, type TextLayout } from '../records/read-options';
 import { advice } from '../system/advice';
 import { InputError } from '../system/errors';
-import { markdownParagraphs } from './markdown';
-import { underHeadings } from './outline';
-import { type Paragraph, plainParagraphs } from './paragraphs';
+import type { Block } from './blocks';
+import { type Prose, underHeadings } from './outline';
+import { markdownBlocks } from './readers/markdown';
+import { plainBlocks } from './readers/plain';
+import { unframed } from './tables';
 
 export interface ProseOptions {
-  markdown: boolean;
+  layout: TextLayout;
   /** Without it, the passages' `source.file` is `-`, as for standard input. */
   file?: string;
   /** Where `text` starts in its file. Lines are given only when it is the whole file. */
@@ -20,27 +22,32 @@ export interface ProseOptions {
 /** One passage a paragraph or list, without markup or hard wraps. Headings become its topic. */
 export function passagesOf(
   text: string,
-  { markdown, file = '-', offset = 0 }: ProseOptions,
+  { layout, file = '-', offset = 0 }: ProseOptions,
 ): Passage[] {
   let [line, counted] = [1, 0];
-  return underHeadings(paragraphsOf(text, markdown, file))
-    .filter((paragraph) => hasWords(paragraph.text))
-    .map(({ text: words, topic, start, end }) => {
+  return proseOf(blocksOf(text, layout, file)).map(
+    ({ text: words, topic, start = 0, end = start }) => {
       line += text.slice(counted, start).match(/\r\n?|\n/g)?.length ?? 0;
       counted = start;
       const range = { start: start + offset, end: end + offset };
       const source = offset === 0 ? { file, line, ...range } : { file, ...range };
       return { text: words, ...(topic && { topic }), source };
-    });
+    },
+  );
 }
 
-function paragraphsOf(text: string, markdown: boolean, file: string): Paragraph[] {
+function proseOf(blocks: Block[]): Prose[] {
+  return underHeadings(unframed(blocks));
+}
+
+function blocksOf(text: string, layout: TextLayout, file: string): Block[] {
+  const markdown = layout !== 'text';
   const limit = markdown ? LIMITS.markdownLength : LIMITS.proseLength;
   if (text.length > limit) {
     throw new InputError(`${file}: the text is over ${megabytes(limit)}. Split it into chapters.`);
   }
   try {
-    return markdown ? markdownParagraphs(text) : plainParagraphs(text);
+    return markdown ? markdownBlocks(text) : plainBlocks(text);
   } catch (error) {
     if (!(error instanceof RangeError)) throw error;
     const remedy = advice({
@@ -54,23 +61,19 @@ function paragraphsOf(text: string, markdown: boolean, file: string): Paragraph[
 /** The passages of one document. Only text has offsets: Word and PDF passages name their file. */
 export async function passagesIn(reading: Reading, layout: ProseLayout): Promise<Passage[]> {
   const { file } = reading;
-  if (layout === 'docx' || layout === 'pdf') {
+  if (!isTextLayout(layout)) {
     const read =
-      layout === 'pdf'
-        ? (await import('./pdf')).pdfParagraphs
-        : (await import('./word')).wordParagraphs;
-    return underHeadings(await read(reading))
-      .filter(({ text }) => hasWords(text))
-      .map(({ text, topic }) => ({ text, ...(topic && { topic }), source: { file } }));
+      layout === 'pdf' ? (await import('./pdf')).pdfBlocks : (await import('./word')).wordBlocks;
+    return proseOf(await read(reading)).map(({ text, topic }) => ({
+      text,
+      ...(topic && { topic }),
+      source: { file },
+    }));
   }
   let text = '';
   for await (const piece of originalTextOf(reading)) {
     text += piece;
     if (text.length > LIMITS.proseLength) break;
   }
-  return passagesOf(text, { markdown: layout === 'markdown', file });
-}
-
-function hasWords(text: string): boolean {
-  return /[\p{L}\p{N}]/u.test(text);
+  return passagesOf(text, { layout, file });
 }

@@ -2,7 +2,10 @@ import { extractTextItems, getDocumentProxy } from 'unpdf';
 import { wholeFile } from '../files/office';
 import type { Reading } from '../files/reading';
 import { unreadable } from '../files/text';
-import { type Block, caretBetween, plainParagraphs, SENTENCE_END } from './paragraphs';
+import type { Block } from './blocks';
+import { plainBlocks } from './readers/plain';
+import { type Run, textOfRuns } from './runs';
+import { SENTENCE_END } from './wording';
 
 interface PrintedLine {
   text: string;
@@ -13,7 +16,7 @@ interface PrintedLine {
 }
 
 /** The paragraphs of a PDF's text, found from the spacing of its lines. */
-export async function pdfParagraphs(reading: Reading): Promise<Block[]> {
+export async function pdfBlocks(reading: Reading): Promise<Block[]> {
   const pages = await pagesOf(reading);
   const blank = pages.filter((lines) => lines.length === 0).length;
   if (blank === pages.length) {
@@ -41,7 +44,7 @@ export async function pdfParagraphs(reading: Reading): Promise<Block[]> {
     if (!/\p{L}-$/u.test(line.text)) return `${line.text}\n`;
     return /^\p{Ll}/u.test(next.text) ? line.text.slice(0, -1) : line.text;
   });
-  return plainParagraphs(pieces.join(''));
+  return plainBlocks(pieces.join(''));
 }
 
 async function pagesOf(reading: Reading): Promise<PrintedLine[][]> {
@@ -51,17 +54,16 @@ async function pagesOf(reading: Reading): Promise<PrintedLine[][]> {
     const pdf = await getDocumentProxy(bytes, { verbosity: 0 });
     const { items } = await extractTextItems(pdf).finally(() => pdf.loadingTask.destroy());
     return items.map((page) => {
-      const lines: PrintedLine[] = [];
-      let wasRaised = false;
+      const lines: (Omit<PrintedLine, 'text'> & { runs: Run[] })[] = [];
       for (const { str, x, y, fontSize } of page) {
         const last = lines.at(-1);
         if (last && Math.abs(last.y - y) < last.size * 0.6) {
           const raised = y - last.y > last.size * 0.15 && fontSize < last.size;
-          last.text += (raised && !wasRaised ? caretBetween(last.text, str) : '') + str;
-          wasRaised = raised;
-        } else if (str.trim()) lines.push({ text: str, left: x, y, size: fontSize || 1 });
+          last.runs.push({ text: str, position: raised ? 'raised' : undefined });
+        } else if (str.trim())
+          lines.push({ runs: [{ text: str }], left: x, y, size: fontSize || 1 });
       }
-      return lines.map((line) => ({ ...line, text: line.text.trim() }));
+      return lines.map(({ runs, ...line }) => ({ ...line, text: textOfRuns(runs).trim() }));
     });
   } catch (error) {
     if (error instanceof Error && error.name === 'PasswordException') {

@@ -1,42 +1,39 @@
 import { OfficeFile } from '../files/office';
 import type { Reading } from '../files/reading';
-import {
-  type Block,
-  caretBetween,
-  joinedItems,
-  tableAsText,
-  unwrapped,
-  withGuessedHeadings,
-} from './paragraphs';
+import type { Block, Table } from './blocks';
+import { withGuessedHeadings } from './readers/plain';
+import { type Run, textOfRuns } from './runs';
+import { unwrapped } from './wording';
 
 interface WordParagraph {
-  text: string;
+  runs: Run[];
   style: string;
   level?: number;
-  shape?: Block['shape'];
+  listed?: boolean;
 }
 
 const BREAKS: Record<string, string> = { tab: ' ', br: ' ', cr: ' ', noBreakHyphen: '-' };
 
 /** The blocks of a .docx file's body, with tracked changes accepted. */
-export async function wordParagraphs(reading: Reading): Promise<Block[]> {
+export async function wordBlocks(reading: Reading): Promise<Block[]> {
   const file = await OfficeFile.open(reading);
   const names = styleNames(file);
-  const groups: (Omit<Block, 'text'> & { items: string[] })[] = [];
-  for (const { text, style, shape, level: ownLevel } of paragraphsOf(file)) {
-    if (text.trim() === '') continue;
-    const name = names.get(style) ?? '';
-    if (/^(subtitle|toc)/i.test(name)) continue;
-    const level = ownLevel ?? levelOf(name);
-    if (level !== undefined) groups.push({ items: [text], level });
-    else if (shape === 'list' && groups.at(-1)?.shape === 'list') groups.at(-1)!.items.push(text);
-    else groups.push({ items: [text], shape });
+  const blocks: Block[] = [];
+  for (const part of paragraphsOf(file)) {
+    if ('rows' in part) {
+      blocks.push(part);
+      continue;
+    }
+    const text = unwrapped(textOfRuns(part.runs));
+    const name = names.get(part.style) ?? '';
+    if (text === '' || /^(subtitle|toc)/i.test(name)) continue;
+    const [level, last] = [part.level ?? levelOf(name), blocks.at(-1)];
+    if (level !== undefined) blocks.push({ kind: 'heading', text, level });
+    else if (!part.listed) blocks.push({ kind: 'paragraph', text });
+    else if (last?.kind === 'list') last.items.push(text);
+    else blocks.push({ kind: 'list', items: [text] });
   }
-  const blocks = groups.map(({ items, ...block }) => ({
-    ...block,
-    text: block.shape === 'list' ? joinedItems(items) : unwrapped(items.join('')),
-  }));
-  return blocks.some(({ level }) => level !== undefined) ? blocks : withGuessedHeadings(blocks);
+  return blocks.some(({ kind }) => kind === 'heading') ? blocks : withGuessedHeadings(blocks);
 }
 
 /** A style's id is in the author's language, but its name is always English. */
@@ -57,13 +54,13 @@ function levelOf(styleName: string): number | undefined {
   return /^heading/i.test(styleName) ? Number(/\d/.exec(styleName)?.[0] ?? 1) : undefined;
 }
 
-function* paragraphsOf(file: OfficeFile): Generator<WordParagraph> {
+function* paragraphsOf(file: OfficeFile): Generator<WordParagraph | Table> {
   // A text box puts paragraphs inside a paragraph.
   const open: WordParagraph[] = [];
   // The rows of the outermost table. One inside it is only its cell's text.
   const rows: string[][][] = [];
   let [tables, ignored] = [0, 0];
-  let [raised, wasRaised] = [false, false];
+  let raised = false;
   for (const event of file.events('word/document.xml')) {
     const step = { open: 1, close: -1, text: 0 }[event.kind];
     // These repeat text that stands elsewhere too.
@@ -73,26 +70,22 @@ function* paragraphsOf(file: OfficeFile): Generator<WordParagraph> {
     if (tables === 1 && step > 0 && event.name === 'tr') rows.push([]);
     if (tables === 1 && step > 0 && event.name === 'tc') rows.at(-1)?.push([]);
     if (tables === 0 && rows.length > 0) {
-      const text = tableAsText(
-        rows.splice(0).map((cells) => cells.map((cell) => unwrapped(cell.join(' ')))),
-      );
-      yield { text, style: '', shape: 'table' };
+      const cells = rows.splice(0).map((row) => row.map((cell) => ({ content: cell.join(' ') })));
+      yield { kind: 'table', rows: cells };
     }
-    if (event.name === 'p' && step > 0) open.push({ text: '', style: '' });
+    if (event.name === 'p' && step > 0) open.push({ runs: [], style: '' });
     const paragraph = open.at(-1);
     if (!paragraph) continue;
     if (event.kind === 'text' && event.name === 't') {
-      paragraph.text +=
-        (raised && !wasRaised ? caretBetween(paragraph.text, event.text) : '') + event.text;
-      wasRaised = raised;
+      paragraph.runs.push({ text: event.text, position: raised ? 'raised' : undefined });
     }
     if (event.kind === 'close' && event.name === 'p') {
       const cell = rows.at(-1)?.at(-1);
-      if (cell) cell.push(open.pop()!.text);
+      if (cell) cell.push(textOfRuns(open.pop()!.runs));
       else yield open.pop()!;
     }
     if (event.kind !== 'open') continue;
-    if (Object.hasOwn(BREAKS, event.name)) paragraph.text += BREAKS[event.name]!;
+    if (Object.hasOwn(BREAKS, event.name)) paragraph.runs.push({ text: BREAKS[event.name]! });
     if (event.name === 'r') raised = false;
     if (event.name === 'vertAlign') raised = event.attribute('val') === 'superscript';
     if (event.name === 'pStyle') paragraph.style = event.attribute('val') ?? '';
@@ -100,6 +93,6 @@ function* paragraphsOf(file: OfficeFile): Generator<WordParagraph> {
     if (event.name === 'outlineLvl' && event.attribute('val') !== '9')
       paragraph.level = Number(event.attribute('val') ?? 0) + 1;
     if (event.name === 'numPr' || /^List(Bullet|Number)/.test(paragraph.style))
-      paragraph.shape = 'list';
+      paragraph.listed = true;
   }
 }

@@ -3,6 +3,7 @@ import type { SetSummary, Targets } from '../project/reviews/sets-state';
 import type { Review } from '../project/reviews/state';
 import type { Erased } from '../project/upkeep/erasure';
 import type { Example, Format, Passage, PassedOver } from '../records/example';
+import type { TextLayout } from '../records/read-options';
 import type { ModelOptions } from '../records/options';
 import type { Known, Question } from '../records/question';
 import type { Dataset } from './datasets';
@@ -25,7 +26,7 @@ export interface Selection {
   text: string;
   start: number;
   end: number;
-  markdown: boolean;
+  layout: TextLayout;
   /** The paragraphs that the range touches are meant, each as a whole. */
   paragraphs?: boolean;
   /** Absent for a document that is not on the disk. */

@@ -1,6 +1,20 @@
 import type { Format, Problem } from './example';
 
-const PROSE_LAYOUTS = ['text', 'markdown', 'docx', 'pdf'] as const;
+/** The documents that are text, which an editor can show and select from. */
+const TEXT_LAYOUTS = [
+  'text',
+  'markdown',
+  'mdx',
+  'html',
+  'rst',
+  'latex',
+  'notebook',
+  'subtitles',
+] as const;
+
+export type TextLayout = (typeof TEXT_LAYOUTS)[number];
+
+const PROSE_LAYOUTS = [...TEXT_LAYOUTS, 'docx', 'pdf'] as const;
 
 export type ProseLayout = (typeof PROSE_LAYOUTS)[number];
 
@@ -22,6 +36,10 @@ export type Layout = (typeof LAYOUTS)[number];
 
 export function isProseLayout(layout: Layout): layout is ProseLayout {
   return PROSE_LAYOUTS.some((prose) => prose === layout);
+}
+
+export function isTextLayout(layout?: Layout): layout is TextLayout {
+  return TEXT_LAYOUTS.some((text) => text === layout);
 }
 
 /** The parts of a record that an author can point at a column. */

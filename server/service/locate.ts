@@ -6,7 +6,7 @@ import { passagesIn, passagesOf } from '../documents/passages';
 import { STOP_WORDS } from '../language/stop-words';
 import type { PassagePlace, Sought, SourceFile } from '../protocol';
 import type { Passage } from '../records/example';
-import { isProseLayout } from '../records/read-options';
+import { isProseLayout, isTextLayout } from '../records/read-options';
 
 /** A paragraph with this share of a passage's words, and the other way round, is its new form. */
 const LEAST_LIKENESS = 0.5;
@@ -46,9 +46,9 @@ async function passagesAt({ path, read = {}, text }: SourceFile): Promise<Spot[]
       return rows;
     }
     // A selection in any kind of text can be asked about, even one that no reader takes.
-    return text === undefined || layout === 'docx' || layout === 'pdf'
+    return text === undefined || (layout && !isTextLayout(layout))
       ? passagesIn(reading, layout ?? 'text')
-      : passagesOf(text, { markdown: layout === 'markdown', file: path });
+      : passagesOf(text, { layout: layout ?? 'text', file: path });
   }
   return [];
 }

@@ -29,7 +29,7 @@ it('puts a lens where the parser finds a passage, and nowhere else', () => {
       const text = head + blocks.join('\n\n');
       const lensed = paragraphSpans(text.split('\n'), true).map(({ first }) => first + 1);
       expect(lensed).toEqual(
-        passagesOf(text, { markdown: true }).map(({ source }) => source!.line),
+        passagesOf(text, { layout: 'markdown' }).map(({ source }) => source!.line),
       );
     }),
     { seed: 5, numRuns: 200 },

@@ -62,7 +62,7 @@ function start(files: Record<string, Content> = {}) {
 
 function selecting(text: string, words: string, file?: string, count = 1): Subject {
   const start = text.lastIndexOf(words);
-  const selection = { text, start, end: start + words.length, markdown: true, file };
+  const selection = { text, start, end: start + words.length, layout: 'markdown' as const, file };
   return { kind: 'selection', selection, count, wordsPerQuestion: 15 };
 }
 

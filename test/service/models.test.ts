@@ -33,7 +33,7 @@ function start() {
   const project = scratch();
   const options = { project, model, device: 'cpu' as const, threads: 1, check: false };
   const text = 'The bridge over the river opened in 1931.';
-  const selection = { text, start: 36, end: 40, markdown: false };
+  const selection = { text, start: 36, end: 40, layout: 'text' as const };
   const subject = { kind: 'selection', selection, count: 1, wordsPerQuestion: 50 } as const;
   const wanted: Wanted & { set: string } = {
     options,

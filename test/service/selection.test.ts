@@ -8,7 +8,7 @@ function select(marked: string, markdown = true, paragraphs = false) {
     text: marked.replace(/[«»]/g, ''),
     start,
     end,
-    markdown,
+    layout: markdown ? 'markdown' : 'text',
     paragraphs,
     file: 'notes.md',
   });

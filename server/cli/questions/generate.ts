@@ -14,6 +14,7 @@ import { inheritedQuestions } from '../../project/tasks/learned';
 import { doubtOf } from '../../records/check';
 import { type Example, type Format, FORMATS } from '../../records/example';
 import type { Question } from '../../records/question';
+import { isTextLayout } from '../../records/read-options';
 import { InputError } from '../../system/errors';
 import { type DatasetFlags, readOptionsOf, readRows, withDatasetFlags } from '../dataset-flags';
 import { beamsOption, modelCommand, type ModelFlags, readerOption, wholeNumber } from '../options';
@@ -109,7 +110,9 @@ async function proseJob(
   const { answer, format: formats, count, beams, limit, showFailed } = flags;
   const all =
     path === '-'
-      ? passagesOf(await readAll(process.stdin), { markdown: flags.layout === 'markdown' })
+      ? passagesOf(await readAll(process.stdin), {
+          layout: isTextLayout(flags.layout) ? flags.layout : 'text',
+        })
       : await readProse(path, readOptionsOf({ ...flags, format: undefined }, terminal));
   if (all.length === 0) {
     const place = path === '-' ? 'The standard input' : path;

@@ -1,4 +1,4 @@
-import { withoutHtml } from '../../documents/html';
+import { textOfHtml } from '../../documents/readers/html';
 import { LIMITS } from '../../files/limits';
 import type { Reading } from '../../files/reading';
 import { type Line, linesOf, rowTooLong } from '../../files/text';
@@ -70,7 +70,7 @@ const MARKUP = /^\s*\[(html|moodle|plain|markdown)\]/;
 function wordsOf(text: string, inherited = 'moodle'): string {
   const markup = MARKUP.exec(text)?.[1] ?? inherited;
   const words = unescaped(text.replace(MARKUP, '').replaceAll('\n', ' '));
-  return (markup === 'plain' ? words : withoutHtml(words)).trim();
+  return (markup === 'plain' ? words : textOfHtml(words)).trim();
 }
 
 /** A question's fields, or a description's text. */

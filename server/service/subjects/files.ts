@@ -83,7 +83,8 @@ export async function survey(place: Dataset): Promise<Contents> {
     }
   }
   if (lastFile === undefined) {
-    const remedy = 'Choose text, Markdown, Word (.docx), PDF or a dataset.';
+    const remedy =
+      'Choose a dataset, or a document such as text, Markdown, HTML, Word (.docx) or PDF.';
     const causes = warnings.slice(0, 2);
     throw new InputError(
       [`${place.path} holds nothing to ask about.`, ...causes, remedy].join(' '),

@@ -14,11 +14,11 @@ interface SelectedProse extends Pick<ProseRequest, 'passages' | 'answer'> {
 
 /** What a selection asks for: questions on its passages, or on a few words in their paragraph. */
 export function proseOf(selection: Selection): SelectedProse {
-  const { text, start, end, markdown, paragraphs, file } = selection;
+  const { text, start, end, layout, paragraphs, file } = selection;
   const located = (passage: Passage): Passage =>
     file ? passage : { ...passage, source: undefined };
   // The whole document is parsed, since only it tells prose from the inside of a code block.
-  const all = passagesOf(text, { markdown, file });
+  const all = passagesOf(text, { layout, file });
   // A cursor at either end of a paragraph is in it.
   const slack = Number(start === end);
   const touched = all.filter(
@@ -47,33 +47,33 @@ export function proseOf(selection: Selection): SelectedProse {
 
 function answerIn(
   paragraph: Passage,
-  { text, start, end, markdown }: Selection,
+  { text, start, end, layout }: Selection,
 ): ProseRequest['answer'] {
   const selected = text.slice(start, end).trim().replace(/\s+/g, ' ');
   if (selected.split(' ').length > MOST_ANSWER_WORDS) return undefined;
   // As it stands if it can be: alone, "1931." would be read as the start of a list.
   const words = [
     selected,
-    passagesOf(selected, { markdown })[0]?.text,
+    passagesOf(selected, { layout })[0]?.text,
     selected.replace(/[*_`[\]]/g, ''),
   ].find((candidate) => candidate && paragraph.text.includes(candidate));
   if (!words || words === paragraph.text || !/[\p{L}\p{N}]/u.test(words)) return undefined;
 
   // Markup shifts every offset, but the selected occurrence keeps its rank among the others.
   const before = text.slice(paragraph.source!.start, Math.max(start, paragraph.source!.start!));
-  const plainBefore = passagesOf(`${before}x`, { markdown })[0]?.text.slice(0, -1) ?? '';
+  const plainBefore = passagesOf(`${before}x`, { layout })[0]?.text.slice(0, -1) ?? '';
   const rank = occurrences(words, plainBefore).length;
   const places = occurrences(words, paragraph.text);
   return { text: words, start: places[rank] ?? places.at(-1) };
 }
 
 /** The selected part of a paragraph. */
-function clipped(paragraph: Passage, { text, start, end, markdown, file }: Selection): Passage[] {
+function clipped(paragraph: Passage, { text, start, end, layout, file }: Selection): Passage[] {
   const whole = paragraph.source!;
   const [from, to] = [Math.max(start, whole.start!), Math.min(end, whole.end!)];
   if (from === whole.start && to === whole.end) return [paragraph];
   const line = text.slice(0, from).split(/\r\n?|\n/).length;
-  return passagesOf(text.slice(from, to), { markdown, file, offset: from }).map((part) => ({
+  return passagesOf(text.slice(from, to), { layout, file, offset: from }).map((part) => ({
     text: part.text,
     topic: paragraph.topic,
     source: { ...part.source!, line },

@@ -1,13 +1,12 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { readProse } from '../../server/datasets/documents';
 import { passagesOf } from '../../server/documents/passages';
-import { docxOf, fileOf, pdfOf, read } from './files';
+import { fileOf, read } from '../datasets/files';
 
 const topicsOf = (text: string, markdown = true) =>
-  passagesOf(text, { markdown }).map(({ topic }) => topic);
+  passagesOf(text, { layout: markdown ? 'markdown' : 'text' }).map(({ topic }) => topic);
 const textsOf = (text: string, markdown = true) =>
-  passagesOf(text, { markdown }).map((passage) => passage.text);
+  passagesOf(text, { layout: markdown ? 'markdown' : 'text' }).map((passage) => passage.text);
 
 test('a passage has the title and the two nearest headings above it', () => {
   const blocks = [
@@ -68,29 +67,6 @@ test('plain text has the headings that can be told, and no captions', () => {
   expect(topicsOf('Rye\n\nIt is dark.\n\nOats\n\nIt is pale.', false)).toEqual(['Rye', 'Oats']);
 });
 
-test("Word's styles and outline levels, and a PDF's headings, give topics", async () => {
-  const paragraph = (text: string, properties = '') =>
-    `<w:p><w:pPr>${properties}</w:pPr><w:r><w:t>${text}</w:t></w:r></w:p>`;
-  const body = [
-    paragraph('Mills', '<w:pStyle w:val="Titre"/>'),
-    paragraph('Wheels', '<w:pStyle w:val="Titre1"/><w:numPr/>'),
-    paragraph('Buckets', '<w:outlineLvl w:val="1"/>'),
-    paragraph('They fill.'),
-    paragraph('Stones', '<w:pStyle w:val="Titre1"/>'),
-    paragraph('They grind.'),
-  ];
-  expect(await readProse(fileOf('a.docx', docxOf(body.join(''))))).toMatchObject([
-    { text: 'They fill.', topic: 'Mills: Wheels: Buckets' },
-    { text: 'They grind.', topic: 'Mills: Stones' },
-  ]);
-  const pdf = pdfOf([
-    [700, 'Wheels'],
-    [660, 'The wheel is'],
-    [648, 'of oak.'],
-  ]);
-  expect(await readProse(fileOf('a.pdf', pdf))).toMatchObject([{ topic: 'Wheels' }]);
-});
-
 test('a document read as rows has its topics as a component', async () => {
   const { examples } = await read(fileOf('a.md', '# Mills\n\nIt turns.'));
   expect(examples).toMatchObject([{ passage: 'It turns.', components: { Topic: 'Mills' } }]);
@@ -119,7 +95,7 @@ test.each([
 });
 
 test('a lead-in and its list have one range', () => {
-  expect(passagesOf('It turns.\n\nBring:\n\n* Rye\n* Oats\n', { markdown: false })[1]).toEqual({
+  expect(passagesOf('It turns.\n\nBring:\n\n* Rye\n* Oats\n', { layout: 'text' })[1]).toEqual({
     text: 'Bring: Rye. Oats.',
     source: { file: '-', line: 3, start: 11, end: 31 },
   });

@@ -7,7 +7,7 @@ const ELEMENTS = new Set(htmlTagNames.flatMap((name) => [name, name.toUpperCase(
  * The words of a piece of HTML. A `<` that opens no tag stays, as in "x < y", "a<b and c>d" or
  * "List<String>".
  */
-export function withoutHtml(html: string): string {
+export function textOfHtml(html: string): string {
   return decodeHTML(
     html
       .replace(/<!--.*?(-->|$)|<(script|style|pre)\b.*?(<\/\2>|$)/gis, '')

@@ -4,15 +4,10 @@ import { frontmatterFromMarkdown } from 'mdast-util-frontmatter';
 import { gfmFromMarkdown } from 'mdast-util-gfm';
 import { frontmatter } from 'micromark-extension-frontmatter';
 import { gfm } from 'micromark-extension-gfm';
-import { withoutHtml } from './html';
-import {
-  type Block,
-  caretBetween,
-  joinedItems,
-  type Paragraph,
-  tableAsText,
-  unwrapped,
-} from './paragraphs';
+import { textOfHtml } from './html';
+import type { Block } from '../blocks';
+import { wordsOf as wordsOfBlock } from '../tables';
+import { joinedItems, unwrapped } from '../wording';
 
 /** Kramdown's `{: #id .class key="value"}` and `{:toc}`, but not a format such as `{:.2f}`. */
 const ATTRIBUTE_LIST = /\{: ?(?:[#.][a-z_]|[\w-]+=|toc\b)[^{}]*\}/gi;
@@ -21,7 +16,7 @@ const HEADING_ATTRIBUTES = /\{ ?(?:[#.][^{}]*|-)\}\s*$/;
 /** What opens or closes a callout: GitHub's `[!NOTE]`, and the lines `:::tip` and `!!! note`. */
 const CALLOUT = /^(?:\[![a-z]+\][+-]?|:::.*|!!! [a-z]+(?: ".*")?$)/gim;
 
-export function markdownParagraphs(text: string): Paragraph[] {
+export function markdownBlocks(text: string): Block[] {
   const tree = fromMarkdown(text, {
     extensions: [frontmatter(['yaml', 'toml']), gfm()],
     mdastExtensions: [frontmatterFromMarkdown(['yaml', 'toml']), gfmFromMarkdown()],
@@ -46,14 +41,20 @@ function blocksOf(node: Nodes): Nodes[] {
 /** The front matter's title is a first level-1 heading, so a later one takes its place. */
 function headingOf(node: Nodes): Block | undefined {
   if (node.type === 'heading') {
-    return { text: unwrapped(wordsOf(node).replace(HEADING_ATTRIBUTES, '')), level: node.depth };
+    return {
+      kind: 'heading',
+      text: unwrapped(wordsOf(node).replace(HEADING_ATTRIBUTES, '')),
+      level: node.depth,
+    };
   }
   if (node.type === 'html') {
     const depth = /^\s*<h([1-6])\b(?:(?!<\/h\d).)*<\/h\1>\s*$/is.exec(node.value)?.[1];
-    return depth ? { text: unwrapped(wordsOf(node)), level: Number(depth) } : undefined;
+    return depth
+      ? { kind: 'heading', text: unwrapped(wordsOf(node)), level: Number(depth) }
+      : undefined;
   }
   return ['yaml', 'toml'].includes(node.type) && 'value' in node
-    ? { text: titleIn(node.value), level: 1 }
+    ? { kind: 'heading', text: titleIn(node.value), level: 1 }
     : undefined;
 }
 
@@ -62,12 +63,16 @@ function titleIn(frontMatter: string): string {
   const field = /^title[ \t]*[:=][ \t]*(?:[>|][+-]?)?(.*(?:\r?\n[ \t]+.*)*)/im.exec(frontMatter);
   const value = unwrapped(field?.[1] ?? '');
   const quoted = /^(["'])(.*)\1(?: #.*)?$/.exec(value)?.[2]?.replace(/\\(")|'(')/g, '$1$2');
-  return unwrapped(withoutHtml(quoted ?? value.replace(/ #.*/, '')).replaceAll('`', ''));
+  return unwrapped(textOfHtml(quoted ?? value.replace(/ #.*/, '')).replaceAll('`', ''));
 }
 
 function proseOf(node: Nodes): Block {
-  const text = unwrapped(wordsOf(node));
-  return node.type === 'list' || node.type === 'table' ? { text, shape: node.type } : { text };
+  if (node.type === 'list') return { kind: 'list', items: node.children.map(wordsOf) };
+  if (node.type !== 'table') return { kind: 'paragraph', text: wordsOf(node) };
+  const rows = node.children.map((row, at) =>
+    row.children.map((cell) => ({ content: wordsOf(cell), header: at === 0 })),
+  );
+  return { kind: 'table', rows };
 }
 
 function wordsOf(node: Nodes): string {
@@ -83,7 +88,7 @@ function wordsOf(node: Nodes): string {
     case 'break':
       return ' ';
     case 'html':
-      return withoutHtml(node.value);
+      return textOfHtml(node.value);
     case 'link': {
       // A bare address is its own target.
       const words = node.children.map(wordsOf).join('');
@@ -94,7 +99,7 @@ function wordsOf(node: Nodes): string {
     case 'blockquote':
       return joinedItems(node.children.map(wordsOf));
     case 'table':
-      return tableAsText(node.children.map((row) => row.children.map(wordsOf)));
+      return wordsOfBlock(proseOf(node));
     default:
       return 'children' in node ? runningText(node.children) : '';
   }
@@ -105,7 +110,7 @@ function runningText(nodes: Nodes[]): string {
   const raises = (node: Nodes): boolean => node.type === 'html' && /^<sup>$/i.test(node.value);
   return pieces
     .map((piece, at) =>
-      raises(nodes[at]!) ? caretBetween(pieces[at - 1] ?? '', pieces[at + 1] ?? '') : piece,
+      raises(nodes[at]!) ? (/\d$/.test(pieces[at - 1] ?? '') ? '^' : '') : piece,
     )
     .join('');
 }

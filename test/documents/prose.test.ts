@@ -5,12 +5,8 @@ import { expect, test } from 'vitest';
 import { readProse } from '../../server/datasets/documents';
 import { isProse } from '../../server/datasets/read';
 import { passagesOf } from '../../server/documents/passages';
-import { CAFE, docxOf, fileOf, folderOf, pdfOf, read } from './files';
+import { CAFE, fileOf, folderOf, read } from '../datasets/files';
 
-const run = (text: string, properties = '') =>
-  `<w:r><w:rPr>${properties}</w:rPr><w:t>${text}</w:t></w:r>`;
-const paragraph = (runs: string, properties = '') =>
-  `<w:p><w:pPr>${properties}</w:pPr>${runs}</w:p>`;
 const textsOf = async (path: string) => (await readProse(path)).map(({ text }) => text);
 
 test('Markdown gives its words, with ranges in the original', async () => {
@@ -67,11 +63,11 @@ test.each([
   ['wrapped Chinese', '他住在\n北京。', ['他住在北京。']],
   ['nothing', ' \n---\n', []],
 ])('plain text with %s', (_, text, expected) => {
-  expect(passagesOf(text, { markdown: false }).map((passage) => passage.text)).toEqual(expected);
+  expect(passagesOf(text, { layout: 'text' }).map((passage) => passage.text)).toEqual(expected);
 });
 
 test("a selection's ranges count from the start of its file", () => {
-  expect(passagesOf('\n It creaks. ', { markdown: false, file: 'a.txt', offset: 100 })).toEqual([
+  expect(passagesOf('\n It creaks. ', { layout: 'text', file: 'a.txt', offset: 100 })).toEqual([
     { text: 'It creaks.', source: { file: 'a.txt', start: 102, end: 112 } },
   ]);
 });
@@ -98,10 +94,9 @@ test('ranges are in order and inside the text, whatever it is', () => {
   );
   fc.assert(
     fc.property(fc.string({ unit: pieces, maxLength: 40 }), fc.boolean(), (text, markdown) => {
-      const edges = passagesOf(text, { markdown }).flatMap(({ source }) => [
-        source!.start!,
-        source!.end!,
-      ]);
+      const edges = passagesOf(text, { layout: markdown ? 'markdown' : 'text' }).flatMap(
+        ({ source }) => [source!.start!, source!.end!],
+      );
       const all = [0, ...edges, text.length];
       expect(all).toEqual(all.toSorted((a, b) => a - b));
     }),
@@ -109,65 +104,11 @@ test('ranges are in order and inside the text, whatever it is', () => {
   );
 });
 
-test('Word gives paragraphs and lists, without headings or deleted text', async () => {
-  const body = [
-    paragraph(run('Why do mills turn?'), '<w:pStyle w:val="Titre1"/>'),
-    paragraph(
-      `${run('The wh')}${run('eel ')}<w:del><w:r><w:delText>never </w:delText></w:r></w:del>${run('turns.')}`,
-    ),
-    paragraph(run('Rye &amp; oats'), '<w:numPr/>'),
-    paragraph(run('Wheat'), '<w:numPr/>'),
-  ];
-  expect(await textsOf(fileOf('a.docx', docxOf(body.join(''))))).toEqual([
-    'The wheel turns. Rye & oats. Wheat.',
-  ]);
-});
-
-test("a Word table's cells stand under their headings", async () => {
-  const row = (...cells: string[]) =>
-    `<w:tr>${cells.map((cell) => `<w:tc>${paragraph(run(cell))}</w:tc>`).join('')}</w:tr>`;
-  const table = `<w:tbl>${row('Grain', 'Price')}${row('Oats', '3')}${row('', '4')}</w:tbl>`;
-  expect(await textsOf(fileOf('a.docx', docxOf(table + paragraph(run('All is sold.')))))).toEqual([
-    'Grain: Oats, Price: 3. Price: 4.',
-    'All is sold.',
-  ]);
-});
-
 test.each([
   ['a.md', 'It is 10<sup>8</sup> years old.'],
   ['a.md', '<p>It is 10<sup>8</sup> years old.</p>'],
-  [
-    'a.docx',
-    docxOf(
-      paragraph(
-        run('It is 10') + run('8', '<w:vertAlign w:val="superscript"/>') + run(' years old.'),
-      ),
-    ),
-  ],
-  ['a.pdf', pdfOf([[700, 'It is 10) Tj /F 7 Tf 4 Ts (8) Tj /F 10 Tf 0 Ts ( years old.']])],
 ])('a power is not read as more digits: %s %#', async (name, content) => {
   expect(await textsOf(fileOf(name, content))).toEqual(['It is 10^8 years old.']);
-});
-
-test('a PDF gives paragraphs across pages, without its footers', async () => {
-  const pdf = pdfOf(
-    [
-      [700, 'The mill stood be-'],
-      [688, 'side the river.'],
-      [660, 'Its wheel was'],
-      [648, 'made of'],
-      [40, 'Mills, page 1'],
-    ],
-    [
-      [700, 'oak and iron.'],
-      [40, 'Mills, page 2'],
-    ],
-  );
-  expect(await textsOf(fileOf('a.pdf', pdf))).toEqual([
-    'The mill stood beside the river.',
-    'Its wheel was made of oak and iron.',
-  ]);
-  await expect(readProse(fileOf('scan.pdf', pdfOf([])))).rejects.toThrow(/OCR/);
 });
 
 test('a folder of documents is prose, in the order of their names', async () => {

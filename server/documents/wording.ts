@@ -1,0 +1,31 @@
+export const SENTENCE_END = /[.!?:;…。！？]["'”’»)\]]*$/u;
+
+export function endsSentence(text: string): boolean {
+  return SENTENCE_END.test(text.slice(-8));
+}
+
+export function hasWords(text: string): boolean {
+  return /[\p{L}\p{N}]/u.test(text);
+}
+
+/** Text on one line. Chinese and Japanese wrap between any two characters, with no space. */
+export function unwrapped(text: string): string {
+  return text
+    .replace(
+      /(?<=[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}，。、])\r?\n(?=[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}])/gu,
+      '',
+    )
+    .replace(/[\u00ad\u200b\u2060\ufeff]/g, '')
+    .replace(/\s{2,}|[^\S ]/g, ' ')
+    .trim()
+    .normalize();
+}
+
+/** A list as running text. Items get full stops, or they would read as one sentence. */
+export function joinedItems(items: string[]): string {
+  return items
+    .map(unwrapped)
+    .filter(Boolean)
+    .map((item) => (endsSentence(item) || item.endsWith(',') ? item : `${item}.`))
+    .join(' ');
+}
