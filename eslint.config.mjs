@@ -36,7 +36,7 @@ export default defineConfig(
   { ignores: ['dist', '.cache', '.vscode-test'] },
   js.configs.recommended,
   {
-    files: ['{server,extension,webview,bench,scripts,starter}/**/*.{ts,tsx}'],
+    files: ['{server,extension,webview,harness,bench,scripts,starter}/**/*.{ts,tsx}'],
     extends: [tseslint.configs.strictTypeChecked],
     languageOptions: { parserOptions: { projectService: true } },
     rules: {

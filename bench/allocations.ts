@@ -2,12 +2,12 @@
 // It needs Linux and a C compiler. Exits with 1 if one reaches half the size that ends Electron.
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { allocationWatcher, LIMIT_MIB } from '../harness/allocator';
 import { buildProduct, ROOT } from '../scripts/bundles';
 import { encodeQuietly } from '../server/encoding/rows';
 import { openEncoder } from '../server/project/model/current-model';
 import { learnedTasks } from '../server/project/tasks/learned';
 import { silent } from '../server/system/reporter';
-import { allocationWatcher, LIMIT_MIB } from '../test/support/allocator';
 import { check } from './checks';
 import { sample } from './data';
 import { temporaryFolder } from './python';

@@ -2,6 +2,8 @@
 // Usage: tsx bench/endurance.ts generate|train|tasks [DEVICE]
 import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { rowsAbout, taskAbout } from '../harness/tasks';
+import { randomPairs, writeTinyModel } from '../harness/tiny-model';
 import { openBackend } from '../server/backends/devices';
 import { collectGarbage } from '../server/backends/garbage';
 import { weightBytes } from '../server/backends/ops';
@@ -14,8 +16,6 @@ import type { DeviceChoice, ModelOptions } from '../server/records/options';
 import { Random } from '../server/system/random';
 import { silent } from '../server/system/reporter';
 import { trainStep } from '../server/training/loop';
-import { rowsAbout, taskAbout } from '../test/support/tasks';
-import { randomPairs, writeTinyModel } from '../test/support/tiny-model';
 import { atMost } from './checks';
 import { temporaryFolder } from './python';
 

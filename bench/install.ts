@@ -5,6 +5,7 @@ import { execFileSync } from 'node:child_process';
 import { readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { traced, writtenOutside } from '../harness/confinement';
 import { buildProduct, ROOT } from '../scripts/bundles';
 import { packVsix } from '../scripts/vsix';
 import { locateModel } from '../server/models/hub/locate';
@@ -12,7 +13,6 @@ import { hubCacheFolder } from '../server/models/hub/settings';
 import { SMALL_MODEL } from '../server/records/options';
 import { silent } from '../server/system/reporter';
 import { atMost } from './checks';
-import { traced, writtenOutside } from './confinement';
 import { temporaryFolder } from './python';
 
 const JOB = [

@@ -3,10 +3,10 @@ import { once } from 'node:events';
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { jsonLines, rowsAbout, taskAbout } from '../harness/tasks';
+import { writeTinyModel } from '../harness/tiny-model';
 import { CLI, commandLine } from './support/command-line';
 import { scratch } from './support/scratch';
-import { jsonLines, rowsAbout, taskAbout } from './support/tasks';
-import { writeTinyModel } from './support/tiny-model';
 
 const here = scratch();
 const uqg = await commandLine(here);

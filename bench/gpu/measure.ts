@@ -1,13 +1,14 @@
 // Parity and speed of the GPU paths, with random weights of T5-base's shape, so that nothing is
 // downloaded. Exits with 1 if a bound is broken, or if there is no device to measure.
+import { type Job, observeProduct } from '../../harness/parity/observation';
+import { randomPairs, writeTinyModel } from '../../harness/tiny-model';
 import type { Backend, Pair } from '../../server/backends/backend';
 import { openBackend } from '../../server/backends/devices';
 import { messageOf } from '../../server/system/errors';
-import { randomPairs, writeTinyModel } from '../../test/support/tiny-model';
 import { atLeast, atLeastSame, atMost } from '../checks';
+import { checkTensors, worstGap } from '../parity/agreement';
 import { pythonAccepts, temporaryFolder } from '../python';
-import { checkTensors, worstGap } from '../references/agreement';
-import { type Job, observeProduct, observeTransformers } from '../references/observation';
+import { observeTransformers } from '../references/transformers';
 import { spread } from '../speed/figures';
 import { THREADS, timePeer, type Timing, type Training } from '../speed/jobs';
 import { runJob } from '../speed/product';

@@ -1,12 +1,11 @@
 // Writes test/references/tiny-*.json: what transformers makes of the tiny random models.
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { writeTinyModel } from '../../test/support/tiny-model';
-import { writeTinyBert } from '../../test/support/tiny-bert';
+import { fingerprint, tinyJob, tinyMaskedPairs } from '../../harness/parity/tiny-job';
+import { writeTinyBert } from '../../harness/tiny-bert';
+import { writeTinyModel } from '../../harness/tiny-model';
 import { temporaryFolder } from '../python';
-import { maskedTransformers } from './masked-observation';
-import { observeTransformers } from './observation';
-import { fingerprint, tinyJob, tinyMaskedPairs } from './tiny-job';
+import { maskedTransformers, observeTransformers } from './transformers';
 
 async function main(): Promise<void> {
   for (const kind of ['t5', 'flan'] as const) {

@@ -1,12 +1,12 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { jsonLines, rowsAbout, taskAbout } from '../../harness/tasks';
+import { writeTinyBert } from '../../harness/tiny-bert';
+import { writeTinyModel } from '../../harness/tiny-model';
 import { SMALL_MODEL } from '../../server/records/options';
 import { commandLine } from '../support/command-line';
 import { scratch } from '../support/scratch';
-import { jsonLines, rowsAbout, taskAbout } from '../support/tasks';
-import { writeTinyBert } from '../support/tiny-bert';
-import { writeTinyModel } from '../support/tiny-model';
 
 const here = scratch();
 const uqg = await commandLine(here);

@@ -1,11 +1,11 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { TINY_IDS, writeTinyBert } from '../../harness/tiny-bert';
 import { bestSpan, freeAnswer } from '../../server/answering/mlm/decoding';
 import { MASKS, MlmEncoding } from '../../server/answering/mlm/encoding';
 import { WordPiece } from '../../server/encoding/word-piece';
 import type { Query } from '../../server/records/question';
 import { scratch } from '../support/scratch';
-import { TINY_IDS, writeTinyBert } from '../support/tiny-bert';
 
 const tokenizer = await WordPiece.load(await writeTinyBert(scratch()));
 const encoding = new MlmEncoding(tokenizer, 160);

@@ -1,6 +1,9 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { listener, rowsAbout } from '../../harness/tasks';
+import { writeTinyBert } from '../../harness/tiny-bert';
+import { writeTinyModel } from '../../harness/tiny-model';
 import { currentReader, extractiveReader, untunedReader } from '../../server/answering/choice';
 import { Readers } from '../../server/answering/reader-pool';
 import { QaEncoding } from '../../server/answering/seq2seq/encoding';
@@ -21,9 +24,6 @@ import type { Query } from '../../server/records/question';
 import { silent } from '../../server/system/reporter';
 import { stopAt } from '../support/learning';
 import { scratch } from '../support/scratch';
-import { listener, rowsAbout } from '../support/tasks';
-import { writeTinyBert } from '../support/tiny-bert';
-import { writeTinyModel } from '../support/tiny-model';
 import { cacheTinyModels, shipTinyStarters } from '../support/tiny-starter';
 
 await cacheTinyModels();

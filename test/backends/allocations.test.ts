@@ -2,13 +2,13 @@ import { symlinkSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { build } from 'esbuild';
 import { beforeAll, beforeEach, describe, expect, test } from 'vitest';
+import { allocationWatcher, canWatchAllocations, LIMIT_MIB } from '../../harness/allocator';
+import { relativeError } from '../../harness/numbers';
+import { writeTinyModel } from '../../harness/tiny-model';
 import { openBackend } from '../../server/backends/devices';
 import { openWeights } from '../../server/models/weights';
 import { Random } from '../../server/system/random';
-import { allocationWatcher, canWatchAllocations, LIMIT_MIB } from '../support/allocator';
-import { relativeError } from '../support/numbers';
 import { scratch } from '../support/scratch';
-import { writeTinyModel } from '../support/tiny-model';
 
 /** A base model's attention scores, which are most of its activations, with next to no weights. */
 const SHALLOW = { num_heads: 12, d_kv: 2, num_layers: 1, num_decoder_layers: 1 };

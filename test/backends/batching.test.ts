@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { writeTinyModel } from '../../harness/tiny-model';
 import { MAX_TENSOR_BYTES, microBatches } from '../../server/backends/batching';
 import { costOf } from '../../server/backends/cost';
 import { POOL_ROWS } from '../../server/backends/mask-pool';
@@ -9,7 +10,6 @@ import { run, Runtime } from '../../server/backends/onnx/graph/runtime';
 import { T5 } from '../../server/models/t5';
 import { openWeights } from '../../server/models/weights';
 import { scratch } from '../support/scratch';
-import { writeTinyModel } from '../support/tiny-model';
 
 const { config } = (await openWeights(await writeTinyModel(scratch()))).network;
 const network = new T5({ ...config, vocabulary: 32_128, heads: 12 });

@@ -1,15 +1,15 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { maskedProduct } from '../../bench/references/masked-observation';
-import { fingerprint, tinyMaskedPairs } from '../../bench/references/tiny-job';
+import { relativeError } from '../../harness/numbers';
+import { maskedProduct } from '../../harness/parity/masked-observation';
+import { fingerprint, tinyMaskedPairs } from '../../harness/parity/tiny-job';
+import { writeTinyBert } from '../../harness/tiny-bert';
 import { openBackend } from '../../server/backends/devices';
 import { openMaskedLm } from '../../server/models/masked-lm';
 import { Random } from '../../server/system/random';
 import { trainStep } from '../../server/training/loop';
-import { relativeError } from '../support/numbers';
 import { scratch } from '../support/scratch';
 import { autodiff } from '../support/tensorflow';
-import { writeTinyBert } from '../support/tiny-bert';
 import { hasWebGpu } from '../support/webgpu';
 
 const withGpu = await hasWebGpu();

@@ -1,12 +1,12 @@
 import { describe, expect, test } from 'vitest';
+import { snapshot, worstError } from '../../harness/numbers';
+import { randomPairs, writeTinyModel } from '../../harness/tiny-model';
 import { microBatches } from '../../server/backends/batching';
 import { openBackend } from '../../server/backends/devices';
 import { openWeights } from '../../server/models/weights';
 import { Random } from '../../server/system/random';
-import { snapshot, worstError } from '../support/numbers';
 import { scratch } from '../support/scratch';
 import { autodiff } from '../support/tensorflow';
-import { randomPairs, writeTinyModel } from '../support/tiny-model';
 
 const backend = await openBackend({ device: 'cpu', threads: 1 });
 const pairs = randomPairs(9, 1);

@@ -1,5 +1,8 @@
 import { expect, test } from 'vitest';
-import { tinyMaskedPairs } from '../../bench/references/tiny-job';
+import { relativeError } from '../../harness/numbers';
+import { tinyMaskedPairs } from '../../harness/parity/tiny-job';
+import { writeTinyBert } from '../../harness/tiny-bert';
+import { randomPairs, writeTinyModel } from '../../harness/tiny-model';
 import type { Weights } from '../../server/backends/backend';
 import { openBackend } from '../../server/backends/devices';
 import type { Network } from '../../server/backends/ops';
@@ -7,10 +10,7 @@ import { beamSearch } from '../../server/decoding/beam-search';
 import { openMaskedLm } from '../../server/models/masked-lm';
 import { openWeights } from '../../server/models/weights';
 import type { Precision } from '../../server/records/options';
-import { relativeError } from '../support/numbers';
 import { scratch } from '../support/scratch';
-import { writeTinyBert } from '../support/tiny-bert';
-import { randomPairs, writeTinyModel } from '../support/tiny-model';
 
 const on = (precision?: Precision) => openBackend({ device: 'cpu', threads: 1, precision });
 const t5 = await openWeights(await writeTinyModel(scratch()));

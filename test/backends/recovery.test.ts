@@ -2,6 +2,8 @@ import { existsSync, readdirSync, readlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import sinon from 'sinon';
 import { afterEach, describe, expect, test, vi } from 'vitest';
+import { relativeError, snapshot, worstError } from '../../harness/numbers';
+import { randomPairs, writeTinyModel } from '../../harness/tiny-model';
 import type { Backend } from '../../server/backends/backend';
 import { openBackend } from '../../server/backends/devices';
 import { collectGarbage } from '../../server/backends/garbage';
@@ -17,9 +19,7 @@ import { openWeights } from '../../server/models/weights';
 import { Random } from '../../server/system/random';
 import { silent } from '../../server/system/reporter';
 import { trainStep } from '../../server/training/loop';
-import { relativeError, snapshot, worstError } from '../support/numbers';
 import { scratch } from '../support/scratch';
-import { randomPairs, writeTinyModel } from '../support/tiny-model';
 import { hasWebGpu } from '../support/webgpu';
 
 const LOST =

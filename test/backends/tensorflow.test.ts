@@ -1,12 +1,12 @@
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
+import { randomPairs, writeTinyModel } from '../../harness/tiny-model';
 import { setUpTensorFlow } from '../../server/backends/tensorflow/setup';
 import { openWeights } from '../../server/models/weights';
 import { Random } from '../../server/system/random';
 import { trainStep } from '../../server/training/loop';
 import { scratch } from '../support/scratch';
 import { liveTensors, tensorFlow } from '../support/tensorflow';
-import { randomPairs, writeTinyModel } from '../support/tiny-model';
 
 const { network, weights } = await openWeights(await writeTinyModel(scratch()));
 const pairs = randomPairs(3, 1);

@@ -1,5 +1,7 @@
 import sinon from 'sinon';
 import { afterEach, describe, expect, test } from 'vitest';
+import { relativeError } from '../../harness/numbers';
+import { randomPairs, writeTinyModel } from '../../harness/tiny-model';
 import { MAX_TENSOR_BYTES } from '../../server/backends/batching';
 import { openBackend } from '../../server/backends/devices';
 import { Runtime, type Tensor } from '../../server/backends/onnx/graph/runtime';
@@ -8,9 +10,7 @@ import { beamSearch } from '../../server/decoding/beam-search';
 import { openWeights } from '../../server/models/weights';
 import { Random } from '../../server/system/random';
 import { trainStep } from '../../server/training/loop';
-import { relativeError } from '../support/numbers';
 import { scratch } from '../support/scratch';
-import { randomPairs, writeTinyModel } from '../support/tiny-model';
 import { hasWebGpu } from '../support/webgpu';
 
 const SETTINGS = { learningRate: 3e-3, weightDecay: 0.01, maxNorm: 1 };

@@ -1,14 +1,14 @@
 import { readFileSync } from 'node:fs';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { type Observation, observeProduct } from '../../bench/references/observation';
-import { fingerprint, tinyJob } from '../../bench/references/tiny-job';
+import { relativeError } from '../../harness/numbers';
+import { type Observation, observeProduct } from '../../harness/parity/observation';
+import { fingerprint, tinyJob } from '../../harness/parity/tiny-job';
+import { writeTinyModel } from '../../harness/tiny-model';
 import { openBackend } from '../../server/backends/devices';
 import { selectKept } from '../../server/learning/strider/replay';
 import { Random } from '../../server/system/random';
-import { relativeError } from '../support/numbers';
 import { scratch } from '../support/scratch';
 import { tensorFlow } from '../support/tensorflow';
-import { writeTinyModel } from '../support/tiny-model';
 import { hasWebGpu } from '../support/webgpu';
 
 const devices = [

@@ -1,6 +1,8 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { relativeError, snapshot, worstError } from '../../harness/numbers';
+import { randomPairs, writeTinyModel } from '../../harness/tiny-model';
 import type { Backend } from '../../server/backends/backend';
 import { describeDevices, openBackend } from '../../server/backends/devices';
 import { OnnxBackend } from '../../server/backends/onnx/backend';
@@ -10,9 +12,7 @@ import { type ModelWeights, openWeights } from '../../server/models/weights';
 import { Random } from '../../server/system/random';
 import { silent } from '../../server/system/reporter';
 import { trainStep } from '../../server/training/loop';
-import { relativeError, snapshot, worstError } from '../support/numbers';
 import { scratch } from '../support/scratch';
-import { randomPairs, writeTinyModel } from '../support/tiny-model';
 import { hasWebGpu } from '../support/webgpu';
 
 const SETTINGS = { learningRate: 3e-3, weightDecay: 0.01, maxNorm: 1 };

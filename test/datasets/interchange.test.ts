@@ -4,6 +4,8 @@ import { join } from 'node:path';
 import { Command } from 'commander';
 import { parse as parseGift } from 'gift-pegjs';
 import { beforeAll, describe, expect, test, vi } from 'vitest';
+import { jsonLines } from '../../harness/tasks';
+import { writeTinyModel } from '../../harness/tiny-model';
 import { addEvaluate } from '../../server/cli/model/evaluate';
 import { addReplay } from '../../server/cli/model/tasks';
 import { addTrain } from '../../server/cli/model/train';
@@ -18,8 +20,6 @@ import { Reviews } from '../../server/project/reviews/reviews';
 import type { Example } from '../../server/records/example';
 import type { Question } from '../../server/records/question';
 import { scratch } from '../support/scratch';
-import { jsonLines } from '../support/tasks';
-import { writeTinyModel } from '../support/tiny-model';
 
 const COMMANDS = [
   addAnswer,

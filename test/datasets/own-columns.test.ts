@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { writeTinyModel } from '../../harness/tiny-model';
 import { commandLine } from '../support/command-line';
-import { writeTinyModel } from '../support/tiny-model';
 import { CAFE, fileOf, folderOf, jsonLines, read } from './files';
 
 const OWN = { difficulty: 'hard', tags: ['a', 'b'], marks: 2, source: 'page 4', set: 'Week 1' };

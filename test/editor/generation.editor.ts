@@ -2,11 +2,11 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { jsonLines } from '../../harness/tasks';
 import { locateModel } from '../../server/models/hub/locate';
 import { Reviews } from '../../server/project/reviews/reviews';
 import { SMALL_MODEL } from '../../server/records/options';
 import { silent } from '../../server/system/reporter';
-import { jsonLines } from '../support/tasks';
 import { describeInstalled } from './installed';
 import { ISLAND } from './island';
 

@@ -6,8 +6,8 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import sinon from 'sinon';
 import * as vscode from 'vscode';
+import { jsonLines, taskAbout } from '../../harness/tasks';
 import { Reviews } from '../../server/project/reviews/reviews';
-import { jsonLines, taskAbout } from '../support/tasks';
 
 const project = vscode.workspace.workspaceFolders![0]!.uri.fsPath;
 const cached = () => existsSync(join(process.env.HF_HUB_CACHE!, 'models--maker--tiny-t5'));

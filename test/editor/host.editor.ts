@@ -5,15 +5,15 @@ import { dirname, join } from 'node:path';
 import { downloadAndUnzipVSCode, runTests } from '@vscode/test-electron';
 import { build } from 'esbuild';
 import { expect, onTestFinished, test } from 'vitest';
+import { CodeServer } from '../../harness/editor/code-server';
+import { findPrograms, type Programs } from '../../harness/editor/programs';
+import { writeTinyModel } from '../../harness/tiny-model';
 import { ROOT } from '../../scripts/bundles';
 import { messageOf } from '../../server/system/errors';
 import { BEHIND_PROXY, filesIn, MODEL, startHub, startProxy } from '../models/hub-stand-in';
 import { scratch } from '../support/scratch';
 import { lendSmallModel } from '../support/small-model';
-import { writeTinyModel } from '../support/tiny-model';
-import { CodeServer } from './code-server';
 import type { Report } from './host-main';
-import { findPrograms, type Programs } from './programs';
 
 /** Inside the extension's folder, so that the suite is handed the same `vscode` object. */
 const SUITE = join(ROOT, '.cache/host-suite');

@@ -1,12 +1,12 @@
 import { existsSync, mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { afterAll, beforeAll, beforeEach, describe, inject } from 'vitest';
+import { CodeServer } from '../../harness/editor/code-server';
+import { findPrograms } from '../../harness/editor/programs';
+import { Workbench } from '../../harness/editor/workbench';
 import { ROOT } from '../../scripts/bundles';
 import { packVsix } from '../../scripts/vsix';
 import { scratch } from '../support/scratch';
-import { CodeServer } from './code-server';
-import { findPrograms } from './programs';
-import { Workbench } from './workbench';
 
 interface Project {
   /** The text of each file, by its path in the project. */

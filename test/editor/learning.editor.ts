@@ -5,6 +5,8 @@ import { basename, join } from 'node:path';
 import { promisify } from 'node:util';
 import type { Frame, Locator } from 'playwright-core';
 import { expect, inject, test } from 'vitest';
+import { jsonLines, rowsAbout, taskAbout } from '../../harness/tasks';
+import { writeTinyModel } from '../../harness/tiny-model';
 import { learnTask } from '../../server/learning/run/learn-task';
 import { baseModelOf } from '../../server/project/model/current-model';
 import { Reviews } from '../../server/project/reviews/reviews';
@@ -13,8 +15,6 @@ import { readUnfinished } from '../../server/project/tasks/unfinished';
 import { silent } from '../../server/system/reporter';
 import { hasCheckpoint } from '../../server/training/checkpoints';
 import { scratch } from '../support/scratch';
-import { jsonLines, rowsAbout, taskAbout } from '../support/tasks';
-import { writeTinyModel } from '../support/tiny-model';
 import { describeInstalled } from './installed';
 
 const HOSTILE = '<img src=x> [a](command:workbench.action.quit) $(bug)';

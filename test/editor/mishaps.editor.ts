@@ -3,6 +3,7 @@ import { readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Frame } from 'playwright-core';
 import { expect, test } from 'vitest';
+import { writeTinyModel } from '../../harness/tiny-model';
 import { readProse } from '../../server/datasets/documents';
 import { locateModel } from '../../server/models/hub/locate';
 import { Reviews } from '../../server/project/reviews/reviews';
@@ -11,7 +12,6 @@ import { silent } from '../../server/system/reporter';
 import { suggestion } from '../project/questions';
 import { textUnder } from '../support/learning';
 import { scratch } from '../support/scratch';
-import { writeTinyModel } from '../support/tiny-model';
 import { describeInstalled } from './installed';
 import { ISLAND } from './island';
 

@@ -2,13 +2,13 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { jsonLines } from '../../harness/tasks';
+import { writeTinyModel } from '../../harness/tiny-model';
 import { locateModel } from '../../server/models/hub/locate';
 import { readTunedReader } from '../../server/project/model/trained-readers';
 import { SMALL_MODEL } from '../../server/records/options';
 import { silent } from '../../server/system/reporter';
 import { ODD_NAME, planFiles } from '../support/plan';
-import { jsonLines } from '../support/tasks';
-import { writeTinyModel } from '../support/tiny-model';
 import { describeInstalled } from './installed';
 
 const passage = 'Margaret Holt built the lighthouse in 1874. A storm broke its lens in 1931.';

@@ -3,12 +3,12 @@ import { execFileSync } from 'node:child_process';
 import { cpSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, inject, test } from 'vitest';
+import { writeTinyModel } from '../../harness/tiny-model';
 import { Reviews } from '../../server/project/reviews/reviews';
 import { learnedTasks } from '../../server/project/tasks/learned';
 import { suggestion } from '../project/questions';
 import { learn, stopAt, weightsOf } from '../support/learning';
 import { scratch } from '../support/scratch';
-import { writeTinyModel } from '../support/tiny-model';
 import { describeInstalled } from './installed';
 
 const model = await writeTinyModel(scratch());

@@ -3,6 +3,7 @@ import { cpSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Frame } from 'playwright-core';
 import { expect, test } from 'vitest';
+import { writeTinyModel } from '../../harness/tiny-model';
 import { readProse } from '../../server/datasets/documents';
 import { locateModel } from '../../server/models/hub/locate';
 import { Reviews } from '../../server/project/reviews/reviews';
@@ -12,7 +13,6 @@ import { SMALL_MODEL } from '../../server/records/options';
 import type { Question } from '../../server/records/question';
 import { silent } from '../../server/system/reporter';
 import { scratch } from '../support/scratch';
-import { writeTinyModel } from '../support/tiny-model';
 import { describeInstalled } from './installed';
 
 const HOSTILE = '<img src=x onerror=alert(1)> [Who](command:workbench.action.quit) $(bug) ```';

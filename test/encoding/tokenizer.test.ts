@@ -2,13 +2,13 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { beforeAll, describe, expect, it } from 'vitest';
+import { writeTinyTokenizer } from '../../harness/tiny-tokenizer';
 import { Tokenizer } from '../../server/encoding/tokenizer';
 import { locateModel } from '../../server/models/hub/locate';
 import { SMALL_MODEL } from '../../server/records/options';
 import { silent } from '../../server/system/reporter';
 import reference from '../references/tokenizer.json';
 import { scratch } from '../support/scratch';
-import { writeTinyTokenizer } from '../support/tiny-tokenizer';
 
 describe("FLAN-T5's tokenizer", () => {
   let tokenizer: Tokenizer;

@@ -1,12 +1,12 @@
 import fc from 'fast-check';
 import { beforeAll, describe, expect, it } from 'vitest';
+import { writeTinyTokenizer } from '../../harness/tiny-tokenizer';
 import { PAPER_ENCODING } from '../../server/encoding/presets';
 import { Tokenizer } from '../../server/encoding/tokenizer';
 import { encodeExample, TooLongError } from '../../server/encoding/unified';
 import type { Encoding } from '../../server/records/encoding';
 import type { Example } from '../../server/records/example';
 import { scratch } from '../support/scratch';
-import { writeTinyTokenizer } from '../support/tiny-tokenizer';
 
 let tokenizer: Tokenizer;
 beforeAll(async () => {

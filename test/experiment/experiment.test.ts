@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { writeTinyModel } from '../../harness/tiny-model';
 import { type ExperimentRequest, runExperiment } from '../../server/experiment/experiment';
 import { ExperimentPlan, planSchema } from '../../server/experiment/plan';
 import type { RunEvent } from '../../server/experiment/runner';
@@ -9,7 +10,6 @@ import { silent } from '../../server/system/reporter';
 import { commandLine } from '../support/command-line';
 import { planFiles } from '../support/plan';
 import { scratch } from '../support/scratch';
-import { writeTinyModel } from '../support/tiny-model';
 
 async function folderWith(changes: object = {}) {
   const folder = scratch();

@@ -2,6 +2,7 @@
 import { cpSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { writeTinyModel } from '../../harness/tiny-model';
 import { safetensorsBytes } from '../../server/models/safetensors';
 import { openWeights } from '../../server/models/weights';
 import { baseModelOf, findModel } from '../../server/project/model/current-model';
@@ -18,7 +19,6 @@ import { replaceFile } from '../../server/system/atomic';
 import { silent } from '../../server/system/reporter';
 import { learn, resume } from '../support/learning';
 import { scratch } from '../support/scratch';
-import { writeTinyModel } from '../support/tiny-model';
 
 const project = scratch();
 const learned = join(project, '.uqg/learned');

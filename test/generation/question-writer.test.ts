@@ -1,4 +1,5 @@
 import { afterAll, describe, expect, test } from 'vitest';
+import { listener } from '../../harness/tasks';
 import { QuestionWriter } from '../../server/generation/question-writer';
 import type { ProseRequest } from '../../server/generation/request';
 import { FORMATS } from '../../server/records/example';
@@ -7,7 +8,6 @@ import type { Question } from '../../server/records/question';
 import { silent } from '../../server/system/reporter';
 import { ISLAND } from '../editor/island';
 import { scratch } from '../support/scratch';
-import { listener } from '../support/tasks';
 
 const CANAL =
   'France began the Panama Canal in 1881, but gave up because fever killed thousands of workers. ' +

@@ -3,11 +3,11 @@ import { appendFileSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { jsonLines, rowsAbout } from '../../harness/tasks';
+import { writeTinyModel } from '../../harness/tiny-model';
 import { BLOCK, blocksOf, shardOf, sharesOf } from '../../server/generation/shards';
 import { CLI, commandLine } from '../support/command-line';
 import { scratch } from '../support/scratch';
-import { jsonLines, rowsAbout } from '../support/tasks';
-import { writeTinyModel } from '../support/tiny-model';
 
 test('shards hold every block once, in order and evenly, and shares add up', () => {
   const sizes = [fc.nat(2000), fc.integer({ min: 1, max: 20 }), fc.nat(500)] as const;

@@ -13,6 +13,8 @@ import {
 import { join } from 'node:path';
 import sinon from 'sinon';
 import { afterEach, describe, expect, test } from 'vitest';
+import { jsonLines, listener, rowsAbout, taskAbout } from '../../harness/tasks';
+import { writeTinyModel } from '../../harness/tiny-model';
 import { OnnxBackend } from '../../server/backends/onnx/backend';
 import { SlotLearner } from '../../server/backends/slot-learner';
 import { encodeExample } from '../../server/encoding/unified';
@@ -35,8 +37,6 @@ import type { TrainRequest } from '../../server/records/training-requests';
 import { silent } from '../../server/system/reporter';
 import { learnedIds } from '../support/learning';
 import { scratch } from '../support/scratch';
-import { jsonLines, listener, rowsAbout, taskAbout } from '../support/tasks';
-import { writeTinyModel } from '../support/tiny-model';
 
 const [model, otherModel] = [
   await writeTinyModel(scratch()),

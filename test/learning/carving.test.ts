@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { listener, rowsAbout } from '../../harness/tasks';
 import { carvedSplit, passageKey } from '../../server/datasets/splits';
 import { carve } from '../../server/learning/planning/carving';
 import { type Example, type Split, SPLITS } from '../../server/records/example';
 import { silent } from '../../server/system/reporter';
-import { listener, rowsAbout } from '../support/tasks';
 
 const rows = rowsAbout('bridge', 200);
 const hashedTo = (split: Split) => rows.filter((row) => carvedSplit(row) === split);

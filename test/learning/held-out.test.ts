@@ -2,6 +2,8 @@
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { jsonLines, listener, rowsAbout, taskAbout } from '../../harness/tasks';
+import { writeTinyModel } from '../../harness/tiny-model';
 import { readDataset } from '../../server/datasets/read';
 import { carvedSplit } from '../../server/datasets/splits';
 import { writeSplits } from '../../server/datasets/write';
@@ -15,8 +17,6 @@ import { accept } from '../project/questions';
 import { commandLine } from '../support/command-line';
 import { copyOf, learn, learnedIds } from '../support/learning';
 import { scratch } from '../support/scratch';
-import { jsonLines, listener, rowsAbout, taskAbout } from '../support/tasks';
-import { writeTinyModel } from '../support/tiny-model';
 
 const ids = (rows: Example[]) => rows.map(({ id }) => id).sort();
 const filled = (names: string[]) =>

@@ -4,6 +4,9 @@ import { hostname } from 'node:os';
 import { join } from 'node:path';
 import sinon from 'sinon';
 import { afterEach, describe, expect, test } from 'vitest';
+import { relativeError } from '../../harness/numbers';
+import { listener, rowsAbout, taskAbout } from '../../harness/tasks';
+import { writeTinyModel } from '../../harness/tiny-model';
 import { SlotLearner } from '../../server/backends/slot-learner';
 import { encodeExample } from '../../server/encoding/unified';
 import { estimateTraining } from '../../server/learning/planning/estimate';
@@ -16,10 +19,7 @@ import type { TrainEvent } from '../../server/records/run-events';
 import type { TrainRequest } from '../../server/records/training-requests';
 import { silent } from '../../server/system/reporter';
 import { learnedIds } from '../support/learning';
-import { relativeError } from '../support/numbers';
 import { scratch } from '../support/scratch';
-import { listener, rowsAbout, taskAbout } from '../support/tasks';
-import { writeTinyModel } from '../support/tiny-model';
 
 const model = await writeTinyModel(scratch());
 const COMMON = {

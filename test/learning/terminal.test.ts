@@ -4,10 +4,10 @@ import { once } from 'node:events';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { jsonLines, taskAbout } from '../../harness/tasks';
+import { writeTinyModel } from '../../harness/tiny-model';
 import { CLI } from '../support/command-line';
 import { scratch } from '../support/scratch';
-import { jsonLines, taskAbout } from '../support/tasks';
-import { writeTinyModel } from '../support/tiny-model';
 
 const project = scratch();
 await writeTinyModel(join(project, 'tiny'));

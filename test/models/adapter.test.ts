@@ -2,15 +2,15 @@ import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { relativeError, snapshot } from '../../harness/numbers';
+import { writeTinyModel } from '../../harness/tiny-model';
 import { sizeOf } from '../../server/backends/ops';
 import { addLowRank } from '../../server/backends/wasm/low-rank';
 import { withAdapter } from '../../server/models/adapter';
 import { openWeights } from '../../server/models/weights';
 import { InputError } from '../../server/system/errors';
 import { Random } from '../../server/system/random';
-import { relativeError, snapshot } from '../support/numbers';
 import { scratch } from '../support/scratch';
-import { writeTinyModel } from '../support/tiny-model';
 
 const model = await openWeights(await writeTinyModel(scratch()));
 const Q = 'encoder.block.0.layer.0.SelfAttention.q';

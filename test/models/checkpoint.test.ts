@@ -3,12 +3,12 @@ import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { worstError } from '../../harness/numbers';
+import { TINY_CONFIGS, writeTinyModel } from '../../harness/tiny-model';
 import { readHeader, readTensor, safetensorsBytes } from '../../server/models/safetensors';
 import { openWeights } from '../../server/models/weights';
 import { InputError } from '../../server/system/errors';
-import { worstError } from '../support/numbers';
 import { scratch } from '../support/scratch';
-import { TINY_CONFIGS, writeTinyModel } from '../support/tiny-model';
 
 function fileOf(dtype: string, bits: number[]) {
   const header = JSON.stringify({

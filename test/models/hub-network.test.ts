@@ -5,6 +5,8 @@ import { dirname, join } from 'node:path';
 import { promisify } from 'node:util';
 import sinon from 'sinon';
 import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest';
+import { jsonLines, taskAbout } from '../../harness/tasks';
+import { writeTinyModel } from '../../harness/tiny-model';
 import { followEditor as follow, type HttpSection } from '../../server/models/hub/editor';
 import { locateModel } from '../../server/models/hub/locate';
 import { DownloadNeeded, HttpSettings, RowsAtLine } from '../../server/protocol';
@@ -15,8 +17,6 @@ import { silent } from '../../server/system/reporter';
 import { forkServer } from '../service/forked';
 import { CLI } from '../support/command-line';
 import { scratch } from '../support/scratch';
-import { jsonLines, taskAbout } from '../support/tasks';
-import { writeTinyModel } from '../support/tiny-model';
 import {
   BEHIND_PROXY,
   type Certificate,

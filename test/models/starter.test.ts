@@ -1,6 +1,8 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
+import { listener } from '../../harness/tasks';
+import { writeTinyModel } from '../../harness/tiny-model';
 import { currentReader, downloadsFor, openReaderModel } from '../../server/answering/choice';
 import type { Weights } from '../../server/backends/backend';
 import { runExperiment } from '../../server/experiment/experiment';
@@ -21,8 +23,6 @@ import { silent } from '../../server/system/reporter';
 import { learn, resume, stopAt, weightsOf } from '../support/learning';
 import { planFiles } from '../support/plan';
 import { scratch } from '../support/scratch';
-import { listener } from '../support/tasks';
-import { writeTinyModel } from '../support/tiny-model';
 import { ADAPTED, cacheTinyModels, shipTinyStarters } from '../support/tiny-starter';
 import { MODEL, startHub } from './hub-stand-in';
 

@@ -1,7 +1,9 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { traced, writtenOutside } from '../../bench/confinement';
+import { traced, writtenOutside } from '../../harness/confinement';
+import { jsonLines, taskAbout } from '../../harness/tasks';
+import { writeTinyModel } from '../../harness/tiny-model';
 import { capabilities, contributes } from '../../package.json';
 import { Reviews } from '../../server/project/reviews/reviews';
 import { changeSet, readSets } from '../../server/project/reviews/sets';
@@ -15,8 +17,6 @@ import { CLI } from '../support/command-line';
 import { contentsOf, learn } from '../support/learning';
 import { scratch } from '../support/scratch';
 import { lendSmallModel } from '../support/small-model';
-import { jsonLines, taskAbout } from '../support/tasks';
-import { writeTinyModel } from '../support/tiny-model';
 
 const model = await writeTinyModel(scratch());
 

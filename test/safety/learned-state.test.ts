@@ -2,6 +2,8 @@
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { rowsAbout } from '../../harness/tasks';
+import { writeTinyModel } from '../../harness/tiny-model';
 import { withReaderFolders } from '../../server/project/model/trained-readers';
 import { learnedTasks } from '../../server/project/tasks/learned';
 import { rollBack } from '../../server/project/tasks/rollback';
@@ -11,8 +13,6 @@ import { commandLine } from '../support/command-line';
 import { commit, git } from '../support/git';
 import { contentsOf, copyOf, learn, weightsOf } from '../support/learning';
 import { scratch } from '../support/scratch';
-import { rowsAbout } from '../support/tasks';
-import { writeTinyModel } from '../support/tiny-model';
 
 const uqg = await commandLine(scratch());
 const trained = scratch();

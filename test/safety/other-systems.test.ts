@@ -6,6 +6,7 @@ import os from 'node:os';
 import { join } from 'node:path';
 import sinon from 'sinon';
 import { afterEach, expect, test } from 'vitest';
+import { rowsAbout } from '../../harness/tasks';
 import { BlockFile } from '../../server/cli/questions/block-file';
 import { asOnlyTrainer } from '../../server/project/lock';
 import { Reviews } from '../../server/project/reviews/reviews';
@@ -14,7 +15,6 @@ import { replaceFile } from '../../server/system/atomic';
 import { silent } from '../../server/system/reporter';
 import { accept } from '../project/questions';
 import { scratch } from '../support/scratch';
-import { rowsAbout } from '../support/tasks';
 
 afterEach(() => {
   sinon.restore();

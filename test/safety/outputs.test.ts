@@ -2,12 +2,12 @@
 import fs from 'node:fs';
 import { basename, dirname, join, relative } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { jsonLines, rowsAbout, taskAbout } from '../../harness/tasks';
+import { writeTinyModel } from '../../harness/tiny-model';
 import { accept } from '../project/questions';
 import { commandLine } from '../support/command-line';
 import { contentsOf, learn, textUnder } from '../support/learning';
 import { scratch } from '../support/scratch';
-import { jsonLines, rowsAbout, taskAbout } from '../support/tasks';
-import { writeTinyModel } from '../support/tiny-model';
 
 const here = scratch();
 const uqg = await commandLine(here);

@@ -2,6 +2,8 @@
 import { mkdirSync, readdirSync, renameSync, statSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { jsonLines, rowsAbout } from '../../harness/tasks';
+import { writeTinyModel } from '../../harness/tiny-model';
 import { Reviews } from '../../server/project/reviews/reviews';
 import { changeSet, readSets } from '../../server/project/reviews/sets';
 import { questionsToLearn, replayRows } from '../../server/project/tasks/learned';
@@ -17,8 +19,6 @@ import { commandLine } from '../support/command-line';
 import { commit, git } from '../support/git';
 import { learn, stopAt, textUnder } from '../support/learning';
 import { scratch } from '../support/scratch';
-import { jsonLines, rowsAbout } from '../support/tasks';
-import { writeTinyModel } from '../support/tiny-model';
 
 const model = await writeTinyModel(scratch());
 const from = (file: string, subject: string, count = 2) =>

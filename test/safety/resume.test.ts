@@ -2,6 +2,8 @@ import { cpSync, readdirSync, rmSync, statSync, truncateSync, writeFileSync } fr
 import { join } from 'node:path';
 import sinon from 'sinon';
 import { describe, expect, test } from 'vitest';
+import { jsonLines, listener, taskAbout } from '../../harness/tasks';
+import { writeTinyModel } from '../../harness/tiny-model';
 import { OnnxBackend } from '../../server/backends/onnx/backend';
 import { ReplayLister } from '../../server/learning/results/replay-listing';
 import { estimateRebuild, rebuild } from '../../server/learning/run/rebuild';
@@ -23,8 +25,6 @@ import {
   weightsOf,
 } from '../support/learning';
 import { scratch } from '../support/scratch';
-import { jsonLines, listener, taskAbout } from '../support/tasks';
-import { writeTinyModel } from '../support/tiny-model';
 
 const model = await writeTinyModel(scratch());
 const first = scratch();

@@ -8,6 +8,8 @@ import {
 } from 'node:fs';
 import { basename, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { jsonLines, listener, rowsAbout } from '../../harness/tasks';
+import { writeTinyModel } from '../../harness/tiny-model';
 import { ReplayLister } from '../../server/learning/results/replay-listing';
 import { Reviews } from '../../server/project/reviews/reviews';
 import { changeSet, readSets } from '../../server/project/reviews/sets';
@@ -18,8 +20,6 @@ import { commandLine } from '../support/command-line';
 import { commit, git } from '../support/git';
 import { contentsOf, learn, weightsOf } from '../support/learning';
 import { scratch } from '../support/scratch';
-import { jsonLines, listener, rowsAbout } from '../support/tasks';
-import { writeTinyModel } from '../support/tiny-model';
 
 const here = scratch();
 const uqg = await commandLine(here);

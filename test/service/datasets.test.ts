@@ -1,6 +1,8 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, it } from 'vitest';
+import { jsonLines, rowsAbout } from '../../harness/tasks';
+import { writeTinyModel } from '../../harness/tiny-model';
 import {
   Columns,
   Export,
@@ -12,8 +14,6 @@ import {
   RowsAtLine,
 } from '../../server/protocol';
 import { scratch } from '../support/scratch';
-import { jsonLines, rowsAbout } from '../support/tasks';
-import { writeTinyModel } from '../support/tiny-model';
 import { forkServer, recorder } from './forked';
 
 let options: { project: string; model: string };

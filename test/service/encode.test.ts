@@ -2,11 +2,11 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Command } from 'commander';
 import { expect, it, onTestFinished, vi } from 'vitest';
+import { jsonLines } from '../../harness/tasks';
+import { writeTinyModel } from '../../harness/tiny-model';
 import { addEncode } from '../../server/cli/questions/encode';
 import { Tokenizer } from '../../server/encoding/tokenizer';
 import { scratch } from '../support/scratch';
-import { jsonLines } from '../support/tasks';
-import { writeTinyModel } from '../support/tiny-model';
 
 const ROWS = [
   { id: 'a', passage: 'The {bridge} opened in 1931.', answer: '1931', question: 'When?' },

@@ -2,6 +2,7 @@
 import { mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
+import { jsonLines } from '../../harness/tasks';
 import {
   CompleteRow,
   Decide,
@@ -17,7 +18,6 @@ import {
 } from '../../server/protocol';
 import { type Content, docxOf, folderOf, pdfOf } from '../datasets/files';
 import { ISLAND } from '../editor/island';
-import { jsonLines } from '../support/tasks';
 import { forkServer, recorder } from './forked';
 
 const FACTS = [

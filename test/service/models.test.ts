@@ -1,6 +1,8 @@
 import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, it, onTestFinished } from 'vitest';
+import { jsonLines, rowsAbout, taskAbout } from '../../harness/tasks';
+import { writeTinyModel } from '../../harness/tiny-model';
 import { learnTask } from '../../server/learning/run/learn-task';
 import { Reviews } from '../../server/project/reviews/reviews';
 import { replayRows } from '../../server/project/tasks/learned';
@@ -19,8 +21,6 @@ import {
 } from '../../server/protocol';
 import { silent } from '../../server/system/reporter';
 import { scratch } from '../support/scratch';
-import { jsonLines, rowsAbout, taskAbout } from '../support/tasks';
-import { writeTinyModel } from '../support/tiny-model';
 import { forkServer, isRunning, recorder } from './forked';
 
 const PATIENTLY = { timeout: 120_000 };

@@ -1,13 +1,13 @@
 import { createHash } from 'node:crypto';
 import { cpSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join, sep } from 'node:path';
+import { taskAbout } from '../../harness/tasks';
 import { learnTask, resumeTask } from '../../server/learning/run/learn-task';
 import { openTasks } from '../../server/project/tasks/learned';
 import type { TrainEvent } from '../../server/records/run-events';
 import type { TrainRequest } from '../../server/records/training-requests';
 import { silent } from '../../server/system/reporter';
 import { scratch } from './scratch';
-import { taskAbout } from './tasks';
 
 const MACHINE = { device: 'cpu', threads: 1, checkpointSeconds: 0 } as const;
 const QUICK = { epochs: 2, batchSize: 4, learningRate: 0.01, replaySize: 4, beams: 1 };

@@ -1,4 +1,4 @@
-import { jsonLines, taskAbout } from './tasks';
+import { jsonLines, taskAbout } from '../../harness/tasks';
 
 /** A name that would be a link, an element or two cells, were it not kept as text. */
 export const ODD_NAME = '[river](command:quit) <b>|';

@@ -2,11 +2,11 @@ import '@tensorflow/tfjs-backend-cpu';
 import * as tf from '@tensorflow/tfjs-core';
 // tfjs-core leaves its gradients out unless they are asked for.
 import '@tensorflow/tfjs-core/dist/register_all_gradients.js';
+import { snapshot } from '../../harness/numbers';
 import type { Pair, Weights } from '../../server/backends/backend';
 import { openBackend } from '../../server/backends/devices';
 import type { Network } from '../../server/backends/ops';
 import { TensorFlowBackend } from '../../server/backends/tensorflow/backend';
-import { snapshot } from './numbers';
 
 /** The tensorflow backend on kernels in plain JavaScript, where the product has the native addon. */
 export const tensorFlow = new TensorFlowBackend(

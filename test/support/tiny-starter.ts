@@ -2,12 +2,12 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { vi } from 'vitest';
+import { TINY_CONFIGS, writeTinyModel } from '../../harness/tiny-model';
 import { sizeOf } from '../../server/backends/ops';
 import { safetensorsBytes } from '../../server/models/safetensors';
 import { STARTER_MODELS } from '../../server/models/starter';
 import { Random } from '../../server/system/random';
 import { scratch } from './scratch';
-import { TINY_CONFIGS, writeTinyModel } from './tiny-model';
 
 /** The one weight that a tiny starter changes. */
 export const ADAPTED = 'encoder.block.0.layer.0.SelfAttention.q.weight';

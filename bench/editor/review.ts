@@ -1,16 +1,16 @@
 // How soon the review page opens, and shows a decision as saved, in a real workbench.
-// Usage: npm run build && npx tsx bench/review.ts [QUESTIONS]
+// Usage: npm run build && npx tsx bench/editor/review.ts [QUESTIONS]
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Frame } from 'playwright-core';
-import { packVsix } from '../scripts/vsix';
-import { type QuestionEntry, stampBy } from '../server/project/reviews/entry';
-import { ReviewLogs } from '../server/project/reviews/log';
-import { CodeServer } from '../test/editor/code-server';
-import { findPrograms } from '../test/editor/programs';
-import { Workbench } from '../test/editor/workbench';
-import { sample } from './data';
-import { temporaryFolder } from './python';
+import { CodeServer } from '../../harness/editor/code-server';
+import { findPrograms } from '../../harness/editor/programs';
+import { Workbench } from '../../harness/editor/workbench';
+import { packVsix } from '../../scripts/vsix';
+import { type QuestionEntry, stampBy } from '../../server/project/reviews/entry';
+import { ReviewLogs } from '../../server/project/reviews/log';
+import { sample } from '../data';
+import { temporaryFolder } from '../python';
 
 const QUESTIONS = Number(process.argv[2] ?? 20_000);
 const DECISIONS = Math.min(100, QUESTIONS);

@@ -8,7 +8,7 @@ import { readSets } from '../../server/project/reviews/sets';
 import { learnedTasks, openTasks, replayRows } from '../../server/project/tasks/learned';
 import { Random } from '../../server/system/random';
 import { silent } from '../../server/system/reporter';
-import { writeTinyModel } from '../../test/support/tiny-model';
+import { writeTinyModel } from '../tiny-model';
 import { train } from './trainer';
 import { Window } from './window';
 

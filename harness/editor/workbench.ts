@@ -36,7 +36,8 @@ export class Workbench {
       await this.page.keyboard.press('F1');
       await this.input.fill(`>${title}`);
       try {
-        return await this.choice(title).click({ timeout: 5000 });
+        await this.choice(title).click({ timeout: 5000 });
+        return;
       } catch (error) {
         if (tries === 12) throw error;
         await this.page.keyboard.press('Escape');
@@ -51,7 +52,8 @@ export class Workbench {
       try {
         await keyboard.press('F1');
         await this.input.fill(`>${title}`, { timeout: 5000 });
-        return await this.pick(title, 5000);
+        await this.pick(title, 5000);
+        return;
       } catch (error) {
         if (tries === 12) throw error;
         await keyboard.press('Escape');
@@ -88,7 +90,8 @@ export class Workbench {
       await this.choice(nearby).waitFor();
       await this.input.press('Enter');
       try {
-        return await ok.waitFor({ state: 'hidden', timeout: 10_000 });
+        await ok.waitFor({ state: 'hidden', timeout: 10_000 });
+        return;
       } catch (error) {
         if (tries === 3) throw error;
       }
@@ -168,7 +171,7 @@ export class Workbench {
   /** Takes a picture of a page in each theme and in a narrow window. Returns what axe found. */
   async audit(frame: Frame, name: string): Promise<string[]> {
     const found: string[] = [];
-    const look = async (label: string) => {
+    const look = async (label: string): Promise<void> => {
       await this.screenshot(`${name} ${label}`);
       found.push(...(await this.violations(frame)).map((line) => `${label}: ${line}`));
     };

@@ -1,21 +1,10 @@
 // A masked LM's `logits` at the masks, and `gradient/NAME` for each weight, dropout off.
-import { join } from 'node:path';
 import type { Backend, Pair } from '../../server/backends/backend';
 import { openMaskedLm } from '../../server/models/masked-lm';
-import { jsonFile, python, temporaryFolder } from '../python';
-import { logitsOf, readTensors } from './observation';
+import { logitsOf } from './observation';
 
 /** Softmax cancels a key's bias, so its gradient is zero, and all that can be compared is noise. */
-const KEY_BIAS = /\.(key|k_lin)\.bias$/;
-
-export async function maskedTransformers(
-  folder: string,
-  pairs: Pair[],
-): Promise<Map<string, Float32Array>> {
-  const path = join(temporaryFolder(), 'tensors.safetensors');
-  python('references/bert.py', 'observe', folder, jsonFile(pairs), path);
-  return new Map([...(await readTensors(path))].filter(([name]) => !KEY_BIAS.test(name)));
-}
+export const KEY_BIAS = /\.(key|k_lin)\.bias$/;
 
 export async function maskedProduct(
   folder: string,

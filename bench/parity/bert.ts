@@ -1,16 +1,17 @@
 // Compares the masked LMs with transformers on real weights, and exits with 1 if a bound is broken.
-// Usage: tsx bench/parity-bert.ts [MODEL...]
-import { openMlmModel } from '../server/answering/mlm/reader';
-import { openBackend } from '../server/backends/devices';
-import { WordPiece } from '../server/encoding/word-piece';
-import { lessonsOf } from '../server/learning/reader/tuning';
-import { locateModel } from '../server/models/hub/locate';
-import { silent } from '../server/system/reporter';
-import { atLeastSame } from './checks';
-import { sample } from './data';
-import { jsonFile, python } from './python';
-import { checkTensors } from './references/agreement';
-import { maskedProduct, maskedTransformers } from './references/masked-observation';
+// Usage: tsx bench/parity/bert.ts [MODEL...]
+import { maskedProduct } from '../../harness/parity/masked-observation';
+import { openMlmModel } from '../../server/answering/mlm/reader';
+import { openBackend } from '../../server/backends/devices';
+import { WordPiece } from '../../server/encoding/word-piece';
+import { lessonsOf } from '../../server/learning/reader/tuning';
+import { locateModel } from '../../server/models/hub/locate';
+import { silent } from '../../server/system/reporter';
+import { atLeastSame } from '../checks';
+import { sample } from '../data';
+import { jsonFile, python } from '../python';
+import { maskedTransformers } from '../references/transformers';
+import { checkTensors } from './agreement';
 
 const MODELS = [
   'distilbert/distilbert-base-uncased',

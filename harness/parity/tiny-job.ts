@@ -1,7 +1,7 @@
 import type { Pair } from '../../server/backends/backend';
 import { Random } from '../../server/system/random';
-import { TINY_IDS } from '../../test/support/tiny-bert';
-import { randomPairs } from '../../test/support/tiny-model';
+import { TINY_IDS } from '../tiny-bert';
+import { randomPairs } from '../tiny-model';
 import type { Job } from './observation';
 
 /** The job whose results test/references holds for each tiny model. */

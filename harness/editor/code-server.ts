@@ -52,7 +52,9 @@ export class CodeServer {
     mkdirSync(join(home, 'data/User'), { recursive: true });
     writeFileSync(join(home, 'data/User/settings.json'), JSON.stringify(QUIET));
     this.flags = ['--user-data-dir', join(home, 'data'), '--extensions-dir', extensions];
-    const xdg = ['CONFIG', 'DATA', 'CACHE'].map((kind) => [`XDG_${kind}_HOME`, join(home, kind)]);
+    const xdg = ['CONFIG', 'DATA', 'CACHE'].map(
+      (kind) => [`XDG_${kind}_HOME`, join(home, kind)] as const,
+    );
     this.env = {
       ...process.env,
       ...Object.fromEntries(xdg),
@@ -84,8 +86,10 @@ export class CodeServer {
     for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => this.kill());
     const host = await new Promise<string>((resolve, reject) => {
       let output = '';
-      const hear = (text: Buffer) => {
-        const address = /listening on http:\/\/(127\.0\.0\.1:\d+)/.exec((output += text))?.[1];
+      const hear = (text: Buffer): void => {
+        const address = /listening on http:\/\/(127\.0\.0\.1:\d+)/.exec(
+          (output += String(text)),
+        )?.[1];
         if (address) resolve(address);
       };
       server.stdout.on('data', hear);

@@ -6,7 +6,7 @@ import { createInterface } from 'node:readline';
 import { text } from 'node:stream/consumers';
 import { learnedTasks } from '../../server/project/tasks/learned';
 import { readUnfinished } from '../../server/project/tasks/unfinished';
-import { jsonLines, taskAbout } from '../../test/support/tasks';
+import { jsonLines, taskAbout } from '../tasks';
 
 const SETTINGS = '--epochs 2 --batch-size 4 --replay-size 2 --learning-rate 0.01 --beams 1';
 const MACHINE = '--device cpu --threads 1 --checkpoint-seconds 0 --json';

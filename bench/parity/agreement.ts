@@ -1,6 +1,6 @@
-import { relativeError } from '../../test/support/numbers';
+import { relativeError } from '../../harness/numbers';
+import type { Observation } from '../../harness/parity/observation';
 import { atMost } from '../checks';
-import type { Observation } from './observation';
 
 /** Holds the worst relative error of each kind of tensor to 1e-3. */
 export function checkTensors(

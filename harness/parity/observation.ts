@@ -1,5 +1,3 @@
-import { readFile } from 'node:fs/promises';
-import { join } from 'node:path';
 import type { Backend, Pair, Weights } from '../../server/backends/backend';
 import { packedAttention } from '../../server/backends/onnx/graph/packed-attention';
 import { pairFeeds } from '../../server/backends/onnx/graph/packing';
@@ -9,13 +7,11 @@ import type { Network } from '../../server/backends/ops';
 import { beamSearch } from '../../server/decoding/beam-search';
 import { estimateFisher } from '../../server/learning/strider/ewc';
 import { difficulties } from '../../server/learning/strider/replay';
-import { readHeader, readTensor } from '../../server/models/safetensors';
 import { openWeights } from '../../server/models/weights';
 import { silent } from '../../server/system/reporter';
 import { trainStep } from '../../server/training/loop';
-import { jsonFile, python, temporaryFolder } from '../python';
 
-/** Work that the product and t5.py both do, dropout off, so that their results can be compared. */
+/** Work that the product and transformers both do, dropout off, so that their results can be compared. */
 export interface Job {
   model: string;
   /** Generated from, greedily and with four beams. */
@@ -41,21 +37,6 @@ export interface Numbers {
 export interface Observation extends Numbers {
   /** `logits`, and `gradient/NAME` and `fisher/NAME` for each weight. */
   tensors: Map<string, Float32Array>;
-}
-
-export async function observeTransformers(job: Job): Promise<Observation> {
-  const folder = temporaryFolder();
-  python('references/t5.py', jsonFile(job), folder);
-  const numbers = JSON.parse(await readFile(join(folder, 'numbers.json'), 'utf8')) as Numbers;
-  return { ...numbers, tensors: await readTensors(join(folder, 'tensors.safetensors')) };
-}
-
-export async function readTensors(path: string): Promise<Map<string, Float32Array>> {
-  const tensors = new Map<string, Float32Array>();
-  for (const [name, stored] of (await readHeader(path)).tensors) {
-    tensors.set(name, await readTensor(name, stored));
-  }
-  return tensors;
 }
 
 export async function observeProduct(job: Job, backend: Backend): Promise<Observation> {

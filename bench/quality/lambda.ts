@@ -1,15 +1,15 @@
 // Chooses λ_ori. A model learns one task, and then a second at each value. The best value has the
 // lowest sum of the two tasks' losses on dev rows. No dataset's test rows are read.
-// Usage: tsx bench/lambda.ts sweep|first-click FOLDER [λ …]. The same folder goes on after a stop.
+// Usage: tsx bench/quality/lambda.ts sweep|first-click FOLDER [λ …]. The same folder goes on after a stop.
 import { cpSync, existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { learnTask } from '../server/learning/run/learn-task';
-import { learnedTasks } from '../server/project/tasks/learned';
-import type { Example, Split } from '../server/records/example';
-import type { TaskSummary } from '../server/records/task';
-import type { TrainRequest } from '../server/records/training-requests';
-import { silent } from '../server/system/reporter';
-import { sample } from './data';
+import { learnTask } from '../../server/learning/run/learn-task';
+import { learnedTasks } from '../../server/project/tasks/learned';
+import type { Example, Split } from '../../server/records/example';
+import type { TaskSummary } from '../../server/records/task';
+import type { TrainRequest } from '../../server/records/training-requests';
+import { silent } from '../../server/system/reporter';
+import { sample } from '../data';
 
 interface Trial {
   /** Two training files. Each lends its last passages as dev rows. */

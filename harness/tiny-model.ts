@@ -1,9 +1,9 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { sizeOf } from '../../server/backends/ops';
-import { safetensorsBytes } from '../../server/models/safetensors';
-import { readT5Config, t5Shapes } from '../../server/models/t5-config';
-import { Random } from '../../server/system/random';
+import { sizeOf } from '../server/backends/ops';
+import { safetensorsBytes } from '../server/models/safetensors';
+import { readT5Config, t5Shapes } from '../server/models/t5-config';
+import { Random } from '../server/system/random';
 import { writeTinyTokenizer } from './tiny-tokenizer';
 
 const COMMON = {

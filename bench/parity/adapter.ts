@@ -1,19 +1,19 @@
 // Compares a merged adapter's text with PEFT's, in 32 bits, and exits with 1 if a bound is broken.
-// Usage: tsx bench/parity-adapter.ts [MODEL ADAPTER_FOLDER] [--rows 100]
+// Usage: tsx bench/parity/adapter.ts [MODEL ADAPTER_FOLDER] [--rows 100]
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { openBackend } from '../server/backends/devices';
-import { beamSearch } from '../server/decoding/beam-search';
-import { Tokenizer } from '../server/encoding/tokenizer';
-import { encodeExample } from '../server/encoding/unified';
-import { withAdapter } from '../server/models/adapter';
-import { locateModel } from '../server/models/hub/locate';
-import { PRESET_SETTINGS } from '../server/models/presets';
-import { openWeights } from '../server/models/weights';
-import { silent } from '../server/system/reporter';
-import { atLeast, atLeastSame } from './checks';
-import { sample } from './data';
-import { jsonFile, python } from './python';
+import { openBackend } from '../../server/backends/devices';
+import { beamSearch } from '../../server/decoding/beam-search';
+import { Tokenizer } from '../../server/encoding/tokenizer';
+import { encodeExample } from '../../server/encoding/unified';
+import { withAdapter } from '../../server/models/adapter';
+import { locateModel } from '../../server/models/hub/locate';
+import { PRESET_SETTINGS } from '../../server/models/presets';
+import { openWeights } from '../../server/models/weights';
+import { silent } from '../../server/system/reporter';
+import { atLeast, atLeastSame } from '../checks';
+import { sample } from '../data';
+import { jsonFile, python } from '../python';
 
 const MAX_TOKENS = 32;
 const SAME_SHARE = 0.95;
@@ -23,7 +23,7 @@ async function main(): Promise<void> {
     allowPositionals: true,
     options: { rows: { type: 'string', default: '100' } },
   });
-  const [name = 'google/flan-t5-base', adapter = join(__dirname, '../starter/flan-t5-base')] =
+  const [name = 'google/flan-t5-base', adapter = join(__dirname, '../../starter/flan-t5-base')] =
     positionals;
   console.log(`${name} with ${adapter}`);
   const { folder } = await locateModel(name, { weights: true, reporter: silent });

@@ -1,14 +1,14 @@
 // Trains t5-small on TensorFlow's native addon and on ONNX Runtime, dropout off, and compares the
 // two. Exits with 1 if a bound is broken. Run `uqg setup-tensorflow` first.
-import { openBackend } from '../server/backends/devices';
-import { encodeRows } from '../server/encoding/rows';
-import { openModel } from '../server/project/model/current-model';
-import { silent } from '../server/system/reporter';
-import { atMost } from './checks';
-import { sample } from './data';
-import { temporaryFolder } from './python';
-import { checkTensors, worstGap } from './references/agreement';
-import { type Job, observeProduct } from './references/observation';
+import { type Job, observeProduct } from '../../harness/parity/observation';
+import { openBackend } from '../../server/backends/devices';
+import { encodeRows } from '../../server/encoding/rows';
+import { openModel } from '../../server/project/model/current-model';
+import { silent } from '../../server/system/reporter';
+import { atMost } from '../checks';
+import { sample } from '../data';
+import { temporaryFolder } from '../python';
+import { checkTensors, worstGap } from './agreement';
 
 const STEPS = { plain: 6, withEwc: 2 };
 

@@ -1,13 +1,13 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { sizeOf } from '../../server/backends/ops';
-import { bertShapes, readBertConfig } from '../../server/models/bert-config';
-import { safetensorsBytes } from '../../server/models/safetensors';
-import { Random } from '../../server/system/random';
+import { sizeOf } from '../server/backends/ops';
+import { bertShapes, readBertConfig } from '../server/models/bert-config';
+import { safetensorsBytes } from '../server/models/safetensors';
+import { Random } from '../server/system/random';
 
 export const TINY_IDS = { start: 2, separator: 3, mask: 4 };
 
-const LETTERS = [...'abcdefghijklmnopqrstuvwxyz0123456789'];
+const LETTERS = Array.from('abcdefghijklmnopqrstuvwxyz0123456789');
 const WORDS = `the who what where when is was in of lives keeps ann bob cy dee rome oslo lima cairo
   yes no canal opened`.split(/\s+/);
 const PIECES = [
@@ -15,7 +15,7 @@ const PIECES = [
   ...WORDS,
   ...LETTERS,
   ...LETTERS.map((letter) => `##${letter}`),
-  ...'.,?[]-。北京是首都',
+  ...Array.from('.,?[]-。北京是首都'),
 ];
 
 const CONFIGS = {

@@ -1,10 +1,10 @@
 // Kills reviewing and training processes at random moments. Exits with 1 if anything is lost.
-// Usage: tsx bench/faults/main.ts [KILLS] [SEED]
+// Usage: tsx bench/faults.ts [KILLS] [SEED]
 import { join } from 'node:path';
-import { buildProduct, ROOT } from '../../scripts/bundles';
-import { atMost } from '../checks';
-import { temporaryFolder } from '../python';
-import { faultRun } from './run';
+import { faultRun } from '../harness/faults/run';
+import { buildProduct, ROOT } from '../scripts/bundles';
+import { atMost } from './checks';
+import { temporaryFolder } from './python';
 
 async function main(kills = 200, seed = 0): Promise<void> {
   await buildProduct();

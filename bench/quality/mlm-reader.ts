@@ -1,23 +1,23 @@
 // The masked-LM reader on SQuAD. Exits with 1 if a bound is broken.
-// Usage: tsx bench/mlm-reader.ts train|score|peer|speed PROJECT [THREADS]
+// Usage: tsx bench/quality/mlm-reader.ts train|score|peer|speed PROJECT [THREADS]
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
-import { currentReader, openReaderModel } from '../server/answering/choice';
-import { hasQuestion, type ReaderModel } from '../server/answering/reader';
-import { extractiveF1, scoreReader } from '../server/answering/scores';
-import { openBackend } from '../server/backends/devices';
-import { weightCount } from '../server/backends/ops';
-import { Terminal } from '../server/cli/terminal';
-import { trainReader } from '../server/learning/reader/train-reader';
-import { lessonsOf, recipeOf, tune } from '../server/learning/reader/tuning';
-import type { Example } from '../server/records/example';
-import { DEFAULT_MASKED_LM, DEFAULT_MODEL, SMALL_MODEL } from '../server/records/options';
-import { Random } from '../server/system/random';
-import { progressOf, silent } from '../server/system/reporter';
-import type { FitEvent } from '../server/training/loop';
-import { atLeast, atMost } from './checks';
-import { sample } from './data';
-import { jsonFile, python } from './python';
+import { currentReader, openReaderModel } from '../../server/answering/choice';
+import { hasQuestion, type ReaderModel } from '../../server/answering/reader';
+import { extractiveF1, scoreReader } from '../../server/answering/scores';
+import { openBackend } from '../../server/backends/devices';
+import { weightCount } from '../../server/backends/ops';
+import { Terminal } from '../../server/cli/terminal';
+import { trainReader } from '../../server/learning/reader/train-reader';
+import { lessonsOf, recipeOf, tune } from '../../server/learning/reader/tuning';
+import type { Example } from '../../server/records/example';
+import { DEFAULT_MASKED_LM, DEFAULT_MODEL, SMALL_MODEL } from '../../server/records/options';
+import { Random } from '../../server/system/random';
+import { progressOf, silent } from '../../server/system/reporter';
+import type { FitEvent } from '../../server/training/loop';
+import { atLeast, atMost } from '../checks';
+import { sample } from '../data';
+import { jsonFile, python } from '../python';
 
 /** What one core learns in about an hour, of the rows with the shortest passages. */
 const HOUR_OF_ROWS = 3500;

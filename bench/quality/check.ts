@@ -1,14 +1,14 @@
 // The check beside people's ratings of generated questions (QGEval), and the reader's accuracy on
 // yes and on no. Exits with 1 if a bound is broken.
-// Usage: tsx bench/check.ts SQuAD|HotpotQA|yes-no
+// Usage: tsx bench/quality/check.ts SQuAD|HotpotQA|yes-no
 import { readFileSync } from 'node:fs';
 import { gunzipSync } from 'node:zlib';
-import { Checker } from '../server/answering/check/checker';
-import { agrees } from '../server/answering/check/ruling';
-import { silent } from '../server/system/reporter';
-import { atLeast, atMost } from './checks';
-import { dataPath, sample } from './data';
-import { temporaryFolder } from './python';
+import { Checker } from '../../server/answering/check/checker';
+import { agrees } from '../../server/answering/check/ruling';
+import { silent } from '../../server/system/reporter';
+import { atLeast, atMost } from '../checks';
+import { dataPath, sample } from '../data';
+import { temporaryFolder } from '../python';
 
 interface Rated {
   passage: string;

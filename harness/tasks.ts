@@ -1,5 +1,5 @@
-import type { Example } from '../../server/records/example';
-import type { Reporter } from '../../server/system/reporter';
+import type { Example } from '../server/records/example';
+import type { Reporter } from '../server/system/reporter';
 
 /** Rows on distinct passages. Rows of one `subject` resemble each other. */
 export function rowsAbout(subject: string, count: number, extra: Partial<Example> = {}): Example[] {
@@ -23,12 +23,17 @@ export function taskAbout(subject: string, train = 12, dev = 2, test = 3): Examp
   ];
 }
 
-export function jsonLines(rows: object[]) {
+export function jsonLines(rows: object[]): string {
   return rows.map((row) => `${JSON.stringify(row)}\n`).join('');
 }
 
 /** A reporter that remembers what it was told. */
-export function listener() {
+export function listener(): {
+  warnings: string[];
+  problems: string[];
+  activities: Set<string>;
+  reporter: Reporter;
+} {
   const heard = {
     warnings: [] as string[],
     problems: [] as string[],

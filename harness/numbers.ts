@@ -1,5 +1,5 @@
-import type { Weights } from '../../server/backends/backend';
-import type { Network } from '../../server/backends/ops';
+import type { Weights } from '../server/backends/backend';
+import type { Network } from '../server/backends/ops';
 
 /** ‖actual − expected‖ / ‖expected‖ */
 export function relativeError(actual: ArrayLike<number>, expected: ArrayLike<number>): number {

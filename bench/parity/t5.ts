@@ -1,19 +1,20 @@
 // Compares the product with transformers on real weights, and exits with 1 if a bound is broken.
-// Usage: tsx bench/parity.ts [MODEL...]
+// Usage: tsx bench/parity/t5.ts [MODEL...]
 import { join } from 'node:path';
-import { openBackend } from '../server/backends/devices';
-import { type EncodedExample, encodeExample } from '../server/encoding/unified';
-import { QuestionWriter } from '../server/generation/question-writer';
-import { learnTask } from '../server/learning/run/learn-task';
-import { exportModel } from '../server/learning/transfer/export';
-import { openModel } from '../server/project/model/current-model';
-import { Random } from '../server/system/random';
-import { silent } from '../server/system/reporter';
-import { atLeastSame, atMost } from './checks';
-import { sample } from './data';
-import { jsonFile, python, temporaryFolder } from './python';
-import { checkTensors, worstGap } from './references/agreement';
-import { type Job, observeProduct, observeTransformers } from './references/observation';
+import { type Job, observeProduct } from '../../harness/parity/observation';
+import { openBackend } from '../../server/backends/devices';
+import { type EncodedExample, encodeExample } from '../../server/encoding/unified';
+import { QuestionWriter } from '../../server/generation/question-writer';
+import { learnTask } from '../../server/learning/run/learn-task';
+import { exportModel } from '../../server/learning/transfer/export';
+import { openModel } from '../../server/project/model/current-model';
+import { Random } from '../../server/system/random';
+import { silent } from '../../server/system/reporter';
+import { atLeastSame, atMost } from '../checks';
+import { sample } from '../data';
+import { jsonFile, python, temporaryFolder } from '../python';
+import { observeTransformers } from '../references/transformers';
+import { checkTensors, worstGap } from './agreement';
 
 const EXACT = { device: 'cpu', precision: 'fp32' } as const;
 

@@ -1,11 +1,11 @@
 // Scores the default model on held-out rows of each format, and prints its questions.
-// Usage: tsx bench/bleu.ts starter|untuned [DATASET]
-import { QuestionWriter } from '../server/generation/question-writer';
-import { scoreTexts } from '../server/metrics/score';
-import type { Format } from '../server/records/example';
-import { silent } from '../server/system/reporter';
-import { sample } from './data';
-import { temporaryFolder } from './python';
+// Usage: tsx bench/quality/bleu.ts starter|untuned [DATASET]
+import { QuestionWriter } from '../../server/generation/question-writer';
+import { scoreTexts } from '../../server/metrics/score';
+import type { Format } from '../../server/records/example';
+import { silent } from '../../server/system/reporter';
+import { sample } from '../data';
+import { temporaryFolder } from '../python';
 
 const ROWS = 100;
 const HELD_OUT: [Format, string][] = [

@@ -1,17 +1,17 @@
 // How soon the inspector has its first rows, and its whole summary, on a large file.
-// Usage: npm run build && npx tsx bench/inspector.ts [ROWS]
+// Usage: npm run build && npx tsx bench/editor/inspector.ts [ROWS]
 import { fork } from 'node:child_process';
 import { createWriteStream } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
-import { locateModel } from '../server/models/hub/locate';
-import { ask, Inspect, InspectedRows, type Notice, type Summary } from '../server/protocol';
-import { connect } from '../server/protocol/connection';
-import { SMALL_MODEL } from '../server/records/options';
-import { silent } from '../server/system/reporter';
-import { sample } from './data';
-import { temporaryFolder } from './python';
+import { locateModel } from '../../server/models/hub/locate';
+import { ask, Inspect, InspectedRows, type Notice, type Summary } from '../../server/protocol';
+import { connect } from '../../server/protocol/connection';
+import { SMALL_MODEL } from '../../server/records/options';
+import { silent } from '../../server/system/reporter';
+import { sample } from '../data';
+import { temporaryFolder } from '../python';
 
 const ROWS = Number(process.argv[2] ?? 260_000);
 const PAGE = 25;
@@ -28,7 +28,7 @@ async function* lines(): AsyncGenerator<string> {
 async function measure(project: string, path: string): Promise<Record<string, number>> {
   const started = performance.now();
   const seconds = (since = started): number => Math.round(performance.now() - since) / 1000;
-  const child = fork(join(__dirname, '../dist/server.js'), { execArgv: [] });
+  const child = fork(join(__dirname, '../../dist/server.js'), { execArgv: [] });
   const server = connect(child);
 
   let hear: (summary: Summary) => void = () => undefined;
