@@ -1,5 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { readDataset } from '../datasets/read';
+import { encodingNamed } from '../files/decoding';
 import type { Example } from '../records/example';
 import {
   type ColumnMap,
@@ -10,7 +11,10 @@ import {
 } from '../records/read-options';
 import { type Reporter, reportingTo } from '../system/reporter';
 
-export type DatasetFlags = Pick<ReadOptions, 'layout' | 'map' | 'key' | 'strict' | 'format'>;
+export type DatasetFlags = Pick<
+  ReadOptions,
+  'layout' | 'map' | 'encoding' | 'key' | 'strict' | 'format'
+>;
 
 /** Adds the flags of commands that read a dataset. `--format` is each command's own. */
 export function withDatasetFlags(command: Command): Command {
@@ -24,12 +28,18 @@ export function withDatasetFlags(command: Command): Command {
     .addOption(
       new Option('--key <style>', 'how an answer key names its option').choices(KEY_STYLES),
     )
+    .option('--encoding <name>', 'the encoding of text that is not Unicode', knownEncoding)
     .option('--strict', 'stop at the first row that cannot be used');
 }
 
+/** The flags that say how to read, without the rest of a command's. */
+export function readChoicesOf(flags: DatasetFlags): DatasetFlags {
+  const { layout, map, encoding, key, strict, format } = flags;
+  return { layout, map, encoding, key, strict, format };
+}
+
 export function readOptionsOf(flags: DatasetFlags, reporter: Reporter): ReadOptions {
-  const { layout, map, key, strict, format } = flags;
-  return { layout, map, key, strict, format, ...reportingTo(reporter) };
+  return { ...readChoicesOf(flags), ...reportingTo(reporter) };
 }
 
 /** A dataset's first rows, with the author's own columns. The rest of the file is not read. */
@@ -45,6 +55,11 @@ export async function readRows(
     if (examples.push(example) >= most) break;
   }
   return examples;
+}
+
+function knownEncoding(name: string): string {
+  if (encodingNamed(name)) return name;
+  throw new InvalidArgumentError('Give a name such as shift_jis, gbk, windows-1251 or cp437.');
 }
 
 function addMapping(text: string, map: ColumnMap = {}): ColumnMap {

@@ -1,5 +1,6 @@
 import { basename } from 'node:path';
 import { documentLayoutOf } from '../documents/recognise';
+import { NOT_TEXT } from '../files/decoding';
 import { extensionOf, filesAt } from '../files/folder';
 import { Reading } from '../files/reading';
 import { headOf, isZip, signatureOf } from '../files/text';
@@ -67,9 +68,7 @@ async function verdictOn(reading: Reading, named: boolean): Promise<Verdict> {
   const head = await headOf(reading);
   const extension = extensionOf(reading.file);
   if (head.trim() === '') return { refusal: 'it is empty.' };
-  if ((head.slice(0, 2000).match(/[\0-\b]/g)?.length ?? 0) > 2) {
-    return { refusal: 'it is not text. Save it as CSV, JSON Lines, Parquet, xlsx, docx or PDF.' };
-  }
+  if ((head.slice(0, 2000).match(/[\0-\b]/g)?.length ?? 0) > 2) return { refusal: NOT_TEXT };
   const document = documentLayoutOf(extension, head);
   if (document) return { layout: document };
   if (/^\s*<(!doctype|html|\?xml)/i.test(head)) {

@@ -21,8 +21,8 @@ export class Reading {
 
   /** A look ahead in the same file, which leaves the reporting to this pass. */
   quietly(): Reading {
-    const { layout, map } = this.options;
-    return new Reading(this.file, { layout, map });
+    const { layout, map, encoding } = this.options;
+    return new Reading(this.file, { layout, map, encoding });
   }
 
   skip(line: number | undefined, message: string, row: Sign = {}): void {

@@ -1,10 +1,9 @@
-import { isUtf8 } from 'node:buffer';
 import { createReadStream } from 'node:fs';
 import { open } from 'node:fs/promises';
 import { pipeline } from 'node:stream';
 import { createGunzip } from 'node:zlib';
-import iconv from 'iconv-lite';
 import { hasCode, InputError, messageOf } from '../system/errors';
+import { decoded } from './decoding';
 import { LIMITS, megabytes } from './limits';
 import type { Reading } from './reading';
 
@@ -59,54 +58,9 @@ async function* bytesOf(reading: Reading): AsyncGenerator<Buffer> {
   }
 }
 
-interface Decoder {
-  write(bytes: Buffer): string;
-  end(): string | undefined;
-}
-
-function decoderFor(start: Buffer, reading: Reading): Decoder {
-  const mark = start.toString('hex', 0, 4);
-  if (mark === 'fffe0000' || mark === '0000feff') return iconv.getDecoder('utf-32');
-  // Without a mark, UTF-16 shows in the zero half of its Latin letters.
-  if (/^(fffe|(?!00)..00(?!00)..00)/.test(mark)) return iconv.getDecoder('utf-16le');
-  if (/^(feff|00(?!00)..00(?!00)..)/.test(mark)) return iconv.getDecoder('utf-16be');
-  return utf8OrWindows(reading);
-}
-
-/** Decides line by line, since a stream cannot go back and files pasted together mix the two. */
-function utf8OrWindows(reading: Reading): Decoder {
-  const decode = (bytes: Buffer): string => {
-    if (isUtf8(bytes)) return bytes.toString();
-    reading.warn('it is not UTF-8, and was read as Windows-1252. If wrong, save it as UTF-8.');
-    const lines = bytes.toString('latin1').split(/(?<=\n)/);
-    return lines
-      .map((line) => Buffer.from(line, 'latin1'))
-      .map((line) => (isUtf8(line) ? line.toString() : iconv.decode(line, 'windows-1252')))
-      .join('');
-  };
-  let held = Buffer.alloc(0);
-  return {
-    write(chunk) {
-      const bytes = Buffer.concat([held, chunk]);
-      // The last character may go on in the next chunk.
-      const lead = bytes.subarray(-3).findLastIndex((byte) => byte >= 0xc0);
-      const end = lead < 0 ? bytes.length : Math.max(bytes.length - 3, 0) + lead;
-      held = bytes.subarray(end);
-      return decode(bytes.subarray(0, end));
-    },
-    end: () => decode(held),
-  };
-}
-
 /** A file's text as an editor shows it: unzipped, decoded, and without a byte order mark. */
-export async function* originalTextOf(reading: Reading): AsyncGenerator<string> {
-  let decoder: Decoder | undefined;
-  for await (const bytes of bytesOf(reading)) {
-    const first = !decoder;
-    decoder ??= decoderFor(bytes, reading);
-    yield first ? decoder.write(bytes).replace(/^\ufeff+/, '') : decoder.write(bytes);
-  }
-  yield decoder?.end() ?? '';
+export function originalTextOf(reading: Reading): AsyncGenerator<string> {
+  return decoded(bytesOf(reading), reading);
 }
 
 /** A file's text in pieces, with every kind of line end as `\n`. */
@@ -143,10 +97,4 @@ export async function* linesOf(reading: Reading): AsyncGenerator<Line> {
 export function rowTooLong(reading: Reading, line: number): InputError {
   const limit = megabytes(LIMITS.rowLength);
   return reading.error(line, `this row is over ${limit}. Check that it is closed, or split it.`);
-}
-
-export function lineBreaksIn(text: string): number {
-  let count = 0;
-  for (let at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) count++;
-  return count;
 }

@@ -11,7 +11,7 @@ export type { Group, InspectedRow, Summary };
 export type DatasetNotice = { kind: 'summary'; summary: Summary };
 
 /** What an author has settled about a dataset that its content leaves open. */
-export type ReadChoices = Pick<ReadOptions, 'map' | 'key'>;
+export type ReadChoices = Pick<ReadOptions, 'map' | 'key' | 'encoding'>;
 
 export interface Dataset {
   path: string;

@@ -79,6 +79,8 @@ export interface ReadOptions extends Listeners {
   /** Overrides what the content suggests. */
   layout?: Layout;
   map?: ColumnMap;
+  /** Of the text files that are not Unicode: a WHATWG label, or one of VS Code's names. */
+  encoding?: string;
   /** Overrides every row's inferred format. */
   format?: Format;
   /** Settles keys that could name more than one option. */

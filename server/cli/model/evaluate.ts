@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { evaluate } from '../../learning/results/evaluation';
-import { type DatasetFlags, withDatasetFlags } from '../dataset-flags';
+import { type DatasetFlags, readChoicesOf, withDatasetFlags } from '../dataset-flags';
 import { beamsOption, formatOption, modelCommand, type ModelFlags } from '../options';
 import { scoreTable } from '../tables';
 import { Terminal } from '../terminal';
@@ -11,8 +11,7 @@ export function addEvaluate(program: Command): void {
     .addOption(formatOption())
     .action(async (path: string | undefined, flags: ModelFlags & DatasetFlags) => {
       const terminal = new Terminal(flags);
-      const { layout, map, key, strict, format } = flags;
-      const read = { layout, map, key, strict, format };
+      const read = readChoicesOf(flags);
       const scores = await evaluate({ ...flags, data: path, read }, terminal);
       await terminal.printAll(scores, scoreTable(scores));
     });

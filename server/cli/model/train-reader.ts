@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { MLM_MARGIN } from '../../answering/choice';
 import { type ReaderEvent, type ReaderTask, trainReader } from '../../learning/reader/train-reader';
 import { DEFAULT_MASKED_LM } from '../../records/options';
-import { type DatasetFlags, withDatasetFlags } from '../dataset-flags';
+import { type DatasetFlags, readChoicesOf, withDatasetFlags } from '../dataset-flags';
 import {
   checkpointOption,
   formatOption,
@@ -26,14 +26,14 @@ export function addTrainReader(program: Command): void {
     .addOption(checkpointOption())
     .action(async (path: string, flags: ReaderFlags) => {
       const terminal = new Terminal(flags);
-      const { layout, map, key, strict, format, model: from } = flags;
+      const { model: from } = flags;
       const task = {
         ...flags,
         model: undefined,
         from,
         stop: terminal.stopOnInterrupt(),
         data: path,
-        read: { layout, map, key, strict, format },
+        read: readChoicesOf(flags),
       };
       carryOnWhenUnread();
       await trainReader(task, terminal, (event) => void terminal.print(event, describe(event)));

@@ -15,7 +15,7 @@ import type {
 import { InputError } from '../../system/errors';
 import { sizeText } from '../../system/size-text';
 import { DEFAULTS } from '../../training/settings';
-import { type DatasetFlags, withDatasetFlags } from '../dataset-flags';
+import { type DatasetFlags, readChoicesOf, withDatasetFlags } from '../dataset-flags';
 import {
   beamsOption,
   checkpointOption,
@@ -40,7 +40,7 @@ interface TrainFlags
 const ESTIMATE = 'print the time and memory that it would take, and stop';
 /** The flags that a resumed task cannot change. */
 const FIXED_AT_START = `name set minutes dev test strategy epochs replaySize lambda learningRate
-  batchSize beams format estimate model preset seed limit layout map key`.split(/\s+/);
+  batchSize beams format estimate model preset seed limit layout map key encoding`.split(/\s+/);
 
 export function addTrain(program: Command): void {
   withDatasetFlags(modelCommand(program, 'train [path]', 'learn the next task'))
@@ -77,7 +77,6 @@ export function addTrain(program: Command): void {
     .option('--estimate', ESTIMATE)
     .action(async (path: string | undefined, flags: TrainFlags) => {
       const terminal = new Terminal(flags);
-      const { layout, map, key, strict, format } = flags;
       const { project, set, name } = flags;
       const stop = terminal.stopOnInterrupt();
       const onEvent = (event: TrainEvent): void => void terminal.print(event, describe(event));
@@ -93,7 +92,7 @@ export function addTrain(program: Command): void {
         throw new InputError("Give a dataset's path or --set, and not both.");
       }
       const data = path ?? (await questionsToLearn(project, set === true ? undefined : set));
-      const request = { ...flags, name, data, stop, read: { layout, map, key, strict, format } };
+      const request = { ...flags, name, data, stop, read: readChoicesOf(flags) };
       if (flags.estimate) {
         const estimate = await estimateTraining(request, terminal);
         await terminal.print(estimate, describeEstimate(estimate));

@@ -4,7 +4,9 @@ import { readProse } from '../../datasets/documents';
 import { published } from '../../datasets/published';
 import { isProse } from '../../datasets/read';
 import { passagesOf } from '../../documents/passages';
+import { decoded } from '../../files/decoding';
 import { requireApart } from '../../files/outputs';
+import { Reading } from '../../files/reading';
 import { QuestionWriter } from '../../generation/question-writer';
 import { hasAnswer, passagesOfRows, type ProseRequest, rowFinder } from '../../generation/request';
 import { blocksOf, partsOf, type Shard, shardOf } from '../../generation/shards';
@@ -54,7 +56,10 @@ export function addGenerate(program: Command): void {
       const terminal = new Terminal(flags);
       if (path !== '-' && flags.output !== undefined) await requireApart(path, flags.output);
       // The input is read first: a mistake in it should not have to wait for a download.
-      if (path === '-' || (await isProse(path, { layout: flags.layout }))) {
+      if (
+        path === '-' ||
+        (await isProse(path, { layout: flags.layout, encoding: flags.encoding }))
+      ) {
         await carryOut(await proseJob(path, flags, terminal), flags, terminal);
       } else await carryOut(await datasetJob(path, flags, terminal), flags, terminal);
     });
@@ -108,12 +113,13 @@ async function proseJob(
   terminal: Terminal,
 ): Promise<Job<ProseRequest>> {
   const { answer, format: formats, count, beams, limit, showFailed } = flags;
+  const read = readOptionsOf({ ...flags, format: undefined }, terminal);
+  const piped = (): Promise<string> =>
+    readAll(decoded(process.stdin, new Reading('The standard input', read)));
   const all =
     path === '-'
-      ? passagesOf(await readAll(process.stdin), {
-          layout: isTextLayout(flags.layout) ? flags.layout : 'text',
-        })
-      : await readProse(path, readOptionsOf({ ...flags, format: undefined }, terminal));
+      ? passagesOf(await piped(), { layout: isTextLayout(flags.layout) ? flags.layout : 'text' })
+      : await readProse(path, read);
   if (all.length === 0) {
     const place = path === '-' ? 'The standard input' : path;
     throw new InputError(`${place} holds no prose to ask about. Give at least one sentence.`);

@@ -1,8 +1,9 @@
 import { type Options, parse } from 'csv-parse';
 import { parse as parseAll } from 'csv-parse/sync';
+import { lineBreaksIn } from '../../files/decoding';
 import { LIMITS } from '../../files/limits';
 import type { Reading } from '../../files/reading';
-import { lineBreaksIn, rowTooLong, textOf } from '../../files/text';
+import { rowTooLong, textOf } from '../../files/text';
 import { hasCode, type InputError } from '../../system/errors';
 import { unguarded } from './spreadsheet-guard';
 
