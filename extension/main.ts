@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { keepOutOfGit } from '../server/protocol';
-import { Context } from './context';
+import { Context } from './context/context';
 import { activateDatasets } from './datasets/activate';
 import { activateGeneration } from './generation/activate';
 import { activateLearning } from './learning/activate';

@@ -14,8 +14,8 @@ const BUILDS: BuildOptions[] = [
     // The server finds the worker, and the worker its watchdog, by name.
     entryPoints: {
       server: 'server/main.ts',
-      worker: 'server/service/worker-main.ts',
-      watchdog: 'server/service/watchdog.ts',
+      worker: 'server/jobs/host/worker-main.ts',
+      watchdog: 'server/jobs/host/watchdog.ts',
       cli: 'server/cli/main.ts',
     },
     // Each `import()` gets a part of its own, so that a process reads only the code that it runs.

@@ -5,9 +5,9 @@ import { createWriteStream } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
+import { connect } from '../../server/jobs/host/connection';
 import { locateModel } from '../../server/models/hub/locate';
-import { ask, Inspect, InspectedRows, type Notice, type Summary } from '../../server/protocol';
-import { connect } from '../../server/protocol/connection';
+import { ask, type Notice, type Summary } from '../../server/protocol';
 import { SMALL_MODEL } from '../../server/records/options';
 import { silent } from '../../server/system/reporter';
 import { sample } from '../data';
@@ -38,7 +38,7 @@ async function measure(project: string, path: string): Promise<Record<string, nu
   const options = { project, model: SMALL_MODEL };
   const open = ask(
     server,
-    Inspect,
+    'inspect',
     { inspection: 'bench', options, dataset: { path } },
     { onNotice },
   );
@@ -52,7 +52,7 @@ async function measure(project: string, path: string): Promise<Record<string, nu
       }),
     ]);
   const page = (start: number): Promise<unknown> =>
-    ask(server, InspectedRows, { inspection: 'bench', group: 'all', start, count: PAGE });
+    ask(server, 'inspectedRows', { inspection: 'bench', group: 'all', start, count: PAGE });
 
   try {
     await until(({ counts }) => (counts.all ?? 0) >= Math.min(PAGE, ROWS));

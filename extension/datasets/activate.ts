@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { Context } from '../context';
+import type { Context } from '../context/context';
 import { chooseColumns } from './choices';
 import { DATASET_FILES, RowHover } from './hover';
 import { encode, restoreInspectors } from './inspector-page';

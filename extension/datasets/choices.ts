@@ -1,17 +1,11 @@
 import { basename } from 'node:path';
 import { stringify } from 'csv-stringify/sync';
 import * as vscode from 'vscode';
-import {
-  type ColumnMap,
-  Columns,
-  type Dataset,
-  type KeyStyle,
-  type ReadChoices,
-} from '../../server/protocol';
-import type { Context } from '../context';
-import { choiceIn, inform, plain, Refusal } from '../notify';
-import { activeResource, browseForDataset } from '../places';
-import { pick, pickMany } from '../prompts';
+import type { ColumnMap, Dataset, KeyStyle, ReadChoices } from '../../server/protocol';
+import type { Context } from '../context/context';
+import { choiceIn, inform, plain, Refusal } from '../workbench/notify';
+import { activeResource, browseForDataset } from '../workbench/places';
+import { pick, pickMany } from '../workbench/prompts';
 
 const KEY_STYLES: Record<KeyStyle, string> = {
   text: "The option's own text",
@@ -53,7 +47,7 @@ export async function withChoices<R>(
 /** The command, for columns that were guessed or picked wrongly. It starts afresh. */
 export async function chooseColumns(context: Context, resource = activeResource()): Promise<void> {
   const { fsPath: path } = resource ?? (await browseForDataset('file'));
-  const columns = await context.server.ask(Columns, { path });
+  const columns = await context.server.ask('columns', { path });
   if (columns.length === 0) throw new Refusal(`${basename(path)} has no columns to choose from.`);
   await remember(context, path, { map: await pickColumns(path, columns) });
   void inform(`These columns are remembered for ${basename(path)}.`);

@@ -1,10 +1,10 @@
 import * as vscode from 'vscode';
-import { DownloadNeeded, type InspectedRow, type Piece, RowsAtLine } from '../../server/protocol';
+import type { InspectedRow, Piece } from '../../server/protocol';
+import type { Context } from '../context/context';
+import { counted } from '../workbench/notify';
+import { projectNear } from '../workbench/places';
+import { modelOptions } from '../workbench/settings';
 import { datasetAt } from './choices';
-import type { Context } from '../context';
-import { counted } from '../notify';
-import { projectNear } from '../places';
-import { modelOptions } from '../settings';
 
 export const DATASET_FILES = { scheme: 'file', pattern: '**/*.{jsonl,json,csv,tsv,gift}' };
 
@@ -29,9 +29,9 @@ export class RowHover implements vscode.HoverProvider {
     try {
       const options = modelOptions(projectNear(document.uri));
       // Only a command asks to download.
-      if (await server.ask(DownloadNeeded, { options, weights: false })) return undefined;
+      if (await server.ask('downloadNeeded', { options, weights: false })) return undefined;
       const request = { options, dataset, line: line + 1, count: MOST_ROWS };
-      const rows = await server.ask(RowsAtLine, request, { token });
+      const rows = await server.ask('rowsAtLine', request, { token });
       return rows.length > 0 ? new vscode.Hover(rows.map(describe)) : undefined;
     } catch (error) {
       // Pointing at a file is not asking to be told that it is no dataset.

@@ -1,15 +1,21 @@
 import { randomUUID } from 'node:crypto';
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
-import { type Dataset, Inspect, InspectedRows, type Notice } from '../../server/protocol';
+import type { Dataset, Notice } from '../../server/protocol';
 import type { FromPage } from '../../webview/messages';
+import type { Context } from '../context/context';
+import { agreeToTokenizers } from '../context/downloads';
+import { Page, restorePages } from '../context/page';
+import { explain, isCancellation } from '../workbench/notify';
+import {
+  activeResource,
+  browseForDataset,
+  projectNear,
+  requireSaved,
+  showSource,
+} from '../workbench/places';
+import { modelOptions } from '../workbench/settings';
 import { chooseColumns, withChoices } from './choices';
-import type { Context } from '../context';
-import { agreeToTokenizers } from '../downloads';
-import { explain, isCancellation } from '../notify';
-import { Page, restorePages } from '../page';
-import { activeResource, browseForDataset, projectNear, requireSaved, showSource } from '../places';
-import { modelOptions } from '../settings';
 
 export async function encode(context: Context, resource = activeResource()): Promise<void> {
   const dataset = resource ?? (await browseForDataset('file'));
@@ -72,7 +78,7 @@ class InspectorPage {
           if (notice.kind === 'problem') addProblem(notice.problem);
         };
         const request = { inspection: inspection.id, options, dataset };
-        return context.server.ask(Inspect, request, { onNotice, token });
+        return context.server.ask('inspect', request, { onNotice, token });
       });
     } catch (error) {
       if (token.isCancellationRequested) return;
@@ -89,7 +95,7 @@ class InspectorPage {
         return;
       case 'rows': {
         const { id } = this.inspection;
-        const rows = await this.context.server.ask(InspectedRows, {
+        const rows = await this.context.server.ask('inspectedRows', {
           inspection: id,
           ...message.range,
         });

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { Context } from '../context';
+import type { Context } from '../context/context';
 import { placeOf, type SetPlace } from './active-set';
 import { JSON_LINES, QuestionCompletion } from './completion';
 import { generateFile, generateFolder } from './files';

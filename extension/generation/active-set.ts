@@ -1,6 +1,6 @@
 import { DEFAULT_SET } from '../../server/protocol';
-import type { Context } from '../context';
-import { projectFor } from '../places';
+import type { Context } from '../context/context';
+import { projectFor } from '../workbench/places';
 
 /** What a command on a set may be handed, as by a tree item or a page. */
 export interface SetPlace {

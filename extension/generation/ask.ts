@@ -1,5 +1,5 @@
 import type { ChosenAnswer, Review } from '../../server/protocol';
-import type { Context } from '../context';
+import type { Context } from '../context/context';
 import { stream } from './stream';
 
 /**

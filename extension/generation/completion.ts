@@ -1,11 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as vscode from 'vscode';
-import { CompleteRow, type Completion, type Notice } from '../../server/protocol';
-import type { Context } from '../context';
+import type { Completion, Notice } from '../../server/protocol';
+import type { Context } from '../context/context';
 import { datasetAt } from '../datasets/choices';
-import { explain, inform, isCancellation, showFailure, warn } from '../notify';
-import { projectNear } from '../places';
-import { modelOptions, setting } from '../settings';
+import { explain, inform, isCancellation, showFailure, warn } from '../workbench/notify';
+import { projectNear } from '../workbench/places';
+import { modelOptions, setting } from '../workbench/settings';
 import { escaped, questionCellAt } from './question-cell';
 
 export const JSON_LINES = { scheme: 'file', pattern: '**/*.{jsonl,ndjson}' };
@@ -70,7 +70,7 @@ export class QuestionCompletion implements vscode.InlineCompletionItemProvider {
     try {
       const { question, lacks } = await vscode.window.withProgress(
         { location: vscode.ProgressLocation.Window, title: 'Writing a question' },
-        () => context.server.ask(CompleteRow, request, { onNotice, token }),
+        () => context.server.ask('completeRow', request, { onNotice, token }),
       );
       if (lacks && invoked) void inform(REMEDIES[lacks]);
       return question;

@@ -1,13 +1,13 @@
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
-import { type Contents, type Dataset, type Subject, Survey } from '../../server/protocol';
-import type { Context } from '../context';
+import type { Contents, Dataset, Subject } from '../../server/protocol';
+import type { Context } from '../context/context';
+import { withProgress } from '../context/progress';
 import { withChoices } from '../datasets/choices';
-import { withProgress } from '../jobs';
-import { counted, durationText, plain } from '../notify';
-import { activeResource, browseFor, projectFor, requireSaved } from '../places';
-import { askForNumber, pick } from '../prompts';
-import { questionsWanted } from '../settings';
+import { counted, durationText, plain } from '../workbench/notify';
+import { activeResource, browseFor, projectFor, requireSaved } from '../workbench/places';
+import { askForNumber, pick } from '../workbench/prompts';
+import { questionsWanted } from '../workbench/settings';
 import { activeSet } from './active-set';
 import { chooseFormats, formatName } from './formats';
 import { generateIn } from './generate';
@@ -35,7 +35,7 @@ async function generateFrom(context: Context, resource: vscode.Uri): Promise<voi
   const name = basename(resource.fsPath);
   const [dataset, contents] = await withChoices(context, resource.fsPath, (place) =>
     withProgress(context, { title: `Reading ${name}` }, async (listener) => {
-      return [place, await context.server.ask(Survey, place, listener)] as const;
+      return [place, await context.server.ask('survey', place, listener)] as const;
     }),
   );
   const subject = await pickOffer(context, project, dataset, contents);

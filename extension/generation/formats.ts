@@ -1,8 +1,8 @@
 import { type Format, FORMATS } from '../../server/protocol';
 import { FORMAT_NAMES } from '../../webview/formats';
-import { Refusal } from '../notify';
-import { pickMany } from '../prompts';
-import { questionsWanted, saveSetting } from '../settings';
+import { Refusal } from '../workbench/notify';
+import { pickMany } from '../workbench/prompts';
+import { questionsWanted, saveSetting } from '../workbench/settings';
 
 const DESCRIPTIONS: Record<Format, string> = {
   extractive: 'The answer is a span of the passage',

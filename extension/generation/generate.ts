@@ -1,11 +1,11 @@
 import * as vscode from 'vscode';
 import type { SelectedRows } from '../../server/protocol';
-import type { Context } from '../context';
+import type { Context } from '../context/context';
 import { withChoices } from '../datasets/choices';
-import { Refusal } from '../notify';
-import { projectFor, requireSaved } from '../places';
-import { DATASET_NAME } from '../rows';
-import { questionsWanted } from '../settings';
+import { Refusal } from '../workbench/notify';
+import { projectFor, requireSaved } from '../workbench/places';
+import { DATASET_NAME } from '../workbench/rows';
+import { questionsWanted } from '../workbench/settings';
 import { placeOf } from './active-set';
 import { layoutOf } from './lenses';
 import { stream } from './stream';

@@ -1,10 +1,10 @@
 import { sep } from 'node:path';
 import * as vscode from 'vscode';
 import type { Selection } from '../../server/protocol';
-import type { Context } from '../context';
-import { projectNear } from '../places';
-import { DATASET_NAME } from '../rows';
-import { setting } from '../settings';
+import type { Context } from '../context/context';
+import { projectNear } from '../workbench/places';
+import { DATASET_NAME } from '../workbench/rows';
+import { setting } from '../workbench/settings';
 import { JSON_LINES } from './completion';
 import { paragraphSpans } from './paragraphs';
 import { hasEmptyQuestion } from './question-cell';

@@ -1,6 +1,6 @@
 // How fast this machine wrote questions last time, for an estimate before a job starts.
-import type { Context } from '../context';
-import { modelOptions } from '../settings';
+import type { Context } from '../context/context';
+import { modelOptions } from '../workbench/settings';
 
 /** Fewer questions than this are mostly the wait for the first. */
 const LEAST_TIMED = 5;

@@ -1,24 +1,14 @@
 import * as vscode from 'vscode';
-import {
-  DEFAULT_SET,
-  DeleteSet,
-  type Format,
-  FORMATS,
-  ListSets,
-  RenameSet,
-  SaveSet,
-  type SetSummary,
-  SourcesOfSet,
-} from '../../server/protocol';
+import { DEFAULT_SET, type Format, FORMATS, type SetSummary } from '../../server/protocol';
 import { FORMAT_NAMES } from '../../webview/formats';
-import type { Context } from '../context';
+import type { Context } from '../context/context';
+import { erase } from '../context/erasing';
+import { withProgress } from '../context/progress';
 import { datasetAt } from '../datasets/choices';
-import { erase } from '../erasing';
-import { withProgress } from '../jobs';
-import { counted, inform, plain, Refusal } from '../notify';
-import { requireSaved } from '../places';
-import { askForNumber, askForText, pick } from '../prompts';
-import { reviewer } from '../settings';
+import { counted, inform, plain, Refusal } from '../workbench/notify';
+import { requireSaved } from '../workbench/places';
+import { askForNumber, askForText, pick } from '../workbench/prompts';
+import { reviewer } from '../workbench/settings';
 import { activeSet, setActiveSet, type SetPlace } from './active-set';
 import { formatName } from './formats';
 import { chooseSource } from './sources';
@@ -30,7 +20,7 @@ const toppingUp = new Set<string>();
 
 export async function chooseSet(context: Context, project: string): Promise<void> {
   const active = activeSet(context, project);
-  const sets = await context.server.ask(ListSets, { project });
+  const sets = await context.server.ask('listSets', { project });
   const names = new Set([active, ...sets.map(({ name }) => name)]);
   const items = [...names].map((name) => ({
     label: `$(${name === active ? 'check' : 'blank'}) ${plain(name)}`,
@@ -45,7 +35,7 @@ export async function chooseSet(context: Context, project: string): Promise<void
 }
 
 export async function renameSet(context: Context, { project, set }: SetPlace): Promise<void> {
-  const others = (await context.server.ask(ListSets, { project })).filter(
+  const others = (await context.server.ask('listSets', { project })).filter(
     ({ name }) => name !== set,
   );
   const name = await askForName(
@@ -54,7 +44,7 @@ export async function renameSet(context: Context, { project, set }: SetPlace): P
     set,
   );
   if (name === set) return;
-  await context.server.ask(RenameSet, { project, set, name, reviewer: reviewer() });
+  await context.server.ask('renameSet', { project, set, name, reviewer: reviewer() });
   await afterLeaving(context, { project, set }, name);
 }
 
@@ -62,7 +52,7 @@ export async function deleteSet(context: Context, place: SetPlace): Promise<void
   const counts = Object.values((await summaryOf(context, place))?.counts ?? {});
   const count = counts.flatMap((each) => Object.values(each)).reduce((sum, each) => sum + each, 0);
   await erase(context, place.project, { what: `the set "${place.set}"`, count }, () =>
-    context.server.ask(DeleteSet, { ...place, reviewer: reviewer() }),
+    context.server.ask('deleteSet', { ...place, reviewer: reviewer() }),
   );
   await afterLeaving(context, place, DEFAULT_SET);
 }
@@ -78,7 +68,7 @@ async function afterLeaving(
 
 async function createSet(context: Context, project: string, taken: string[]): Promise<string> {
   const set = await askForName('New Set', taken);
-  await context.server.ask(SaveSet, { project, set });
+  await context.server.ask('saveSet', { project, set });
   return set;
 }
 
@@ -122,7 +112,7 @@ export async function setTargets(context: Context, place: SetPlace): Promise<voi
     const value = summary?.targets[format];
     const target = await askForNumber({ title, prompt, value }, { optional: true });
     const targets = { ...summary?.targets, [format]: target };
-    await context.server.ask(SaveSet, { ...place, targets });
+    await context.server.ask('saveSet', { ...place, targets });
     context.projectChanged.fire(place.project);
   }
 }
@@ -151,7 +141,7 @@ async function fillGaps(context: Context, place: SetPlace): Promise<void> {
     return;
   }
   const paths = await withProgress(context, { title: 'Finding the sources' }, (listener) =>
-    context.server.ask(SourcesOfSet, place, listener),
+    context.server.ask('sourcesOfSet', place, listener),
   );
   if (paths.length === 0) paths.push((await chooseSource()).fsPath);
   await requireSaved(...paths.map((path) => vscode.Uri.file(path)));
@@ -162,7 +152,7 @@ async function fillGaps(context: Context, place: SetPlace): Promise<void> {
 }
 
 async function summaryOf(context: Context, place: SetPlace): Promise<SetSummary | undefined> {
-  const sets = await context.server.ask(ListSets, { project: place.project });
+  const sets = await context.server.ask('listSets', { project: place.project });
   return sets.find(({ name }) => name === place.set);
 }
 

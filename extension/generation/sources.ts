@@ -1,8 +1,8 @@
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
-import { plain } from '../notify';
-import { activeResource, browseFor } from '../places';
-import { pick } from '../prompts';
+import { plain } from '../workbench/notify';
+import { activeResource, browseFor } from '../workbench/places';
+import { pick } from '../workbench/prompts';
 
 /** For a set that has no question yet to say where more should come from. */
 export async function chooseSource(): Promise<vscode.Uri> {

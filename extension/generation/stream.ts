@@ -1,16 +1,11 @@
-import {
-  Generate,
-  type Notice,
-  type PassedOver,
-  type Review,
-  type Subject,
-} from '../../server/protocol';
-import type { Context } from '../context';
-import { agreeToModel } from '../downloads';
-import { withProgress } from '../jobs';
-import { counted } from '../notify';
-import { ReviewPage } from '../review/review-page';
-import { modelOptions, questionsWanted, reviewer } from '../settings';
+import * as vscode from 'vscode';
+import type { Notice, PassedOver, Review, Subject } from '../../server/protocol';
+import type { ToReview } from '../../webview/review/messages';
+import type { Context } from '../context/context';
+import { agreeToModel } from '../context/downloads';
+import { withProgress } from '../context/progress';
+import { counted } from '../workbench/notify';
+import { modelOptions, questionsWanted, reviewer } from '../workbench/settings';
 import type { SetPlace } from './active-set';
 import { markAsUsed } from './lenses';
 import { rememberPace } from './pace';
@@ -31,10 +26,9 @@ export async function stream(
   });
   if (from) await markAsUsed(context, from);
 
-  ReviewPage.show(context, project);
+  await vscode.commands.executeCommand('unifiedQg.review', { project });
   // Looked up each time: the author may close the page, and open it again, while this runs.
-  const post: ReviewPage['page']['post'] = (message) =>
-    context.reviewPages.get(project)?.page.post(message);
+  const post = (message: ToReview): void => context.reviewPages.get(project)?.post(message);
   const count = (change: number): void => {
     const running = (context.generating.get(project) ?? 0) + change;
     context.generating.set(project, running);
@@ -69,7 +63,7 @@ export async function stream(
     const request = { options, subject, formats, set, reviewer: reviewer() };
     const reading = `the sources of questions in ${project}`;
     const { repeated } = await withProgress(context, { title, reading, onNotice }, (listener) =>
-      context.server.ask(Generate, request, listener),
+      context.server.ask('generate', request, listener),
     );
     if (repeated > 0) {
       const text = `Left out: ${counted(repeated, 'question')} that you already have.`;

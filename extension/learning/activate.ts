@@ -1,21 +1,21 @@
 import * as vscode from 'vscode';
-import type { Context } from '../context';
-import { restorePages } from '../page';
-import { DATASET_DIALOGS, projectFor } from '../places';
-import { pick } from '../prompts';
+import type { Context } from '../context/context';
+import { restorePages } from '../context/page';
+import { DATASET_DIALOGS, projectFor } from '../workbench/places';
+import { pick } from '../workbench/prompts';
 import { exportModel, importModel, noteUntrainedClone } from './carrying';
 import { compareStrategies } from './compare';
 import { chooseModel, rebuild } from './models';
 import { dequeue, enqueue, followQueued, moveUp } from './queue';
-import { ReplayPage } from './replay-page';
 import { makeWay, resume } from './resume';
 import { openSample } from './sample';
-import { type Place, showSideBar } from './side-bar';
 import { datasetSource, nextSource, pickSource, setSource, type Source } from './sources';
-import { showStatus } from './status-bar';
 import { inspectReplay, rollBack } from './tasks';
 import { offerTask, type Purpose, TITLES } from './train';
-import { TrainingPage } from './training-page';
+import { ReplayPage } from './views/replay-page';
+import { type Place, showSideBar } from './views/side-bar';
+import { showStatus } from './views/status-bar';
+import { TrainingPage } from './views/training-page';
 import { Learning, type Watch } from './watch';
 
 const COMMANDS: Record<string, (watch: Watch, place: Place) => Promise<void>> = {

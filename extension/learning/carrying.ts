@@ -1,11 +1,10 @@
 // Weights stay out of git, so a model reaches another machine as an exported folder.
 import * as vscode from 'vscode';
-import { ExportModel, ImportModel } from '../../server/protocol';
-import { withProgress } from '../jobs';
-import { answered, counted, inform, Refusal } from '../notify';
-import { browseFor } from '../places';
-import { pick } from '../prompts';
-import { modelOptions } from '../settings';
+import { withProgress } from '../context/progress';
+import { answered, counted, inform, Refusal } from '../workbench/notify';
+import { browseFor } from '../workbench/places';
+import { pick } from '../workbench/prompts';
+import { modelOptions } from '../workbench/settings';
 import { modelOf } from './models';
 import { makeWay } from './resume';
 import type { Watch } from './watch';
@@ -31,7 +30,7 @@ export async function exportModel(watch: Watch): Promise<void> {
   );
   const options = { ...modelOptions(project), model: undefined, continuable };
   await withProgress(context, { title: 'Exporting the model' }, (listener) =>
-    context.server.ask(ExportModel, { options, folder }, listener),
+    context.server.ask('exportModel', { options, folder }, listener),
   );
   void inform(`Exported the model to ${folder}.`);
 }
@@ -43,7 +42,7 @@ export async function importModel(watch: Watch): Promise<void> {
   if (!way) return;
   const { fsPath: folder } = await browseFor('folder', 'Choose an exported model');
   const { tasks } = await withProgress(context, { title: 'Importing the model' }, (listener) =>
-    context.server.ask(ImportModel, { project, folder, ...way }, listener),
+    context.server.ask('importModel', { project, folder, ...way }, listener),
   );
   context.projectChanged.fire(project);
   void inform(`Imported the model, with ${counted(tasks.length, 'new task')}.`);

@@ -1,11 +1,11 @@
 import * as vscode from 'vscode';
-import { DEFAULT_MODEL, EstimateRebuild, Rebuild, SMALL_MODEL } from '../../server/protocol';
-import { agreeToModel, agreeToTokenizers } from '../downloads';
-import { withProgress } from '../jobs';
-import { counted, plain, Refusal } from '../notify';
-import { browseFor } from '../places';
-import { askForText, pick } from '../prompts';
-import { modelOptions, saveSetting } from '../settings';
+import { DEFAULT_MODEL, SMALL_MODEL } from '../../server/protocol';
+import { agreeToModel, agreeToTokenizers } from '../context/downloads';
+import { withProgress } from '../context/progress';
+import { counted, plain, Refusal } from '../workbench/notify';
+import { browseFor } from '../workbench/places';
+import { askForText, pick } from '../workbench/prompts';
+import { modelOptions, saveSetting } from '../workbench/settings';
 import { offersOf } from './offers';
 import { makeWay } from './resume';
 import { announce, runTraining } from './runs';
@@ -43,7 +43,7 @@ export async function rebuild(watch: Watch): Promise<void> {
   const estimate = await withProgress(
     context,
     { title: 'Estimating time and memory', onNotice: ({ kind }) => kind === 'warning' },
-    (listener) => context.server.ask(EstimateRebuild, request, listener),
+    (listener) => context.server.ask('estimateRebuild', request, listener),
   );
   await pick(offersOf('$(play) Rebuild on', estimate), {
     title: `${REBUILD}: ${all}`,
@@ -56,7 +56,7 @@ export async function rebuild(watch: Watch): Promise<void> {
     toGoOn: 'Rebuild on the same model and rows to go on from here.',
   };
   const learned = await runTraining(watch, job, (listener) =>
-    context.server.ask(Rebuild, request, listener),
+    context.server.ask('rebuild', request, listener),
   );
   const setbacks = learned.flatMap((task) => task.setbacks ?? []);
   announce(watch, `Rebuilt ${counted(learned.length, 'task')} on ${model}.`, setbacks);

@@ -1,7 +1,7 @@
 import { basename, isAbsolute } from 'node:path';
 import type * as vscode from 'vscode';
 import type { Expense, TrainingCost, TrainingEstimate } from '../../server/protocol';
-import { counted, durationText, plain, sizeText } from '../notify';
+import { counted, durationText, plain, sizeText } from '../workbench/notify';
 
 /** One way to run a job, with what it would cost. */
 export interface Offer extends vscode.QuickPickItem {

@@ -2,8 +2,8 @@
 import { join } from 'node:path';
 import * as vscode from 'vscode';
 import { pathWithin, portablePath, type TaskSummary } from '../../server/protocol';
-import { plain } from '../notify';
-import { stemOf } from '../places';
+import { plain } from '../workbench/notify';
+import { stemOf } from '../workbench/places';
 import type { Learning, Watch } from './watch';
 
 export interface Queued {

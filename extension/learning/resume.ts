@@ -1,8 +1,8 @@
 // A task that was stopped before it was learned.
 import * as vscode from 'vscode';
-import { type Displacing, Resume } from '../../server/protocol';
-import { answered, plain, Refusal } from '../notify';
-import { modelOptions } from '../settings';
+import type { Displacing } from '../../server/protocol';
+import { answered, plain, Refusal } from '../workbench/notify';
+import { modelOptions } from '../workbench/settings';
 import { announceTask, requireIdle, runTraining } from './runs';
 import type { Watch } from './watch';
 
@@ -13,7 +13,7 @@ export async function resume(watch: Watch): Promise<void> {
   const { name, resumesFrom } = unfinished;
   const title = `Resuming "${name}" from ${resumesFrom}`;
   const summary = await runTraining(watch, { name, title }, (listener) =>
-    context.server.ask(Resume, modelOptions(project), listener),
+    context.server.ask('resume', modelOptions(project), listener),
   );
   announceTask(watch, summary);
 }

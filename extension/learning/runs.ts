@@ -2,9 +2,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import type { Listener, Notice, Setback, TaskSummary } from '../../server/protocol';
-import { withProgress } from '../jobs';
-import { counted, inform, isCancellation, plain, Refusal } from '../notify';
-import { TrainingPage } from './training-page';
+import { withProgress } from '../context/progress';
+import { counted, inform, isCancellation, plain, Refusal } from '../workbench/notify';
+import { TrainingPage } from './views/training-page';
 import type { Watch } from './watch';
 
 /** The longest wait for the run log to tell of a job's end, in milliseconds. */

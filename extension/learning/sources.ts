@@ -2,10 +2,10 @@
 import * as vscode from 'vscode';
 import { DEFAULT_SET } from '../../server/protocol';
 import { activeSet } from '../generation/active-set';
-import { counted, plain } from '../notify';
-import { activeResource, DATASET_DIALOGS, stemOf } from '../places';
-import { pick } from '../prompts';
-import { DATASET_NAME } from '../rows';
+import { counted, plain } from '../workbench/notify';
+import { activeResource, DATASET_DIALOGS, stemOf } from '../workbench/places';
+import { pick } from '../workbench/prompts';
+import { DATASET_NAME } from '../workbench/rows';
 import { freeName, queueOf } from './queue';
 import type { Watch } from './watch';
 

@@ -1,9 +1,8 @@
 // Commands on a learned task.
-import { RollBack } from '../../server/protocol';
-import { confirm, counted, inform, plain, Refusal } from '../notify';
-import { pick } from '../prompts';
-import { ReplayPage } from './replay-page';
+import { confirm, counted, inform, plain, Refusal } from '../workbench/notify';
+import { pick } from '../workbench/prompts';
 import { requireIdle } from './runs';
+import { ReplayPage } from './views/replay-page';
 import type { Watch } from './watch';
 
 export async function inspectReplay(watch: Watch, task?: string): Promise<void> {
@@ -40,7 +39,7 @@ export async function rollBack(watch: Watch, given?: string): Promise<void> {
     ].join(' ');
     await confirm(`Roll back "${task}"?`, detail, 'Roll Back');
   }
-  const { undone, questions } = await context.server.ask(RollBack, { project, task });
+  const { undone, questions } = await context.server.ask('rollBack', { project, task });
   await watch.refresh();
   context.projectChanged.fire(project);
   const waiting = questions > 0 ? ` ${counted(questions, 'question')} can be learned again.` : '';

@@ -3,25 +3,23 @@ import {
   type Dataset,
   DEFAULT_MODEL,
   type Displacing,
-  Estimate,
   SMALL_MODEL,
   type Task,
-  Train,
   type TrainingEstimate,
 } from '../../server/protocol';
+import { agreeToModel, agreeToTokenizers } from '../context/downloads';
+import { withProgress } from '../context/progress';
 import { withChoices } from '../datasets/choices';
-import { agreeToModel, agreeToTokenizers } from '../downloads';
-import { withProgress } from '../jobs';
-import { inform, plain } from '../notify';
-import { requireSaved } from '../places';
-import { askForText, pick } from '../prompts';
-import { modelOptions, nodePath, setting } from '../settings';
+import { inform, plain } from '../workbench/notify';
+import { requireSaved } from '../workbench/places';
+import { askForText, pick } from '../workbench/prompts';
+import { modelOptions, nodePath, setting } from '../workbench/settings';
 import { trainingCommand } from './command-line';
 import { type Offer, offersOf } from './offers';
 import { queueOf, renameQueued, takenNames } from './queue';
 import { announceTask, runTraining } from './runs';
 import { pickSource, type Source } from './sources';
-import { TrainingPage } from './training-page';
+import { TrainingPage } from './views/training-page';
 import type { Watch } from './watch';
 
 export const TITLES = { train: 'Train Next Task', copy: 'Copy Training Command' } as const;
@@ -99,7 +97,7 @@ async function estimateOf(
         reading: path,
         onNotice: ({ kind }) => kind === 'warning' || kind === 'splits',
       },
-      (listener) => context.server.ask(Estimate, task, listener),
+      (listener) => context.server.ask('estimate', task, listener),
     );
     return [task, estimate];
   };
@@ -153,7 +151,7 @@ async function train(watch: Watch, asked: Task): Promise<void> {
   const { name, dataset } = task;
   const job = { name, title: `Learning "${name}"`, reading: dataset?.path };
   const summary = await runTraining(watch, job, (listener) =>
-    context.server.ask(Train, task, listener),
+    context.server.ask('train', task, listener),
   );
   announceTask(watch, summary);
 }

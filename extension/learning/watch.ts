@@ -1,16 +1,8 @@
 import * as vscode from 'vscode';
-import {
-  Device,
-  type DeviceInUse,
-  Follow,
-  type Notice,
-  Overview,
-  type ProjectOverview,
-  type Run,
-} from '../../server/protocol';
-import type { Context } from '../context';
-import { explain, Refusal } from '../notify';
-import { modelOptions } from '../settings';
+import type { DeviceInUse, Notice, ProjectOverview, Run } from '../../server/protocol';
+import type { Context } from '../context/context';
+import { explain, Refusal } from '../workbench/notify';
+import { modelOptions } from '../workbench/settings';
 
 /** Decisions come in bursts, and the counts can wait for a pause. In milliseconds. */
 const SETTLE = 600;
@@ -45,7 +37,7 @@ export class Watch {
     clearTimeout(this.timer);
     const { project, context } = this;
     try {
-      const overview = await context.server.ask(Overview, { project });
+      const overview = await context.server.ask('overview', { project });
       Object.assign(this, { overview, failure: undefined });
       this.follow();
       return overview;
@@ -70,7 +62,7 @@ export class Watch {
     if (this.device?.options !== options) {
       this.device = {
         options,
-        found: this.context.server.ask(Device, { project, device, threads }),
+        found: this.context.server.ask('device', { project, device, threads }),
       };
       this.device.found.catch(() => (this.device = undefined));
     }
@@ -94,7 +86,7 @@ export class Watch {
       this.learning.ran.fire(this);
     };
     this.context.server
-      .ask(Follow, { project: this.project }, { onNotice })
+      .ask('follow', { project: this.project }, { onNotice })
       .catch((error: unknown) => {
         this.context.log.warn(`No longer following ${this.project}: ${String(error)}`);
         Object.assign(this, { following: false, run: undefined });

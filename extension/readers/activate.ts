@@ -1,4 +1,4 @@
-import type { Context } from '../context';
+import type { Context } from '../context/context';
 import { answer } from './answer';
 import { augment } from './augment';
 import { checkDataset } from './check';

@@ -1,9 +1,8 @@
 import * as vscode from 'vscode';
-import { AnswerQuestion } from '../../server/protocol';
-import type { Context } from '../context';
-import { withProgress } from '../jobs';
-import { inform, Refusal } from '../notify';
-import { askForText } from '../prompts';
+import type { Context } from '../context/context';
+import { withProgress } from '../context/progress';
+import { inform, Refusal } from '../workbench/notify';
+import { askForText } from '../workbench/prompts';
 import { agreeToReaders } from './prepare';
 
 /** Answers a typed question from the selection, or from the whole document where there is none. */
@@ -27,7 +26,7 @@ export async function answer(context: Context): Promise<void> {
   const { predicted, start: at = -1 } = await withProgress(
     context,
     { title: 'Reading' },
-    (listener) => context.server.ask(AnswerQuestion, { options, passage, question }, listener),
+    (listener) => context.server.ask('answerQuestion', { options, passage, question }, listener),
   );
 
   const text =

@@ -1,14 +1,14 @@
 import { basename, dirname, join, parse } from 'node:path';
 import * as vscode from 'vscode';
-import { Augment, type AugmentFilter } from '../../server/protocol';
-import type { Context } from '../context';
+import type { AugmentFilter } from '../../server/protocol';
+import type { Context } from '../context/context';
+import { agreeToModel } from '../context/downloads';
+import { withProgress } from '../context/progress';
 import { withChoices } from '../datasets/choices';
-import { agreeToModel } from '../downloads';
-import { withProgress } from '../jobs';
-import { answered, counted, inform, plain } from '../notify';
-import { projectNear, showSource } from '../places';
-import { pick } from '../prompts';
-import { modelOptions } from '../settings';
+import { answered, counted, inform, plain } from '../workbench/notify';
+import { projectNear, showSource } from '../workbench/places';
+import { pick } from '../workbench/prompts';
+import { modelOptions } from '../workbench/settings';
 import { datasetFor } from './prepare';
 
 const FILTERS: (vscode.QuickPickItem & { filter: AugmentFilter })[] = [
@@ -50,7 +50,12 @@ export async function augment(context: Context, resource?: vscode.Uri): Promise<
   );
   const { rows, added } = await withChoices(context, path, (dataset) =>
     withProgress(context, { title: `Augmenting ${basename(path)}`, reading: path }, (listener) =>
-      context.server.ask(Augment, { options, dataset, filter, output: output.fsPath }, listener),
+      // The save dialog has asked about a file that is there.
+      context.server.ask(
+        'augment',
+        { options, dataset, filter, output: output.fsPath, force: true },
+        listener,
+      ),
     ),
   );
   void inform(`Added ${counted(added, 'new question')} to ${counted(rows, 'row')}.`);

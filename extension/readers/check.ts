@@ -1,10 +1,10 @@
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
-import { CheckDataset, type Notice } from '../../server/protocol';
-import type { Context } from '../context';
+import type { Notice } from '../../server/protocol';
+import type { Context } from '../context/context';
+import { withProgress } from '../context/progress';
 import { withChoices } from '../datasets/choices';
-import { withProgress } from '../jobs';
-import { counted, inform } from '../notify';
+import { counted, inform } from '../workbench/notify';
 import { agreeToReaders, datasetFor } from './prepare';
 import { scoresText } from './scores';
 
@@ -22,7 +22,7 @@ export async function checkDataset(context: Context, resource?: vscode.Uri): Pro
     withProgress(
       context,
       { title: `Checking ${basename(path)}`, reading: path, onNotice },
-      (listener) => context.server.ask(CheckDataset, { options, dataset }, listener),
+      (listener) => context.server.ask('checkDataset', { options, dataset }, listener),
     ),
   );
   const text = `${(rows - doubted).toLocaleString('en')} of ${counted(rows, 'question')} passed the check.`;

@@ -1,11 +1,11 @@
 // What every reader command settles before it starts.
 import type * as vscode from 'vscode';
-import { type ModelOptions, ReaderDownloads, type ReaderKind } from '../../server/protocol';
-import type { Context } from '../context';
-import { confirm } from '../downloads';
-import { activeResource, browseForDataset, projectNear, requireSaved } from '../places';
-import { DATASET_NAME } from '../rows';
-import { modelOptions } from '../settings';
+import type { ModelOptions, ReaderKind } from '../../server/protocol';
+import type { Context } from '../context/context';
+import { confirmDownload } from '../context/downloads';
+import { activeResource, browseForDataset, projectNear, requireSaved } from '../workbench/places';
+import { DATASET_NAME } from '../workbench/rows';
+import { modelOptions } from '../workbench/settings';
 
 /** The dataset that a menu was opened on, or the open one, or one that the author finds. */
 export async function datasetFor(resource?: vscode.Uri): Promise<vscode.Uri> {
@@ -24,8 +24,11 @@ export async function agreeToReaders(
   training?: ReaderKind,
 ): Promise<ModelOptions> {
   const options = modelOptions(projectNear(resource));
-  for (const { model, bytes } of await context.server.ask(ReaderDownloads, { options, training })) {
-    await confirm(model, bytes);
+  for (const { model, bytes } of await context.server.ask('readerDownloads', {
+    options,
+    training,
+  })) {
+    await confirmDownload(model, bytes);
   }
   return options;
 }

@@ -1,5 +1,5 @@
 import type { ReaderScores } from '../../server/protocol';
-import { counted } from '../notify';
+import { counted } from '../workbench/notify';
 
 /** Each format's main score: "F1 81.2 on 200 extractive rows". */
 export function scoresText(scores: readonly ReaderScores[]): string {

@@ -1,12 +1,12 @@
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
-import { type ReaderKind, type ReaderSummary, TrainReader } from '../../server/protocol';
-import type { Context } from '../context';
+import type { ReaderKind, ReaderSummary } from '../../server/protocol';
+import type { Context } from '../context/context';
+import { withProgress } from '../context/progress';
 import { withChoices } from '../datasets/choices';
-import { withProgress } from '../jobs';
-import { counted, inform, isCancellation, plain } from '../notify';
-import { projectFor } from '../places';
-import { pick } from '../prompts';
+import { counted, inform, isCancellation, plain } from '../workbench/notify';
+import { projectFor } from '../workbench/places';
+import { pick } from '../workbench/prompts';
 import { agreeToReaders, datasetFor } from './prepare';
 import { scoresText } from './scores';
 
@@ -34,7 +34,7 @@ export async function trainReader(context: Context, resource?: vscode.Uri): Prom
   const options = await agreeToReaders(context, vscode.Uri.file(project), reader);
   const summary = await withChoices(context, path, (dataset) =>
     withProgress(context, { title: label, reading: path }, (listener) =>
-      context.server.ask(TrainReader, { options, dataset, reader }, listener),
+      context.server.ask('trainReader', { options, dataset, reader }, listener),
     ).catch((error: unknown) => {
       if (isCancellation(error)) void inform(CANCELLED);
       throw error;

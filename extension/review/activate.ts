@@ -1,10 +1,10 @@
 import * as vscode from 'vscode';
-import { ReadReviews, type ReviewState } from '../../server/protocol';
-import type { Context } from '../context';
+import type { ReviewState } from '../../server/protocol';
+import type { Context } from '../context/context';
+import { restorePages } from '../context/page';
 import type { SetPlace } from '../generation/active-set';
-import { Refusal, showFailure } from '../notify';
-import { restorePages } from '../page';
-import { projectFor } from '../places';
+import { Refusal, showFailure } from '../workbench/notify';
+import { projectFor } from '../workbench/places';
 import { exportDataset } from './export';
 import { Marks } from './marks';
 import { ReviewPage } from './review-page';
@@ -57,7 +57,7 @@ async function reviewPassage(context: Context, marks: Marks, given: unknown): Pr
   if (!ids?.length) {
     throw new Refusal('The cursor is not in a passage that has questions. Generate some first.');
   }
-  const reviews = await context.server.ask(ReadReviews, { project, ids });
+  const reviews = await context.server.ask('readReviews', { project, ids });
   const passages = [...new Set(reviews.map(({ record }) => record.passage))];
   ReviewPage.show(context, project, { state: 'all', passages });
 }

@@ -1,21 +1,23 @@
 import { basename, join } from 'node:path';
 import * as vscode from 'vscode';
-import {
-  type Dataset,
-  DEFAULT_SET,
-  Export,
-  type Exported,
-  ListSets,
-  type OutputLayout,
-} from '../../server/protocol';
+import { type Dataset, DEFAULT_SET, type Exported, type OutputLayout } from '../../server/protocol';
+import type { Context } from '../context/context';
+import { withProgress } from '../context/progress';
 import { withChoices } from '../datasets/choices';
-import type { Context } from '../context';
 import { activeSet, type SetPlace } from '../generation/active-set';
-import { withProgress } from '../jobs';
-import { answered, choiceIn, confirm, counted, inform, plain, Refusal, warn } from '../notify';
-import { projectFor, stemOf } from '../places';
-import { pick } from '../prompts';
-import { pickRows } from '../rows';
+import {
+  answered,
+  choiceIn,
+  confirm,
+  counted,
+  inform,
+  plain,
+  Refusal,
+  warn,
+} from '../workbench/notify';
+import { projectFor, stemOf } from '../workbench/places';
+import { pick } from '../workbench/prompts';
+import { pickRows } from '../workbench/rows';
 
 interface AcceptedIn {
   name: string;
@@ -64,7 +66,11 @@ export async function exportDataset(
   // The save dialog has asked about a file that is there, but not about those in a folder.
   const write = (dataset?: Dataset, force = !splits): Promise<Exported> =>
     withProgress(context, { title: 'Exporting', reading: dataset?.path }, (listener) =>
-      context.server.ask(Export, { project, dataset, set, to, output, splits, force }, listener),
+      context.server.ask(
+        'exportRows',
+        { project, dataset, set, to, output, splits, force },
+        listener,
+      ),
     ).catch(async (error: unknown) => {
       const open = choiceIn(error);
       if (!open || !('files' in open)) throw error;
@@ -74,16 +80,19 @@ export async function exportDataset(
       await confirm(`Replace ${names} in ${basename(output)}?`, detail, 'Replace');
       return write(dataset, true);
     });
-  const { rows, losses, disputed } = await (file
+  const { written, losses, others } = await (file
     ? withChoices(context, file.fsPath, write)
     : write());
+  const { disputed = 0 } = others;
   if (losses.length > 0) warn(`Not everything fits this layout. ${losses.join(' ')}`);
   if (disputed > 0) warn(`Left out until settled: ${counted(disputed, 'disputed question')}.`);
-  void inform(`Wrote ${counted(rows, 'row')} to ${vscode.workspace.asRelativePath(output)}.`);
+  void inform(
+    `Wrote ${counted(written.rows, 'row')} to ${vscode.workspace.asRelativePath(output)}.`,
+  );
 }
 
 async function setsWithAccepted(context: Context, project: string): Promise<AcceptedIn[]> {
-  return (await context.server.ask(ListSets, { project }))
+  return (await context.server.ask('listSets', { project }))
     .map(({ name, counts }) => ({
       name,
       accepted: Object.values(counts).reduce((sum, { accepted }) => sum + accepted, 0),

@@ -1,11 +1,11 @@
 import { createHash } from 'node:crypto';
 import { relative, sep } from 'node:path';
 import * as vscode from 'vscode';
-import { ListSources, MarksIn, type PassageMark } from '../../server/protocol';
+import type { PassageMark } from '../../server/protocol';
 import { SIGNS } from '../../webview/review/names';
-import type { Context } from '../context';
-import { DATASET_NAME } from '../rows';
-import { setting } from '../settings';
+import type { Context } from '../context/context';
+import { DATASET_NAME } from '../workbench/rows';
+import { setting } from '../workbench/settings';
 import { rangeOf, sourceFile } from './sources';
 
 /** Marks are looked up again once typing pauses for this many milliseconds. */
@@ -73,7 +73,7 @@ export class Marks implements vscode.Disposable {
   private async learnSources(project: string): Promise<void> {
     const { server, extension, log } = this.context;
     try {
-      const sources = (await server.ask(ListSources, { project })).flatMap(
+      const sources = (await server.ask('listSources', { project })).flatMap(
         ({ file }) => file ?? [],
       );
       await extension.workspaceState.update(`sources:${project}`, sources);
@@ -110,7 +110,7 @@ export class Marks implements vscode.Disposable {
   private async marksIn({ uri }: vscode.TextDocument): Promise<PassageMark[]> {
     const project = vscode.workspace.getWorkspaceFolder(uri)?.uri.fsPath;
     if (project === undefined) return [];
-    return this.context.server.ask(MarksIn, {
+    return this.context.server.ask('marksIn', {
       project,
       file: sourceFile(this.context, uri.fsPath),
     });

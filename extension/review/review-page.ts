@@ -1,14 +1,14 @@
 import * as vscode from 'vscode';
-import * as protocol from '../../server/protocol';
+import type * as protocol from '../../server/protocol';
 import type { Kept } from '../../webview/messages';
 import type { Details, FromReview, ToReview } from '../../webview/review/messages';
-import type { Context } from '../context';
-import { agreeToTokenizers } from '../downloads';
+import type { Context } from '../context/context';
+import { agreeToTokenizers } from '../context/downloads';
+import { Page } from '../context/page';
 import { activeSet } from '../generation/active-set';
 import { askAbout } from '../generation/ask';
-import { explain, isCancellation } from '../notify';
-import { Page } from '../page';
-import { modelOptions, reviewer } from '../settings';
+import { explain, isCancellation } from '../workbench/notify';
+import { modelOptions, reviewer } from '../workbench/settings';
 import { placeOfRecord, revealSource } from './sources';
 
 /** How many questions come with a list, so that the page can draw without asking again. */
@@ -20,7 +20,9 @@ type Message<Type extends FromReview['type']> = Extract<FromReview, { type: Type
 type Change = Message<'decide' | 'write' | 'acceptPassed' | 'undo'>;
 
 export class ReviewPage {
-  readonly page: Page<'review'>;
+  /** By project. */
+  private static readonly open = new Map<string, ReviewPage>();
+  private readonly page: Page<'review'>;
   /** What the page shows, or is to show once it is ready. Absent: the active set's open questions. */
   private filter?: protocol.ReviewFilter;
   private set: string;
@@ -30,7 +32,7 @@ export class ReviewPage {
 
   /** A project has one page. Without a filter, it goes on showing what it did. */
   static show(context: Context, project: string, filter?: Partial<protocol.ReviewFilter>): void {
-    const open = context.reviewPages.get(project);
+    const open = ReviewPage.open.get(project);
     open?.page.panel.reveal();
     const shown = open ?? new ReviewPage(context, project);
     if (filter) shown.filter = { ...filter, state: filter.state ?? 'open' };
@@ -43,7 +45,7 @@ export class ReviewPage {
     panel: vscode.WebviewPanel,
     { place, review }: Kept & { place: string },
   ): void {
-    const open = context.reviewPages.get(place);
+    const open = ReviewPage.open.get(place);
     if (open && !review?.form) {
       panel.dispose();
       open.page.panel.reveal();
@@ -61,7 +63,8 @@ export class ReviewPage {
     this.set = activeSet(context, project);
     const seat = { title: 'Review Questions', place: project, restored };
     this.page = new Page(context, 'review', seat, (message) => this.hear(message));
-    context.reviewPages.set(project, this);
+    ReviewPage.open.set(project, this);
+    context.reviewPages.set(project, this.page);
     const { panel } = this.page;
     const listeners = [
       context.projectChanged.event((changed) => {
@@ -75,6 +78,7 @@ export class ReviewPage {
       vscode.workspace.onDidSaveTextDocument(() => panel.visible && this.refresh()),
     ];
     panel.onDidDispose(() => {
+      ReviewPage.open.delete(project);
       context.reviewPages.delete(project);
       for (const listener of listeners) listener.dispose();
     });
@@ -142,7 +146,7 @@ export class ReviewPage {
   private async find({ view, filter, shown }: Message<'find'>): Promise<void> {
     const { context, project } = this;
     this.filter = filter;
-    const { ids, tally, problems } = await context.server.ask(protocol.FindReviews, {
+    const { ids, tally, problems } = await context.server.ask('findReviews', {
       project,
       filter,
     });
@@ -155,11 +159,11 @@ export class ReviewPage {
   }
 
   private read(ids: string[]): Promise<protocol.Review[]> {
-    return this.context.server.ask(protocol.ReadReviews, { project: this.project, ids });
+    return this.context.server.ask('readReviews', { project: this.project, ids });
   }
 
   private async sendSets(): Promise<protocol.SetSummary[]> {
-    const sets = await this.context.server.ask(protocol.ListSets, { project: this.project });
+    const sets = await this.context.server.ask('listSets', { project: this.project });
     this.page.post({ type: 'sets', sets });
     return sets;
   }
@@ -176,7 +180,7 @@ export class ReviewPage {
       return;
     }
     this.announceSoon();
-    const tally = await context.server.ask(protocol.CountReviews, { project, filter });
+    const tally = await context.server.ask('countReviews', { project, filter });
     this.page.post({ type: 'counted', tally });
   }
 
@@ -185,19 +189,19 @@ export class ReviewPage {
     const who = { project: this.project, reviewer: reviewer() };
     switch (message.type) {
       case 'decide': {
-        const review = await server.ask(protocol.Decide, { ...who, ...message.decision });
+        const review = await server.ask('decide', { ...who, ...message.decision });
         return { type: 'saved', review };
       }
       case 'write': {
         const written = { ...who, ...message.written, set: message.set ?? this.set };
-        return { type: 'written', review: await server.ask(protocol.WriteByHand, written) };
+        return { type: 'written', review: await server.ask('writeByHand', written) };
       }
       case 'acceptPassed': {
-        const step = await server.ask(protocol.AcceptPassed, { ...who, filter: message.filter });
+        const step = await server.ask('acceptPassed', { ...who, filter: message.filter });
         return { type: 'acceptedPassed', step };
       }
       case 'undo':
-        return { type: 'undone', step: await server.ask(protocol.Undo, who) };
+        return { type: 'undone', step: await server.ask('undo', who) };
     }
   }
 
@@ -213,7 +217,7 @@ export class ReviewPage {
       const [old] = await this.read([replaces]);
       if (old?.status !== 'pending' && old?.status !== 'rejected') return;
       // The new question stands in its place, so its rejection is no gap for Top Up.
-      await this.context.server.ask(protocol.SaveSet, {
+      await this.context.server.ask('saveSet', {
         project: this.project,
         set,
         replaced: [replaces],
@@ -233,7 +237,7 @@ export class ReviewPage {
       } else {
         const options = modelOptions(project);
         await agreeToTokenizers(context, options);
-        details.encoded = await context.server.ask(protocol.EncodeRecord, { options, record });
+        details.encoded = await context.server.ask('encodeRecord', { options, record });
       }
     } catch (error) {
       const failure = isCancellation(error)

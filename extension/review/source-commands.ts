@@ -2,20 +2,13 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import * as vscode from 'vscode';
-import {
-  ForgetSource,
-  ListSources,
-  MoveSource,
-  pathWithin,
-  ShareSource,
-  type SourceSummary,
-} from '../../server/protocol';
-import type { Context } from '../context';
-import { erase } from '../erasing';
-import { confirm, counted, inform, plain, Refusal } from '../notify';
-import { browseFor } from '../places';
-import { pick } from '../prompts';
-import { reviewer } from '../settings';
+import { pathWithin, type SourceSummary } from '../../server/protocol';
+import type { Context } from '../context/context';
+import { erase } from '../context/erasing';
+import { confirm, counted, inform, plain, Refusal } from '../workbench/notify';
+import { browseFor } from '../workbench/places';
+import { pick } from '../workbench/prompts';
+import { reviewer } from '../workbench/settings';
 
 /** The review page passes its question's source, which may be none. Otherwise the author picks one. */
 export interface SourcePlace {
@@ -36,7 +29,7 @@ export async function forgetSource(context: Context, place: SourcePlace): Promis
     () => true,
   );
   await erase(context, project, { what: `what came from ${name}`, count: questions }, () =>
-    context.server.ask(ForgetSource, { project, path, reviewer: reviewer() }),
+    context.server.ask('forgetSource', { project, path, reviewer: reviewer() }),
   );
 }
 
@@ -56,7 +49,7 @@ export async function shareSource(context: Context, place: SourcePlace): Promise
     'They move, with their whole passages, into the review logs that you commit.',
     'Share',
   );
-  await context.server.ask(ShareSource, { project, path, reviewer: reviewer() });
+  await context.server.ask('shareSource', { project, path, reviewer: reviewer() });
   context.projectChanged.fire(project);
 }
 
@@ -71,7 +64,7 @@ export async function locateSource(context: Context, place: SourcePlace): Promis
     isLost,
   );
   const { fsPath: to } = await browseFor('file', plain(`Where is ${name} now?`));
-  const count = await context.server.ask(MoveSource, {
+  const count = await context.server.ask('moveSource', {
     project,
     path: path!,
     to,
@@ -100,7 +93,7 @@ export async function followSources(
     } of vscode.workspace.workspaceFolders ?? []) {
       const sources = workspaceState.get<string[]>(`sources:${project}`, []);
       if (sources.every((file) => pathWithin(path, resolve(project, file)) === undefined)) continue;
-      await context.server.ask(MoveSource, { project, path, to, reviewer: reviewer() });
+      await context.server.ask('moveSource', { project, path, to, reviewer: reviewer() });
       context.projectChanged.fire(project);
     }
   }
@@ -113,7 +106,7 @@ async function pickSource(
   refusal: string,
   suits: (source: Found) => boolean,
 ): Promise<Found> {
-  const sources = (await context.server.ask(ListSources, { project }))
+  const sources = (await context.server.ask('listSources', { project }))
     .map((each) => ({
       ...each,
       name: each.file ?? 'no file',

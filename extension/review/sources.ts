@@ -1,12 +1,12 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import * as vscode from 'vscode';
-import { type PassagePlace, PlaceOf, type Review, type SourceFile } from '../../server/protocol';
-import type { Context } from '../context';
+import type { PassagePlace, Review, SourceFile } from '../../server/protocol';
+import type { Context } from '../context/context';
 import { datasetAt } from '../datasets/choices';
-import { inform, Refusal } from '../notify';
-import { showSource } from '../places';
-import { DATASET_NAME } from '../rows';
+import { inform, Refusal } from '../workbench/notify';
+import { showSource } from '../workbench/places';
+import { DATASET_NAME } from '../workbench/rows';
 
 /** A source as the author sees it. A dataset is read from the disk, so its text is not sent. */
 export function sourceFile(context: Context, path: string): SourceFile {
@@ -32,7 +32,7 @@ export async function placeOfRecord(
 ): Promise<PassagePlace | undefined> {
   if (!source || !passage) return undefined;
   const file = sourceFile(context, resolve(project, source.file));
-  return context.server.ask(PlaceOf, { project, file, id });
+  return context.server.ask('placeOf', { project, file, id });
 }
 
 /** Opens a question's source, and selects its passage wherever that has moved to. */

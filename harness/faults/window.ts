@@ -1,9 +1,9 @@
 import { fork } from 'node:child_process';
 import { once } from 'node:events';
 import { join } from 'node:path';
+import { connect } from '../../server/jobs/host/connection';
 import type { Review } from '../../server/project/reviews/state';
-import { ask, Decide, Overview, SaveSet, WriteByHand } from '../../server/protocol';
-import { connect } from '../../server/protocol/connection';
+import { ask } from '../../server/protocol';
 import type { Random } from '../../server/system/random';
 
 const STATUSES = ['accepted', 'rejected', 'pending'] as const;
@@ -32,7 +32,7 @@ export class Window {
     const server = connect(child);
     const ended = once(child, 'exit').then(() => server.dispose());
     try {
-      await ask(server, Overview, { project });
+      await ask(server, 'overview', { project });
       setTimeout(() => child.kill('SIGKILL'), random.below(LONGEST_SITTING));
       for (; !child.killed; this.acknowledged++) {
         const words = { question: `Why ${random.below(1e9)}?`, answer: 'A', distractors: [] };
@@ -40,15 +40,15 @@ export class Window {
         const kind = ids.length === 0 ? 0 : random.below(20);
         if (kind === 0) {
           const written = { ...words, format: 'abstractive', passage: 'P', set: 'set' } as const;
-          const { record } = await ask(server, WriteByHand, { project, ...written });
+          const { record } = await ask(server, 'writeByHand', { project, ...written });
           this.expected.set(record.id, [stateOf('accepted', words.question)]);
         } else if (kind === 1 && this.sets.size < 50) {
-          await ask(server, SaveSet, { project, set: words.question });
+          await ask(server, 'saveSet', { project, set: words.question });
           this.sets.add(words.question);
         } else {
           const [id, status] = [ids[random.below(ids.length)]!, STATUSES[random.below(3)]!];
           this.expected.get(id)!.push(stateOf(status, words.question));
-          await ask(server, Decide, { project, id, status, edit: words });
+          await ask(server, 'decide', { project, id, status, edit: words });
           this.expected.set(id, [stateOf(status, words.question)]);
         }
       }

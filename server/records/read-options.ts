@@ -95,3 +95,11 @@ export interface ReadOptions extends Listeners {
   /** Whether a row that cannot be used ends the reading. */
   strict?: boolean;
 }
+
+/** What an author has settled about a dataset that its content leaves open. */
+export type ReadChoices = Omit<ReadOptions, keyof Listeners>;
+
+export interface Dataset {
+  path: string;
+  read?: ReadChoices;
+}

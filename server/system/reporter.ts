@@ -36,6 +36,18 @@ export const silent: Reporter = {
   problem: () => undefined,
 };
 
+/** A plain copy of a reporter, some of whose methods may then be replaced. */
+export function forwardingTo(reporter: Reporter): Required<Reporter> {
+  return {
+    progress: (progress) => reporter.progress(progress),
+    warn: (message) => reporter.warn(message),
+    note: (message) => reporter.note?.(message),
+    problem: (problem) => reporter.problem(problem),
+    passedOver: (passage) => reporter.passedOver?.(passage),
+    splits: (account) => reporter.splits?.(account),
+  };
+}
+
 /** The options that have a dataset's reader speak to `reporter`. */
 export function reportingTo(reporter: Reporter): Listeners {
   return {

@@ -1,7 +1,7 @@
 // Stopping a run so that it loses no step. Between steps the checkpointer looks for a stop; all other
 // work can be done again, and ends at its next report.
 import { StoppedError } from '../system/errors';
-import type { Reporter } from '../system/reporter';
+import { forwardingTo, type Reporter } from '../system/reporter';
 
 export function throwIfStopped(stop?: AbortSignal): void {
   if (stop?.aborted) throw new StoppedError('Stopped. The training so far is saved.');
@@ -9,13 +9,10 @@ export function throwIfStopped(stop?: AbortSignal): void {
 
 export function stoppable(reporter: Reporter, stop?: AbortSignal): Reporter {
   return {
+    ...forwardingTo(reporter),
     progress(progress) {
       if (progress.unit === 'rows') throwIfStopped(stop);
       reporter.progress(progress);
     },
-    warn: (message) => reporter.warn(message),
-    note: (message) => reporter.note?.(message),
-    problem: (problem) => reporter.problem(problem),
-    splits: (account) => reporter.splits?.(account),
   };
 }

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { afterEdit } from '../../extension/edited-rows';
+import { afterEdit } from '../../extension/workbench/edited-rows';
 
 function pointAt(text: string, offset: number) {
   const lines = text.slice(0, offset).split('\n');

@@ -7,14 +7,14 @@ import sinon from 'sinon';
 import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest';
 import { jsonLines, taskAbout } from '../../harness/tasks';
 import { writeTinyModel } from '../../harness/tiny-model';
+import { connect } from '../../server/jobs/host/connection';
 import { followEditor as follow, type HttpSection } from '../../server/models/hub/editor';
 import { locateModel } from '../../server/models/hub/locate';
-import { DownloadNeeded, HttpSettings, RowsAtLine } from '../../server/protocol';
-import { connect } from '../../server/protocol/connection';
+import { HttpSettings } from '../../server/protocol';
 import { speakTo } from '../../server/system/advice';
 import { ExpectedError } from '../../server/system/errors';
 import { silent } from '../../server/system/reporter';
-import { forkServer } from '../service/forked';
+import { forkServer } from '../jobs/forked';
 import { CLI } from '../support/command-line';
 import { scratch } from '../support/scratch';
 import {
@@ -165,9 +165,9 @@ describe("the editor's proxy", () => {
     const line = { options, dataset: { path: rowsIn(options.project) }, line: 1, count: 1 };
     const editor = connect(server.child);
     await editor.sendNotification(HttpSettings, { proxy: closed.url });
-    await expect(server.ask(RowsAtLine, line)).rejects.toThrow(/refused.*http\.proxy/);
+    await expect(server.ask('rowsAtLine', line)).rejects.toThrow(/refused.*http\.proxy/);
     await editor.sendNotification(HttpSettings, { proxy: open.url });
-    await server.ask(RowsAtLine, line);
+    await server.ask('rowsAtLine', line);
     expect(open.tunnels).not.toEqual([]);
   });
 });
@@ -223,9 +223,11 @@ describe('a certificate', () => {
       const editor = connect(server.child);
       const wanted = { options: { project: scratch(), model: MODEL }, weights: true };
       await editor.sendNotification(HttpSettings, { systemCertificates: true });
-      expect(await server.ask(DownloadNeeded, wanted)).toMatchObject({ model: MODEL });
+      expect(await server.ask('downloadNeeded', wanted)).toMatchObject({ model: MODEL });
       await editor.sendNotification(HttpSettings, { systemCertificates: false });
-      await expect(server.ask(DownloadNeeded, wanted)).rejects.toThrow(/http\.systemCertificates/);
+      await expect(server.ask('downloadNeeded', wanted)).rejects.toThrow(
+        /http\.systemCertificates/,
+      );
     });
   });
 });

@@ -4,11 +4,11 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { readProse } from '../../server/datasets/documents';
 import { Reviews } from '../../server/project/reviews/reviews';
-import * as protocol from '../../server/protocol';
+import type * as protocol from '../../server/protocol';
 import type { Check } from '../../server/records/check';
 import type { Question } from '../../server/records/question';
 import { findingsOf } from '../../webview/review/names';
-import { forkServer } from '../service/forked';
+import { forkServer } from '../jobs/forked';
 import { scratch } from '../support/scratch';
 import { checked, suggestion, typed } from './questions';
 
@@ -41,14 +41,12 @@ test('filters choose the questions to list, and to accept in bulk', async () => 
     { check: checked() },
     { check: checked() },
   ]);
-  await server.ask(protocol.Decide, { project, id: ids[6]!, status: 'rejected' });
+  await server.ask('decide', { project, id: ids[6]!, status: 'rejected' });
   // The reader never saw this wording.
-  await server.ask(protocol.Decide, { project, id: ids[7]!, status: 'pending', edit: typed() });
+  await server.ask('decide', { project, id: ids[7]!, status: 'pending', edit: typed() });
   const find = async (more: Partial<protocol.ReviewFilter>) => {
     const filter = { state: 'open' as const, ...more };
-    return (await server.ask(protocol.FindReviews, { project, filter })).ids.map((id) =>
-      ids.indexOf(id),
-    );
+    return (await server.ask('findReviews', { project, filter })).ids.map((id) => ids.indexOf(id));
   };
 
   expect(await find({ finding: 'passed' })).toEqual([0, 5]);
@@ -62,7 +60,7 @@ test('filters choose the questions to list, and to accept in bulk', async () => 
   expect(await find({ search: '.*' })).toEqual([]);
 
   const filter = { state: 'all' as const, set: 'default' };
-  expect(await server.ask(protocol.CountReviews, { project, filter })).toEqual({
+  expect(await server.ask('countReviews', { project, filter })).toEqual({
     all: 7,
     open: 6,
     accepted: 0,
@@ -70,7 +68,7 @@ test('filters choose the questions to list, and to accept in bulk', async () => 
     disputed: 0,
     acceptable: 1,
   });
-  await server.ask(protocol.AcceptPassed, { project, filter });
+  await server.ask('acceptPassed', { project, filter });
   expect(await find({ state: 'accepted' })).toEqual([0]);
 });
 
@@ -88,7 +86,7 @@ test('a doubt has its filter, the page names the same ones, and a pass has none'
     cases.map(([check]) => ({ check })),
   );
   const find = async (finding: protocol.Finding) =>
-    (await server.ask(protocol.FindReviews, { project, filter: { state: 'all', finding } })).ids;
+    (await server.ask('findReviews', { project, filter: { state: 'all', finding } })).ids;
 
   expect(await find('failed')).toEqual(ids.slice(1));
   for (const finding of [
@@ -101,9 +99,9 @@ test('a doubt has its filter, the page names the same ones, and a pass has none'
   ] as const) {
     expect(await find(finding)).toEqual(ids.filter((_, at) => cases[at]![1].includes(finding)));
   }
-  const reviews = await server.ask(protocol.ReadReviews, { project, ids });
+  const reviews = await server.ask('readReviews', { project, ids });
   expect(reviews.map(({ check }) => [check, findingsOf(check)])).toEqual(cases);
-  const step = await server.ask(protocol.AcceptPassed, { project, filter: { state: 'all' } });
+  const step = await server.ask('acceptPassed', { project, filter: { state: 'all' } });
   expect([step.count, step.first?.record.id]).toEqual([1, ids[0]]);
 });
 
@@ -113,10 +111,10 @@ test('a question by hand keeps its topic, and is found by it', async () => {
   const { format, passage } = suggestion();
   const components = { Topic: 'Rivers: Crossings' };
   const written = { ...typed(), format, passage, components, set: 'default' };
-  const { record } = await server.ask(protocol.WriteByHand, { project, ...written });
+  const { record } = await server.ask('writeByHand', { project, ...written });
   expect(record.components).toEqual(components);
   const filter = { state: 'all' as const, search: 'crossings' };
-  expect((await server.ask(protocol.FindReviews, { project, filter })).ids).toEqual([record.id]);
+  expect((await server.ask('findReviews', { project, filter })).ids).toEqual([record.id]);
 });
 
 test("an alternative stays the model's and brings its check, until the answer changes", async () => {
@@ -124,7 +122,7 @@ test("an alternative stays the model's and brings its check, until the answer ch
   const alternatives = [{ question: 'What year?', score: -2, check: failed({ agrees: false }) }];
   const { ids, server } = await serverWith(project, [{ check: checked(), alternatives }]);
   const edit = (more: object) =>
-    server.ask(protocol.Decide, { project, id: ids[0]!, status: 'pending', edit: typed(more) });
+    server.ask('decide', { project, id: ids[0]!, status: 'pending', edit: typed(more) });
 
   expect(await edit({ question: 'What year?' })).toMatchObject({
     record: { origin: 'model' },
@@ -156,21 +154,21 @@ test('passages are found again in a document that was edited, and in one that wa
     })),
   );
   const text = ['# New', ferry.replace('forty', 'fifty'), bridge].join('\n\n');
-  const marks = await server.ask(protocol.MarksIn, { project, file: { path, text } });
+  const marks = await server.ask('marksIn', { project, file: { path, text } });
   expect(marks).toMatchObject([
     { state: 'same', line: 5, questions: [{ id: ids[0] }, { id: ids[3] }] },
     { state: 'changed', line: 3, questions: [{ id: ids[1] }] },
   ]);
   const placeOf = (at: number) =>
-    server.ask(protocol.PlaceOf, { project, file: { path, text }, id: ids[at]! });
+    server.ask('placeOf', { project, file: { path, text }, id: ids[at]! });
   expect((await placeOf(1)).now).toBe('The ferry ran for fifty years from the north bank.');
   expect(await placeOf(2)).toEqual({ state: 'gone' });
   expect(text.slice(marks[0]!.start, marks[0]!.end)).toBe(bridge);
 
   // The author's own change to a passage is no change of its source.
   const edit = typed({ passage: 'It opened in 1931.' });
-  await server.ask(protocol.Decide, { project, id: ids[0]!, status: 'accepted', edit });
-  const place = () => server.ask(protocol.PlaceOf, { project, file: { path }, id: ids[0]! });
+  await server.ask('decide', { project, id: ids[0]!, status: 'accepted', edit });
+  const place = () => server.ask('placeOf', { project, file: { path }, id: ids[0]! });
   expect(await place()).toMatchObject({ state: 'same', line: 1 });
   rmSync(path);
   expect(await place()).toEqual({ state: 'missing' });
@@ -184,7 +182,7 @@ test("a dataset's passage is found on the line that its row has moved to", async
     JSON.stringify({ passage: text, answer: '1931', question: 'When?' });
   writeFileSync(path, `${row('A new row of 1931.')}\n${row(passage).replace('é', '\\u00e9')}\n`);
   const { server } = await serverWith(project, [{ passage, source: { file: path, line: 1 } }]);
-  expect(await server.ask(protocol.MarksIn, { project, file: { path } })).toMatchObject([
+  expect(await server.ask('marksIn', { project, file: { path } })).toMatchObject([
     { state: 'same', line: 2 },
   ]);
 });

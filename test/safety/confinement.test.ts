@@ -5,14 +5,13 @@ import { traced, writtenOutside } from '../../harness/confinement';
 import { jsonLines, taskAbout } from '../../harness/tasks';
 import { writeTinyModel } from '../../harness/tiny-model';
 import { capabilities, contributes } from '../../package.json';
+import { materialOf } from '../../server/authoring/subjects/gaps';
 import { Reviews } from '../../server/project/reviews/reviews';
 import { changeSet, readSets } from '../../server/project/reviews/sets';
 import { openTasks } from '../../server/project/tasks/learned';
-import { PlaceOf, SourcesOfSet } from '../../server/protocol';
-import { materialOf } from '../../server/service/subjects/gaps';
 import { silent } from '../../server/system/reporter';
 import { PASSAGE, suggestion } from '../project/questions';
-import { forkServer, recorder } from '../service/forked';
+import { forkServer, recorder } from '../jobs/forked';
 import { CLI } from '../support/command-line';
 import { contentsOf, learn } from '../support/learning';
 import { scratch } from '../support/scratch';
@@ -80,9 +79,9 @@ describe('a project cannot lead out of its folder', () => {
     const path = join(project, 'docs/notes.md');
     const saved = await new Reviews(project).suggest(suggestion({ source: { file: path } }), 'one');
     const [server, listener] = [forkServer(), recorder()];
-    expect(await server.ask(SourcesOfSet, { project, set: 'default' }, listener)).toEqual([]);
+    expect(await server.ask('sourcesOfSet', { project, set: 'default' }, listener)).toEqual([]);
     expect(listener.heard('warning')[0]!.message).toContain('link out of the project');
-    const place = await server.ask(PlaceOf, { project, id: saved!.record.id, file: { path } });
+    const place = await server.ask('placeOf', { project, id: saved!.record.id, file: { path } });
     expect(place).toEqual({ state: 'missing' });
 
     fs.writeFileSync(join(project, 'own.md'), 'The harbour closed in 1950.');

@@ -1,7 +1,8 @@
 import type { Command } from 'commander';
-import { evaluate } from '../../learning/results/evaluation';
+import * as jobs from '../../jobs/table';
 import { type DatasetFlags, readChoicesOf, withDatasetFlags } from '../dataset-flags';
 import { beamsOption, formatOption, modelCommand, type ModelFlags } from '../options';
+import { run } from '../run';
 import { scoreTable } from '../tables';
 import { Terminal } from '../terminal';
 
@@ -11,8 +12,8 @@ export function addEvaluate(program: Command): void {
     .addOption(formatOption())
     .action(async (path: string | undefined, flags: ModelFlags & DatasetFlags) => {
       const terminal = new Terminal(flags);
-      const read = readChoicesOf(flags);
-      const scores = await evaluate({ ...flags, data: path, read }, terminal);
+      const request = { ...flags, data: path, read: readChoicesOf(flags) };
+      const scores = await run(jobs.evaluate, request, terminal);
       await terminal.printAll(scores, scoreTable(scores));
     });
 }

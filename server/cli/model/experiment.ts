@@ -1,8 +1,10 @@
 import { type Command, Option } from 'commander';
-import { type ExperimentRequest, runExperiment } from '../../experiment/experiment';
+import type { ExperimentRequest } from '../../experiment/experiment';
 import { sectionsOf } from '../../experiment/sections';
+import * as jobs from '../../jobs/table';
 import { STRATEGY_NAMES } from '../../records/strategies';
 import { command, type CommonFlags, wholeNumber, withDeviceFlags } from '../options';
+import { run } from '../run';
 import { table } from '../tables';
 import { carryOnWhenUnread, Terminal } from '../terminal';
 
@@ -15,8 +17,10 @@ export function addExperiment(program: Command): void {
     .action(async (plan: string, flags: CommonFlags & Omit<ExperimentRequest, 'plan'>) => {
       const terminal = new Terminal(flags);
       carryOnWhenUnread();
-      const request = { ...flags, plan, stop: terminal.stopOnInterrupt() };
-      const { report, markdown } = await runExperiment(request, terminal, (event) => {
+      const request = { ...flags, plan };
+      const { report, markdown } = await run(jobs.runExperiment, request, terminal, (notice) => {
+        if (notice.kind !== 'experiment') return;
+        const { event } = notice;
         const { strategy, seed } = event;
         const text =
           event.event === 'summary'

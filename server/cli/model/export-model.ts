@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
-import { importModel } from '../../learning/transfer/continuation';
-import { exportModel } from '../../learning/transfer/export';
+import * as jobs from '../../jobs/table';
 import { command, type CommonFlags, modelCommand, type ModelFlags } from '../options';
+import { run } from '../run';
 import { Terminal } from '../terminal';
 
 export function addExportModel(program: Command): void {
@@ -9,7 +9,7 @@ export function addExportModel(program: Command): void {
     .option('--continuable', "add the tasks' rows, history and Fisher, for import-model")
     .action(async (folder: string, flags: ModelFlags & { continuable?: boolean }) => {
       const terminal = new Terminal(flags);
-      const exported = await exportModel(flags, folder, terminal);
+      const exported = await run(jobs.exportModel, { options: flags, folder }, terminal);
       const text = `Wrote ${exported.folder}. Its README.md gives the input format.`;
       await terminal.print(exported, text);
     });
@@ -22,7 +22,7 @@ export function addImportModel(program: Command): void {
     'go on from a model that was exported --continuable',
   ).action(async (folder: string, flags: CommonFlags) => {
     const terminal = new Terminal(flags);
-    const imported = await importModel(flags.project, folder, terminal);
+    const imported = await run(jobs.importModel, { project: flags.project, folder }, terminal);
     const names = imported.tasks.map((name) => `"${name}"`).join(', ');
     await terminal.print(imported, `Imported the model, with ${names || 'no new task'}.`);
   });

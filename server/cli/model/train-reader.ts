@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { MLM_MARGIN } from '../../answering/choice';
-import { type ReaderEvent, type ReaderTask, trainReader } from '../../learning/reader/train-reader';
+import * as jobs from '../../jobs/table';
+import type { ReaderEvent, ReaderTask } from '../../learning/reader/train-reader';
 import { DEFAULT_MASKED_LM } from '../../records/options';
 import { type DatasetFlags, readChoicesOf, withDatasetFlags } from '../dataset-flags';
 import {
@@ -11,6 +12,7 @@ import {
   readerOption,
 } from '../options';
 import { readerTable } from '../reader-table';
+import { run } from '../run';
 import { carryOnWhenUnread, Terminal } from '../terminal';
 import { withTuningFlags } from '../tuning-flags';
 
@@ -26,17 +28,18 @@ export function addTrainReader(program: Command): void {
     .addOption(checkpointOption())
     .action(async (path: string, flags: ReaderFlags) => {
       const terminal = new Terminal(flags);
-      const { model: from } = flags;
+      const { model: from, ...tuning } = flags;
       const task = {
-        ...flags,
-        model: undefined,
+        ...tuning,
+        options: tuning,
         from,
-        stop: terminal.stopOnInterrupt(),
-        data: path,
-        read: readChoicesOf(flags),
+        dataset: { path, read: readChoicesOf(flags) },
       };
       carryOnWhenUnread();
-      await trainReader(task, terminal, (event) => void terminal.print(event, describe(event)));
+      await run(jobs.trainReader, task, terminal, (notice) => {
+        if (notice.kind === 'readerTraining')
+          void terminal.print(notice.event, describe(notice.event));
+      });
     });
 }
 

@@ -1,8 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { estimateTraining } from '../../learning/planning/estimate';
-import { learnTask, resumeTask } from '../../learning/run/learn-task';
-import { estimateRebuild, rebuild } from '../../learning/run/rebuild';
-import { questionsToLearn } from '../../project/tasks/learned';
+import type { Notice } from '../../jobs/notices';
+import * as jobs from '../../jobs/table';
 import type { TrainEvent } from '../../records/run-events';
 import { STRATEGY_NAMES } from '../../records/strategies';
 import type { Setback } from '../../records/task';
@@ -25,6 +23,7 @@ import {
   nonNegativeNumber,
   wholeNumber,
 } from '../options';
+import { run } from '../run';
 import { scoreTable } from '../tables';
 import { carryOnWhenUnread, Terminal } from '../terminal';
 
@@ -77,29 +76,27 @@ export function addTrain(program: Command): void {
     .option('--estimate', ESTIMATE)
     .action(async (path: string | undefined, flags: TrainFlags) => {
       const terminal = new Terminal(flags);
-      const { project, set, name } = flags;
-      const stop = terminal.stopOnInterrupt();
-      const onEvent = (event: TrainEvent): void => void terminal.print(event, describe(event));
+      const { set, name } = flags;
       if (flags.resume) {
         if (path !== undefined)
           throw new InputError('A resumed task has its rows. Leave the path out.');
         carryOnWhenUnread();
-        await resumeTask({ ...flags, stop }, terminal, onEvent);
+        await run(jobs.resume, flags, terminal, eventsTo(terminal));
         return;
       }
       if (name === undefined) throw new InputError('Name the task with --name, or give --resume.');
       if ((path === undefined) === (set === undefined)) {
         throw new InputError("Give a dataset's path or --set, and not both.");
       }
-      const data = path ?? (await questionsToLearn(project, set === true ? undefined : set));
-      const request = { ...flags, name, data, stop, read: readChoicesOf(flags) };
+      const dataset = path === undefined ? undefined : { path, read: readChoicesOf(flags) };
+      const task = { ...flags, options: flags, name, dataset, set: set === true ? undefined : set };
       if (flags.estimate) {
-        const estimate = await estimateTraining(request, terminal);
+        const estimate = await run(jobs.estimate, task, terminal);
         await terminal.print(estimate, describeEstimate(estimate));
         return;
       }
       carryOnWhenUnread();
-      await learnTask(request, terminal, onEvent);
+      await run(jobs.train, task, terminal, eventsTo(terminal));
     });
 }
 
@@ -111,16 +108,21 @@ export function addRebuild(program: Command): void {
       if (model === undefined) throw new InputError('Name the model to rebuild on, with --model.');
       if (flags.limit) throw new InputError('A rebuild takes every row. Leave --limit out.');
       const terminal = new Terminal(flags);
-      const request = { ...flags, model, stop: terminal.stopOnInterrupt() };
+      const request = { ...flags, model };
       if (estimate) {
-        const cost = await estimateRebuild(request, terminal);
+        const cost = await run(jobs.estimateRebuild, request, terminal);
         await terminal.print(cost, describeEstimate(cost));
         return;
       }
       carryOnWhenUnread();
-      const onEvent = (event: TrainEvent): void => void terminal.print(event, describe(event));
-      await rebuild(request, { reporter: terminal, onEvent });
+      await run(jobs.rebuild, request, terminal, eventsTo(terminal));
     });
+}
+
+function eventsTo(terminal: Terminal): (notice: Notice) => void {
+  return (notice) => {
+    if (notice.kind === 'training') void terminal.print(notice.event, describe(notice.event));
+  };
 }
 
 function positive(text: string): number {

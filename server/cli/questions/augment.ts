@@ -1,20 +1,10 @@
 import { type Command, Option } from 'commander';
-import {
-  type Augmenting,
-  augmentWith,
-  DEFAULT_MIN_BLEU,
-  trainingRows,
-} from '../../authoring/augment';
-import { passageKey } from '../../datasets/splits';
-import { writeDataset } from '../../datasets/write';
-import { requireApart, requireReplaceable } from '../../files/outputs';
-import { heldOutOf, readComplete } from '../../learning/planning/task-data';
-import { compareReaders, type Comparison } from '../../learning/reader/comparison';
-import type { Tuning } from '../../learning/reader/tuning';
+import { DEFAULT_MIN_BLEU } from '../../authoring/augment';
+import type { AugmentRequest } from '../../authoring/augment-dataset';
+import * as jobs from '../../jobs/table';
+import type { Comparison } from '../../learning/reader/comparison';
 import { FILTERS } from '../../records/check';
-import type { Example } from '../../records/example';
-import { InputError } from '../../system/errors';
-import { type DatasetFlags, readOptionsOf, withDatasetFlags } from '../dataset-flags';
+import { type DatasetFlags, readChoicesOf, withDatasetFlags } from '../dataset-flags';
 import {
   beamsOption,
   forceOption,
@@ -25,15 +15,11 @@ import {
   readerOption,
 } from '../options';
 import { readerTable } from '../reader-table';
+import { run } from '../run';
 import { carryOnWhenUnread, Terminal } from '../terminal';
 import { withTuningFlags } from '../tuning-flags';
 
-interface AugmentFlags extends ModelFlags, DatasetFlags, Augmenting, Tuning {
-  output?: string;
-  force?: boolean;
-  compare?: boolean;
-  test?: string;
-}
+type AugmentFlags = ModelFlags & DatasetFlags & Omit<AugmentRequest, 'options' | 'dataset'>;
 
 export function addAugment(program: Command): void {
   const description = "write new questions on a dataset's own passages";
@@ -61,54 +47,16 @@ export function addAugment(program: Command): void {
 
 async function augment(path: string, flags: AugmentFlags): Promise<void> {
   const terminal = new Terminal(flags);
-  const { output, limit, project, force } = flags;
-  const claim = { command: 'augment', force } as const;
-  if (output !== undefined) {
-    await requireApart(path, output);
-    await requireReplaceable([output], claim);
-  }
-  const read = { ...readOptionsOf(flags, terminal), columns: true, remarks: true };
-  const examples = await readComplete(path, read, terminal);
-  const test = flags.compare ? await testRows(path, examples, flags, terminal) : [];
-  const tested = new Set(test.map(passageKey));
-  const marked = examples.map((row): Example =>
-    tested.has(passageKey(row)) ? { ...row, split: 'test' } : row,
-  );
-  const original = trainingRows(marked, path, terminal).slice(0, limit);
-
-  const added = await augmentWith(flags, original, terminal);
-  if (output !== undefined || flags.compare) carryOnWhenUnread();
-  if (output !== undefined)
-    await writeDataset(output, () => [...examples, ...added], { to: 'jsonl', project, ...claim });
-  for (const row of added)
-    await terminal.printRow(row, output ? undefined : `Q: ${row.question}\nA: ${row.answer!}\n`);
-  terminal.note(`Added ${added.length} rows to ${original.length}.`);
-  if (!flags.compare) return;
-
-  const comparison = await compareReaders(
-    flags,
-    { original, added, test: test.slice(0, limit) },
-    terminal,
-  );
-  await terminal.print({ event: 'comparison', ...comparison }, describe(comparison));
-}
-
-async function testRows(
-  path: string,
-  examples: Example[],
-  flags: AugmentFlags,
-  terminal: Terminal,
-): Promise<Example[]> {
-  const given =
-    flags.test === undefined
-      ? examples.filter(({ split }) => split === 'test' || split === 'dev')
-      : await readComplete(flags.test, readOptionsOf(flags, terminal), terminal);
-  if (given.length === 0) {
-    throw new InputError(
-      `${flags.test ?? path} has no dev or test rows to compare on. Give some with --test.`,
-    );
-  }
-  return heldOutOf('test', given, terminal);
+  const { output, compare } = flags;
+  if (output !== undefined || compare) carryOnWhenUnread();
+  const request = { ...flags, options: flags, dataset: { path, read: readChoicesOf(flags) } };
+  const { comparison } = await run(jobs.augment, request, terminal, (notice) => {
+    if (notice.kind !== 'question') return;
+    const { question, answer } = notice.question;
+    void terminal.printRow(notice.question, output ? undefined : `Q: ${question}\nA: ${answer!}\n`);
+  });
+  if (comparison)
+    await terminal.print({ event: 'comparison', ...comparison }, describe(comparison));
 }
 
 function describe({ original, combined }: Comparison): string {

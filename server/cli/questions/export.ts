@@ -1,19 +1,36 @@
-import type { Command } from 'commander';
-import { acceptedForExport } from '../../project/reviews/export';
+import { type Command, InvalidArgumentError } from 'commander';
+import type { Review } from '../../project/reviews/state';
 import { command } from '../options';
-import { Terminal } from '../terminal';
 import { type OutputFlags, withOutputFlags, writeRows } from './output';
+
+type Status = Review['status'];
+
+const STATUSES: Record<string, Status[]> = {
+  accepted: ['accepted'],
+  undecided: ['pending', 'disputed'],
+  pending: ['pending'],
+  disputed: ['disputed'],
+  rejected: ['rejected'],
+  all: ['accepted', 'pending', 'disputed', 'rejected'],
+};
 
 export function addExport(program: Command): void {
   const description = 'write the accepted questions of a set, or of all, with origin and reviewer';
-  withOutputFlags(command(program, 'export [set]', description)).action(exportSet);
+  withOutputFlags(command(program, 'export [set]', description))
+    .option(
+      '--status <names>',
+      `any of ${Object.keys(STATUSES).join(', ')}; commas join them (default: accepted)`,
+      statusList,
+    )
+    .action((set: string | undefined, flags: OutputFlags & { status?: Status[] }) =>
+      writeRows({ set, status: flags.status }, flags),
+    );
 }
 
-async function exportSet(set: string | undefined, flags: OutputFlags): Promise<void> {
-  const terminal = new Terminal(flags);
-  const { rows, disputed, problems } = await acceptedForExport(flags.project, set);
-  for (const problem of problems) terminal.problem(problem);
-  if (disputed > 0)
-    terminal.warn('disputed questions are left out. Settle them in the review page.');
-  await writeRows(() => rows, { ...flags, command: 'export' }, terminal, { disputed });
+function statusList(text: string, earlier: Status[] = []): Status[] {
+  const named = text.split(',').flatMap((name) => {
+    if (Object.hasOwn(STATUSES, name.trim())) return STATUSES[name.trim()]!;
+    throw new InvalidArgumentError(`Choose from ${Object.keys(STATUSES).join(', ')}.`);
+  });
+  return [...new Set([...earlier, ...named])];
 }

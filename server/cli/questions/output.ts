@@ -1,25 +1,15 @@
 // Writing rows in a layout, for the commands that do.
-import { pipeline } from 'node:stream/promises';
 import { type Command, Option } from 'commander';
-import {
-  describeLoss,
-  emptySplits,
-  type Examples,
-  OUTPUT_LAYOUTS,
-  type OutputLayout,
-  outputLayoutOf,
-  writeDataset,
-  writeSplits,
-  writeTo,
-  type Written,
-} from '../../datasets/write';
-import type { Claim } from '../../files/outputs';
-import { usesForExport } from '../../project/tasks/learned';
+import type { ExportRequest } from '../../authoring/export';
+import { OUTPUT_LAYOUTS, type OutputLayout, outputLayoutOf } from '../../datasets/write';
+import * as jobs from '../../jobs/table';
 import { InputError } from '../../system/errors';
 import { type CommonFlags, forceOption, wholeNumber } from '../options';
-import type { Terminal } from '../terminal';
+import { run } from '../run';
+import { Terminal } from '../terminal';
 
-export interface OutputFlags extends CommonFlags, Claim {
+export interface OutputFlags extends CommonFlags {
+  force?: boolean;
   to?: OutputLayout;
   output?: string;
   splits?: boolean;
@@ -43,43 +33,35 @@ export function withOutputFlags(command: Command): Command {
     .option('--seed <n>', 'the seed that shuffles options', wholeNumber(0));
 }
 
-/** Writes the rows, and says how many. `others` counts, once they are written, rows of other fates. */
+/** Writes the rows, and says how many. */
 export async function writeRows(
-  examples: Examples,
+  rows: Pick<ExportRequest, 'dataset' | 'set' | 'status'>,
   flags: OutputFlags,
-  terminal: Terminal,
-  others: Record<string, number>,
 ): Promise<void> {
-  const written = await write(examples, flags);
-  for (const loss of written.losses) terminal.warn(describeLoss(loss));
-  for (const warning of emptySplits(written)) terminal.warn(warning);
+  const terminal = new Terminal(flags);
+  const { project, output, splits, force, seed } = flags;
+  const request = { ...rows, project, output, splits, force, seed, to: layoutOf(flags) };
+  const { written, losses, others } = await run(jobs.exportRows, request, terminal);
+  if (others.disputed)
+    terminal.warn('disputed questions are left out. Settle them in the review page.');
+  for (const loss of losses) terminal.warn(loss);
   const counts = Object.entries({ written: written.rows, ...others });
   const summary = `${counts.map(([fate, count]) => `${count} ${fate}`).join(', ')}.`;
-  const { output } = flags;
   if (output === undefined) terminal.note(`Rows: ${summary}`);
   else await terminal.print({ output, ...written, ...others }, `${output}: ${summary}`);
 }
 
-async function write(examples: Examples, flags: OutputFlags): Promise<Written> {
-  const { output, splits, seed, json, project, command, force } = flags;
+function layoutOf({ output, splits, json, to: given }: OutputFlags): OutputLayout {
   if (output === undefined) {
-    const { to = 'jsonl' } = flags;
+    const to = given ?? 'jsonl';
     if (splits) throw new InputError('--splits writes several files. Name a folder with -o.');
     if (json && to !== 'jsonl')
       throw new InputError(`--json prints JSON Lines. Write ${to} with -o.`);
-    return writeTo((bytes) => pipeline(bytes, process.stdout, { end: false }), examples, {
-      to,
-      seed,
-      project,
-    });
+    return to;
   }
-  const to = flags.to ?? (splits ? 'jsonl' : outputLayoutOf(output));
-  if (!to)
-    throw new InputError(
-      `${output}: its name shows no layout. Add --to ${OUTPUT_LAYOUTS.join('|')}.`,
-    );
-  const options = { to, seed, project, command, force };
-  if (!splits) return writeDataset(output, examples, options);
-  const uses = await usesForExport(project, { ofQuestions: command === 'export' });
-  return writeSplits(output, examples, { ...options, uses });
+  const to = given ?? (splits ? 'jsonl' : outputLayoutOf(output));
+  if (to) return to;
+  throw new InputError(
+    `${output}: its name shows no layout. Add --to ${OUTPUT_LAYOUTS.join('|')}.`,
+  );
 }

@@ -2,11 +2,16 @@ import { Ids } from '../../datasets/ids';
 import type { Example, Problem } from '../../records/example';
 import { InputError } from '../../system/errors';
 import { Reviews } from './reviews';
+import type { Review } from './state';
 
-/** The accepted questions of a set, or of all, each with whoever accepted it, and its row's id. */
-export async function acceptedForExport(
+/**
+ * The questions of a set, or of all, each with whoever decided on it, and its row's id. Unless all
+ * are accepted, each says how it stands, in a column. `disputed` counts those that were left out.
+ */
+export async function questionsForExport(
   project: string,
   set?: string,
+  statuses: Review['status'][] = ['accepted'],
 ): Promise<{ rows: Example[]; disputed: number; problems: Problem[] }> {
   const { reviews, problems } = await new Reviews(project).list();
   const wanted = reviews.filter((review) => set === undefined || review.set === set);
@@ -15,16 +20,20 @@ export async function acceptedForExport(
     throw new InputError(`${project} has no questions in a set "${set}". It has ${names}.`);
   }
   const ids = new Ids(project);
+  const areAccepted = statuses.every((status) => status === 'accepted');
   const rows = wanted
-    .filter(({ status }) => status === 'accepted')
-    .map(({ record, rowId, decisions }) => ({
+    .filter(({ status }) => statuses.includes(status))
+    .map(({ record, rowId, decisions, status }) => ({
       ...record,
       id: ids.next({ ...record, id: rowId ?? record.id }),
-      reviewer: [...new Set(decisions.map(({ by }) => by))].join(', '),
+      ...(status !== 'pending' && { reviewer: [...new Set(decisions.map(({ by }) => by))].join(', ') }),
+      ...(!areAccepted && { columns: { ...record.columns, review_status: status } }),
     }));
   if (rows.length === 0) {
     const place = set === undefined ? project : `The set "${set}"`;
-    throw new InputError(`${place} has no accepted question. Accept some in the review page.`);
+    const remedy = areAccepted ? ' Accept some in the review page.' : '';
+    throw new InputError(`${place} has no ${statuses.join(' or ')} question.${remedy}`);
   }
-  return { rows, disputed: wanted.filter(({ status }) => status === 'disputed').length, problems };
+  const left = wanted.filter(({ status }) => status === 'disputed' && !statuses.includes(status));
+  return { rows, disputed: left.length, problems };
 }

@@ -11,6 +11,7 @@ import { readVersioned } from '../../system/json-file';
 import { pathWithin, requireNoLinks } from '../../system/paths';
 import { layoutOf, prepareProject } from '../layout';
 import { emptySet, type QuestionSet, type Targets } from './sets-state';
+import type { Review } from './state';
 
 const VERSION = 1;
 const REMEDY = 'Restore it from git, or delete it: it holds no question.';
@@ -36,6 +37,7 @@ export interface SetChange {
   folder?: string;
   /** A folder as the set has it, from the project. */
   without?: string;
+  /** Questions whose rejection leaves no gap. */
   replaced?: string[];
   removed?: true;
 }
@@ -43,6 +45,14 @@ export interface SetChange {
 /** The sets that have been created or changed. The review logs may name others. */
 export async function readSets(project: string): Promise<Map<string, QuestionSet>> {
   return setsAfter(await readChanges(project));
+}
+
+/** Every set, by name: those that were created, and those that only their questions name. */
+export async function setsWith(project: string, reviews: Review[]): Promise<QuestionSet[]> {
+  const sets = await readSets(project);
+  return [...new Set([...sets.keys(), ...reviews.map(({ set }) => set)])]
+    .sort(new Intl.Collator('en', { numeric: true }).compare)
+    .map((name) => sets.get(name) ?? emptySet(name));
 }
 
 /** Creates the set if it is new, and saves whatever in `change` is not so already. */

@@ -8,7 +8,7 @@ import { type Curve, CurveRecorder, type TrainEvent } from '../../records/run-ev
 import { replaceFile } from '../../system/atomic';
 import { hasCode, messageOf, StoppedError } from '../../system/errors';
 import { lifeSign, type ProcessMark, thisProcess } from '../../system/processes';
-import type { Progress, Reporter } from '../../system/reporter';
+import { forwardingTo, type Progress, type Reporter } from '../../system/reporter';
 import { layoutOf } from '../layout';
 
 /** In milliseconds. */
@@ -79,6 +79,7 @@ export async function logged<T>(
         onEvent(event);
       },
       reporter: {
+        ...forwardingTo(reporter),
         progress(progress) {
           if (progress.activity !== told.activity || Date.now() - told.at >= PROGRESS_INTERVAL) {
             told = { activity: progress.activity, at: Date.now() };
@@ -90,8 +91,6 @@ export async function logged<T>(
           write({ event: 'warning', message });
           reporter.warn(message);
         },
-        problem: (problem) => reporter.problem(problem),
-        splits: (account) => reporter.splits?.(account),
       },
     });
     write({ event: 'end', state: 'done' });

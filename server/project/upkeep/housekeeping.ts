@@ -3,7 +3,7 @@ import { join, resolve } from 'node:path';
 import { InputError } from '../../system/errors';
 import { pathWithin } from '../../system/paths';
 import type { Reviews } from '../reviews/reviews';
-import { changeSet, readSets } from '../reviews/sets';
+import { changeSet, readSets, setsWith } from '../reviews/sets';
 import type { Review } from '../reviews/state';
 import { type Erased, eraseQuestions } from './erasure';
 
@@ -88,10 +88,7 @@ async function erase(
 
 /** Returns the names of all the sets. */
 async function requireSet({ project, logs }: Keeper, name: string): Promise<string[]> {
-  const { reviews } = await logs.list();
-  const names = [
-    ...new Set([...(await readSets(project)).keys(), ...reviews.map(({ set }) => set)]),
-  ];
+  const names = (await setsWith(project, (await logs.list()).reviews)).map((set) => set.name);
   if (names.includes(name)) return names;
   const others = names.map((each) => `"${each}"`).join(', ');
   throw new InputError(`${project} has no set "${name}".${others && ` It has ${others}.`}`);

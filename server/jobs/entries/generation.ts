@@ -1,0 +1,107 @@
+import { heldIn, originOf, remember } from '../../authoring/filling';
+import type { Completion } from '../../authoring/subjects/completion';
+import { type Held, roughCount, type Subject } from '../../authoring/subjects/subject';
+import type { QuestionWriter } from '../../generation/question-writer';
+import { modelIsHere } from '../../project/model/current-model';
+import type { Format } from '../../records/example';
+import type { Dataset } from '../../records/read-options';
+import { type ByReviewer, job, type OnModel, type Opener, type Running } from '../job';
+import { keeperOf } from '../open-project';
+
+/** Jobs of up to this many questions are worth waiting for. */
+const SHORT_JOB = 20;
+
+interface Wanted extends OnModel {
+  subject: Subject;
+  /** They take turns wherever the subject leaves the format open. */
+  formats: Format[];
+  beams?: number;
+}
+
+type Line = OnModel & { dataset: Dataset; line: string };
+
+const openWriter: Opener<QuestionWriter> = async (options, reporter) =>
+  (await import('../../generation/question-writer')).QuestionWriter.open(options, reporter);
+
+/** What a file or folder holds to ask about. */
+export const survey = job('worker', async (place: Dataset) =>
+  (await import('../../authoring/subjects/files')).survey(place),
+);
+
+/** The part of `generate` that needs a model. Streams `question` notices. */
+export const writeQuestions = job(
+  { in: 'writer', isLong: ({ subject }) => roughCount(subject) > SHORT_JOB },
+  async (
+    { options, subject, formats, beams, known }: Wanted & { known: Held[] },
+    running: Running,
+  ) => {
+    const { agendaFor } = await import('../../authoring/subjects/agenda');
+    const { Asker } = await import('../../authoring/subjects/asker');
+    const agenda = await agendaFor(subject, { formats, known }, running);
+    const asker = new Asker(
+      await running.keep(openWriter, options),
+      {
+        total: agenda.total,
+        known,
+        beams,
+        showFailed: options.showFailed,
+        onQuestion: (question) => running.notify({ kind: 'question', question }),
+      },
+      running,
+    );
+    await agenda.carryOut(asker);
+    return null;
+  },
+);
+
+/**
+ * Saves each question into a set as it is written, and only then sends its `review` notice.
+ * `repeated` counts those that the set already held.
+ */
+export const generate = job(
+  'server',
+  async (
+    { reviewer, set, ...wanted }: Wanted & Pick<ByReviewer, 'reviewer'> & { set: string },
+    running,
+  ) => {
+    const { subject, options } = wanted;
+    const { project, logs, by } = await keeperOf({ project: options.project, reviewer });
+    const { reviews } = await logs.list();
+    const known = reviews.filter((review) => review.set === set).flatMap(heldIn);
+    const added: Format[] = [];
+    let repeated = 0;
+    let saved = Promise.resolve();
+    try {
+      await running.ask(writeQuestions, { ...wanted, known }, (notice) => {
+        if (notice.kind !== 'question') return false;
+        saved = saved.then(async () => {
+          const review = await logs.suggest({ ...notice.question, ...originOf(subject) }, by, set);
+          if (review) added.push(review.record.format);
+          if (review) running.notify({ kind: 'review', review });
+          else repeated++;
+        });
+        // A failure is reported below, when the writer has finished.
+        saved.catch(() => undefined);
+        return true;
+      });
+    } finally {
+      await saved;
+      if (added.length > 0) await remember(project, set, subject, { reviews, added });
+    }
+    return { added: added.length, repeated };
+  },
+);
+
+/** For one line of JSON Lines. It saves nothing, and downloads nothing. */
+export const completeRow = job('server', async (line: Line, running): Promise<Completion> =>
+  (await modelIsHere(line.options)) ? running.ask(writeCompletion, line) : { lacks: 'model' },
+);
+
+/** Any keystroke cancels a completion, and that must not cost the loaded model. */
+export const writeCompletion = job(
+  { in: 'writer', gentle: true },
+  async ({ options, dataset, line }: Line, running) => {
+    const { completionOf } = await import('../../authoring/subjects/completion');
+    return completionOf(dataset, line, () => running.keep(openWriter, options), running);
+  },
+);
