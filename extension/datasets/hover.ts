@@ -6,7 +6,7 @@ import { projectNear } from '../workbench/places';
 import { modelOptions } from '../workbench/settings';
 import { datasetAt } from './choices';
 
-export const DATASET_FILES = { scheme: 'file', pattern: '**/*.{jsonl,json,csv,tsv,gift}' };
+export const DATASET_FILES = { scheme: 'file', pattern: '**/*.{jsonl,json,csv,tsv,gift,gift.txt}' };
 
 /** A file that says none of these near its start is not worth starting the server for. */
 const DATASET_SIGN = /(^|["\t,;])(question|passage|context|article|qas)s?(["\t,;]|$)|^::/im;

@@ -1,6 +1,12 @@
-import { basename, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import * as vscode from 'vscode';
-import { type Dataset, DEFAULT_SET, type Exported, type OutputLayout } from '../../server/protocol';
+import {
+  type Dataset,
+  DEFAULT_SET,
+  type Exported,
+  OUTPUT_LAYOUTS,
+  OUTPUTS,
+} from '../../server/protocol';
 import type { Context } from '../context/context';
 import { withProgress } from '../context/progress';
 import { withChoices } from '../datasets/choices';
@@ -26,12 +32,10 @@ interface AcceptedIn {
 
 const TITLE = 'Export Dataset';
 
-const LAYOUTS: (vscode.QuickPickItem & { to: OutputLayout; extension: string })[] = [
-  { label: 'JSON Lines', description: 'holds everything', to: 'jsonl', extension: 'jsonl' },
-  { label: 'SQuAD', description: 'extractive rows', to: 'squad', extension: 'json' },
-  { label: 'CSV', description: 'for spreadsheets', to: 'csv', extension: 'csv' },
-  { label: 'GIFT', description: 'a Moodle quiz', to: 'gift', extension: 'gift' },
-];
+const LAYOUTS = OUTPUT_LAYOUTS.map((to) => {
+  const { label, description } = OUTPUTS[to];
+  return { label, description, to };
+});
 
 const SHAPES = [
   { label: 'One file', splits: false },
@@ -52,19 +56,20 @@ export async function exportDataset(
   const count = sets.reduce((sum, { accepted }) => sum + accepted, 0);
   const file = place.project ? undefined : await pickRows(TITLE, { count }, resource);
   const set = file ? undefined : (place.set ?? (await pickSet(sets, activeSet(context, project))));
-  const { to, extension } = await pick(LAYOUTS, { title: TITLE, placeHolder: 'In which layout?' });
-  const { splits } = await pick(SHAPES, { title: TITLE, placeHolder: 'Whole, or split?' });
+  const { to } = await pick(LAYOUTS, { title: TITLE, placeHolder: 'In which layout?' });
+  const { splits } = OUTPUTS[to].splits
+    ? await pick(SHAPES, { title: TITLE, placeHolder: 'Whole, or split?' })
+    : { splits: false };
   const name = file
     ? stemOf(file.fsPath)
     : (set === DEFAULT_SET ? undefined : set)?.replace(/[^\p{L}\p{N}]+/gu, '-');
   const stem = `${name ?? 'questions'}-export`;
-  const defaultUri = vscode.Uri.file(join(project, splits ? stem : `${stem}.${extension}`));
+  const defaultUri = vscode.Uri.file(join(project, splits ? stem : stem + OUTPUTS[to].endings[0]));
   const { fsPath: output } = await answered(
     vscode.window.showSaveDialog({ title: TITLE, defaultUri }),
   );
 
-  // The save dialog has asked about a file that is there, but not about those in a folder.
-  const write = (dataset?: Dataset, force = !splits): Promise<Exported> =>
+  const write = (dataset?: Dataset, force = false): Promise<Exported> =>
     withProgress(context, { title: 'Exporting', reading: dataset?.path }, (listener) =>
       context.server.ask(
         'exportRows',
@@ -74,21 +79,27 @@ export async function exportDataset(
     ).catch(async (error: unknown) => {
       const open = choiceIn(error);
       if (!open || !('files' in open)) throw error;
-      const names = open.files.map((path) => basename(path)).join(', ');
-      const detail =
-        'They are not as an earlier export left them, and what they hold would be lost.';
-      await confirm(`Replace ${names} in ${basename(output)}?`, detail, 'Replace');
+      // The save dialog has asked about the file itself, but not about its key or a folder's files.
+      await confirmReplacing(open.files.filter((path) => path !== output));
       return write(dataset, true);
     });
   const { written, losses, others } = await (file
     ? withChoices(context, file.fsPath, write)
     : write());
   const { disputed = 0 } = others;
-  if (losses.length > 0) warn(`Not everything fits this layout. ${losses.join(' ')}`);
+  if (losses.length > 0) warn(`Not everything is kept as it was. ${losses.join(' ')}`);
   if (disputed > 0) warn(`Left out until settled: ${counted(disputed, 'disputed question')}.`);
+  const key = written.key ? `, and the answer key to ${basename(written.key)}` : '';
   void inform(
-    `Wrote ${counted(written.rows, 'row')} to ${vscode.workspace.asRelativePath(output)}.`,
+    `Wrote ${counted(written.rows, 'row')} to ${vscode.workspace.asRelativePath(output)}${key}.`,
   );
+}
+
+async function confirmReplacing(files: string[]): Promise<void> {
+  if (!files[0]) return;
+  const names = files.map((path) => basename(path)).join(', ');
+  const detail = 'This is not what an earlier export left there, and it would be lost.';
+  await confirm(`Replace ${names} in ${basename(dirname(files[0]))}?`, detail, 'Replace');
 }
 
 async function setsWithAccepted(context: Context, project: string): Promise<AcceptedIn[]> {

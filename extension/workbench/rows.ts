@@ -4,7 +4,7 @@ import { counted, plain } from './notify';
 import { activeResource, DATASET_DIALOGS, requireSaved } from './places';
 import { pick } from './prompts';
 
-export const DATASET_NAME = /\.(jsonl?|ndjson|csv|tsv|xlsx|parquet|gift|gz)$/i;
+export const DATASET_NAME = /\.(jsonl?|ndjson|csv|tsv|xlsx|parquet|gift|(gift|anki)\.txt|gz)$/i;
 
 /** Asks which rows a command should take. Returns a dataset, or nothing for the accepted questions. */
 export async function pickRows(

@@ -3,9 +3,8 @@ import { pipeline } from 'node:stream/promises';
 import { readDataset } from '../datasets/read';
 import {
   describeLoss,
-  emptySplits,
   type Examples,
-  type OutputLayout,
+  warningsOf,
   writeDataset,
   writeSplits,
   writeTo,
@@ -16,6 +15,7 @@ import { questionsForExport } from '../project/reviews/export';
 import type { Review } from '../project/reviews/state';
 import { usesForExport } from '../project/tasks/learned';
 import type { Example } from '../records/example';
+import type { OutputLayout } from '../records/output-layouts';
 import type { Dataset, ReadOptions } from '../records/read-options';
 import { StoppedError } from '../system/errors';
 import { type Reporter, reportingTo } from '../system/reporter';
@@ -34,6 +34,8 @@ export interface ExportRequest {
   /** The author has agreed to lose the files that are there. */
   force?: boolean;
   seed?: number;
+  /** The name of a quiz or a deck. Absent: it is made from the output's. */
+  title?: string;
 }
 
 export interface Exported {
@@ -61,7 +63,7 @@ export async function exportRows(
       yield example;
     }
   });
-  for (const warning of emptySplits(written)) reporter.warn(warning);
+  for (const warning of warningsOf(written)) reporter.warn(warning);
   return { written, losses: written.losses.map(describeLoss), others };
 }
 
@@ -94,8 +96,15 @@ function rowsOf({ path, read }: Dataset, reporter: Reporter): Rows {
 }
 
 async function write(request: ExportRequest, examples: Examples): Promise<Written> {
-  const { project, dataset, to, output, splits, force, seed } = request;
-  const options = { to, seed, project, force, command: dataset ? 'convert' : 'export' } as const;
+  const { project, dataset, to, output, splits, force, seed, title } = request;
+  const options = {
+    to,
+    seed,
+    title,
+    project,
+    force,
+    command: dataset ? 'convert' : 'export',
+  } as const;
   if (output === undefined)
     return writeTo((bytes) => pipeline(bytes, process.stdout, { end: false }), examples, options);
   if (!splits) return writeDataset(output, examples, options);

@@ -1,6 +1,7 @@
 // A record as it leaves: in a file, on stdout, or inside an exported model.
 import type { Example } from '../records/example';
 import { portablePath } from '../system/paths';
+import type { Fields } from './row';
 import { renamed } from './rows/own-columns';
 
 export function withPortableSource<Row extends Example>(row: Row, project: string): Row {
@@ -8,9 +9,8 @@ export function withPortableSource<Row extends Example>(row: Row, project: strin
   return source ? { ...row, source: { ...source, file: portablePath(source.file, project) } } : row;
 }
 
-/** The author's own columns stand beside the record's fields. Their `source` takes the place of ours. */
-export function flattened({ columns = {}, ...record }: Partial<Example>): Record<string, unknown> {
-  const fields: Record<string, unknown> = record;
+/** The author's own columns stand beside these fields. Their `source` takes the place of ours. */
+export function withColumns(fields: Fields, columns: Fields): Fields {
   const own = Object.entries(columns).map(([name, value]): [string, unknown] => [
     name !== 'source' && Object.hasOwn(fields, name) ? renamed(name) : name,
     value,
@@ -18,6 +18,10 @@ export function flattened({ columns = {}, ...record }: Partial<Example>): Record
   return own.length > 0 ? { ...fields, ...Object.fromEntries(own) } : fields;
 }
 
-export function published(row: Example, project: string): Record<string, unknown> {
+export function flattened({ columns = {}, ...record }: Partial<Example>): Fields {
+  return withColumns(record, columns);
+}
+
+export function published(row: Example, project: string): Fields {
   return flattened(withPortableSource(row, project));
 }

@@ -13,12 +13,14 @@ export const SIGN_WORDS: Readonly<Record<string, readonly string[]>> = {
 export const MONTHS = `january february march april may june july august september october
   november december`.split(/\s+/);
 
-const CARDINALS = `zero one two three four five six seven eight nine ten eleven twelve thirteen
+export const CARDINALS =
+  `zero one two three four five six seven eight nine ten eleven twelve thirteen
   fourteen fifteen sixteen seventeen eighteen nineteen`.split(/\s+/);
-const ORDINALS = `zeroth first second third fourth fifth sixth seventh eighth ninth tenth eleventh
+export const ORDINALS =
+  `zeroth first second third fourth fifth sixth seventh eighth ninth tenth eleventh
   twelfth thirteenth fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth
   twentieth`.split(/\s+/);
-const TENS = 'twenty thirty forty fifty sixty seventy eighty ninety'.split(' ');
+export const TENS = 'twenty thirty forty fifty sixty seventy eighty ninety'.split(' ');
 const SCALES = {
   dozen: 12,
   hundred: 100,

@@ -41,6 +41,8 @@ export interface Example {
   columns?: Record<string, unknown>;
   /** Where the row was read, if `source` does not say. It goes with a copy, and into no file. */
   [PLACE]?: Place;
+  /** Marks a reviewed question for an export to count. It too goes into no file. */
+  [FAILED_CHECK]?: true;
 }
 
 /** A row in its dataset. Lines and columns count from 1. */
@@ -52,6 +54,7 @@ export interface Place {
 }
 
 export const PLACE = Symbol('place');
+export const FAILED_CHECK = Symbol('failed check');
 
 /** A record's own `source` may name the prose that it was written from. */
 export function placeOf(example: Example): Place | undefined {

@@ -47,9 +47,9 @@ describe("the author's own columns", () => {
     expect(uqg('convert titled.json --json').rows).toMatchObject([own]);
   });
 
-  test('are said to have no place in a quiz', () => {
-    expect(uqg('convert rows.jsonl -o out.gift').stderr).toContain(
-      'no place for columns of your own',
+  test('are tags in a Moodle quiz', () => {
+    expect(uqg('convert rows.jsonl --to gift').stdout).toContain(
+      '[tag:a] [tag:b] [tag:difficulty: hard] [tag:marks: 2]',
     );
   });
 

@@ -113,7 +113,7 @@ describeInstalled('a quiz', project, (editor) => {
     for (const choice of [`${offered.length} accepted questions`, 'GIFT', 'One file']) {
       await workbench.pick(choice);
     }
-    await expect.poll(() => workbench.input.inputValue()).toContain('questions-export.gift');
+    await expect.poll(() => workbench.input.inputValue()).toContain('questions-export.gift.txt');
     await workbench.input.press('Enter');
     await workbench.notification(`Wrote ${offered.length} rows`).waitFor();
 
@@ -125,13 +125,13 @@ describeInstalled('a quiz', project, (editor) => {
       distractors: distractors.toSorted(),
     });
     const quiz = [];
-    for await (const row of readDataset(join(editor.project, 'questions-export.gift'))) {
+    for await (const row of readDataset(join(editor.project, 'questions-export.gift.txt'))) {
       quiz.push(asked(row));
     }
     expect(quiz).toEqual(offered.map(({ record }) => asked(record)));
 
     await workbench.type('View: Close All Editors');
-    await workbench.openFile('questions-export.gift');
+    await workbench.openFile('questions-export.gift.txt');
     await workbench.type('Unified QG: Encode Dataset File');
     const inspector = await workbench.frameOf('inspector');
     await expect.poll(() => inspector.locator('article .target').count()).toBe(offered.length);

@@ -3,7 +3,6 @@ import { cpSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
 import { readDataset } from '../../server/datasets/read';
-import { OUTPUT_LAYOUTS } from '../../server/datasets/write';
 import { Reviews } from '../../server/project/reviews/reviews';
 import { CLI } from '../support/command-line';
 import { scratch } from '../support/scratch';
@@ -44,18 +43,21 @@ beforeAll(async () => {
   });
 });
 
-test.each(OUTPUT_LAYOUTS)("a set's accepted questions keep their credit in %s", async (to) => {
-  const file = join(scratch(), `exam.${to === 'squad' ? 'json' : to}`);
-  const { stdout, stderr } = await uqg('exam', '-o', file, '--json');
-  expect(JSON.parse(stdout)).toMatchObject({ rows: 2, disputed: 1, losses: [] });
-  expect(stderr).toContain('disputed questions are left out');
-  const rows = [];
-  for await (const row of readDataset(file)) rows.push(row);
-  expect(rows).toMatchObject([
-    { question: 'When?', origin: 'model', reviewer: 'one' },
-    { question: 'Which year?', origin: 'edited', reviewer: '[tag:two]' },
-  ]);
-});
+test.each(['jsonl', 'squad', 'csv', 'gift'])(
+  "a set's accepted questions keep their credit in %s",
+  async (to) => {
+    const file = join(scratch(), `exam.${to === 'squad' ? 'json' : to}`);
+    const { stdout, stderr } = await uqg('exam', '-o', file, '--json');
+    expect(JSON.parse(stdout)).toMatchObject({ rows: 2, disputed: 1, losses: [] });
+    expect(stderr).toContain('disputed questions are left out');
+    const rows = [];
+    for await (const row of readDataset(file)) rows.push(row);
+    expect(rows).toMatchObject([
+      { question: 'When?', origin: 'model', reviewer: 'one' },
+      { question: 'Which year?', origin: 'edited', reviewer: '[tag:two]' },
+    ]);
+  },
+);
 
 test('with no set, every set goes to stdout, or to splits', async () => {
   const lines = (await uqg('--json')).stdout.trim().split('\n');
@@ -67,6 +69,22 @@ test('with no set, every set goes to stdout, or to splits', async () => {
   const folder = scratch();
   await uqg('--splits', '--to', 'csv', '-o', folder);
   expect(readdirSync(folder).sort()).toEqual(['README.md', 'dev.csv', 'test.csv', 'train.csv']);
+});
+
+test('accepted questions that failed the check are counted, and the key is named', async () => {
+  const folder = scratch();
+  const reviews = new Reviews(folder);
+  for (const [question, passed] of [
+    ['When?', true],
+    ['Whence?', false],
+  ] as const) {
+    const check = { passed, reader: 'seq2seq', predicted: '', agrees: passed } as const;
+    const review = await reviews.suggest(suggestion({ question, check }), 'generator');
+    await reviews.decide({ id: review!.record.id, status: 'accepted' }, 'one');
+  }
+  const { stdout, stderr } = await uqg('--project', folder, '-o', join(folder, 'quiz.html'));
+  expect(stderr).toMatch(/^warning: Of the questions written, 1 failed the check[^\n]*\n$/);
+  expect(stdout).toContain(`The answer key is ${join(folder, 'quiz-key.html')}.`);
 });
 
 test.each([

@@ -3,8 +3,8 @@ import { existsSync } from 'node:fs';
 import { mkdir, open, stat, truncate } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import * as z from 'zod';
-import { outputLayoutOf } from '../../datasets/write';
 import { requireOutsideProjectState } from '../../files/outputs';
+import { outputNamed } from '../../records/output-layouts';
 import { replaceFile } from '../../system/atomic';
 import { InputError, messageOf } from '../../system/errors';
 import { readJson } from '../../system/json-file';
@@ -34,9 +34,10 @@ export class BlockFile {
     await requireOutsideProjectState(path);
     const job = createHash('sha256').update(JSON.stringify(description)).digest('hex');
     if (!existsSync(path)) {
-      const layout = outputLayoutOf(path);
-      if (layout === 'gift' || layout === 'csv') {
-        const lines = path.replace(/\w+$/, 'jsonl');
+      const named = outputNamed(path);
+      // People call JSON Lines ".json" too.
+      if (named && named.to !== 'jsonl' && named.to !== 'squad') {
+        const lines = `${named.stem}.jsonl`;
         throw new InputError(
           `${path}: -o writes JSON Lines. Give -o ${lines}, and then run "uqg convert ${lines} -o ${path}".`,
         );

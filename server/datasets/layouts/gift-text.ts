@@ -23,7 +23,7 @@ export function bare(answer: string): string {
 /** The fields that GIFT has no syntax for, by the comment that holds them. */
 const COMMENTS: [opening: string, fields: (keyof Example)[]][] = [
   ['// credit: ', ['origin', 'reviewer']],
-  ['// record: ', ['components', 'answerStart']],
+  ['// record: ', ['components', 'answerStart', 'split']],
 ];
 
 /** Comments, which Moodle passes over. It looks for tags in brackets, so these have none. */

@@ -1,4 +1,5 @@
 import { type Example, type Format, FORMATS, type Split } from '../../records/example';
+import type { OutputLayout } from '../../records/output-layouts';
 import type { Named } from './features';
 import type { Loss } from './writer';
 
@@ -26,7 +27,7 @@ function struct(types: Record<string, string>): string {
 
 export interface CardFacts {
   title: string;
-  layout: string;
+  layout: OutputLayout;
   seed: number;
   files: { split: Split; name: string; formats: Partial<Record<Format, number>> }[];
   /** The splits that got rows by the hash of their passage. */
@@ -60,10 +61,10 @@ export function cardText(facts: CardFacts): string {
     carved.length > 0 &&
       `Rows for ${carved.join(', ')} were chosen by a hash of their passage, which keeps a passage's questions together.`,
     authorship.length > 0 && `Of the questions, ${authorship.join('; ')}.`,
-    (layout === 'csv' || layout === 'gift') && `Options were shuffled with seed ${seed}.`,
+    layout !== 'jsonl' && layout !== 'squad' && `Options were shuffled with seed ${seed}.`,
     (layout === 'csv' || layout === 'jsonl') &&
       '`answerStart` counts UTF-16 units, which differ from Python offsets after an emoji.',
-    losses.length > 0 && '## Not in these files',
+    losses.length > 0 && '## Not as in the records',
     losses.map(({ message, rows }) => `- ${rows} rows: ${message}.`).join('\n'),
     '## Licence',
     "None is stated. The passages' own terms apply: check them before you share these files.",

@@ -1,6 +1,6 @@
 import { stringify } from 'csv-stringify/sync';
 import type { Example } from '../../records/example';
-import { guarded } from '../containers/spreadsheet-guard';
+import { guarded, guardedIfFormula } from '../containers/spreadsheet-guard';
 import { orderedOptions } from './option-order';
 import type { Examples, Writing } from './writer';
 
@@ -21,6 +21,8 @@ const LONGEST_CELL = 32_767;
 
 /** A table with one option a column. Lists and objects are JSON in their cells. */
 export async function* csvText(examples: Examples, writing: Writing): AsyncGenerator<string> {
+  // A file of a split is there to be loaded for training.
+  const guard = writing.settings.isSplit ? guardedIfFormula : guarded;
   const used = new Set<string>();
   const own = new Set<string>();
   let width = 0;
@@ -33,18 +35,27 @@ export async function* csvText(examples: Examples, writing: Writing): AsyncGener
   const places = Array.from({ length: width }, (_, at) => at);
 
   // Excel takes a file without a byte order mark for Windows-1252.
-  yield `\ufeff${lineOf([...ALWAYS, ...places.map((at) => `option ${at + 1}`), ...later, ...own])}`;
+  const names = [...ALWAYS, ...places.map((at) => `option ${at + 1}`), ...later, ...own];
+  yield `\ufeff${lineOf(names.map(guard))}`;
   for await (const example of examples()) {
-    const options = hasOptions(example) ? orderedOptions(example, writing.seed) : [];
+    const options = hasOptions(example) ? orderedOptions(example, writing.settings.seed) : [];
     const cellsOf = new Map(Object.entries(example.columns ?? {}));
-    const cells = [
+    const values = [
       ...ALWAYS.map((field) => example[field]),
       ...places.map((at) => options[at]),
       ...later.map((field) => example[field]),
       ...[...own].map((name) => cellsOf.get(name)),
-    ].map((value) =>
+    ];
+    const texts = values.map((value) =>
       typeof value === 'string' ? value : value === undefined ? '' : JSON.stringify(value),
     );
+    const cells = texts.map((text, at) => (typeof values[at] === 'boolean' ? text : guard(text)));
+    if (cells.some((cell, at) => cell !== texts[at])) {
+      writing.lose(
+        example,
+        'an apostrophe keeps a spreadsheet from running or rewriting a cell, and other programs will see it (JSON Lines has none)',
+      );
+    }
     if (cells.some((cell) => cell.length > LONGEST_CELL)) {
       writing.lose(example, 'a cell is whole in the file, but longer than Excel will show');
     }
@@ -59,7 +70,7 @@ function hasOptions({ format, distractors }: Example): boolean {
 
 function lineOf(cells: string[]): string {
   // Some countries' spreadsheets cut at semicolons, which would start a new, unguarded cell.
-  return stringify([cells.map(guarded)], {
+  return stringify([cells], {
     record_delimiter: 'windows',
     quoted_match: /[;\t\n\r|]/,
   });

@@ -1,4 +1,6 @@
-import type { Example } from '../../records/example';
+import { type Example, FAILED_CHECK } from '../../records/example';
+import { isFields } from '../row';
+import { unpacked } from '../rows/cell';
 import { remarksOn } from '../rows/remarks';
 
 /** The records to write. A function, because some layouts need to see them all first. */
@@ -11,20 +13,38 @@ export interface Loss {
   firstId: string;
 }
 
-/** One export in progress: its seed, and its account of what was written and lost. */
+export interface Account {
+  rows: number;
+  losses: Loss[];
+  /** The rows that were written although they failed the check. */
+  failed?: Omit<Loss, 'message'>;
+}
+
+export interface Settings {
+  seed: number;
+  /** The name of a quiz or a deck. */
+  title: string;
+  /** The file is one of train, dev and test, so its name holds its rows' split. */
+  isSplit?: boolean;
+}
+
+/** One export in progress: its settings, and its account of what was written and lost. */
 export class Writing {
   rows = 0;
   onRow?: (example: Example) => void;
+  private failed: Account['failed'];
   private readonly lost = new Map<string, Loss>();
 
-  /** `implied`: the fields that the files' names hold. */
-  constructor(
-    readonly seed: number,
-    private readonly implied: (keyof Example)[] = [],
-  ) {}
+  constructor(readonly settings: Settings) {}
 
-  get losses(): Loss[] {
-    return [...this.lost.values()];
+  get account(): Account {
+    const { rows, failed, lost } = this;
+    return { rows, losses: [...lost.values()], ...(failed && { failed }) };
+  }
+
+  /** For a further pass over the same rows, which must not count them twice. */
+  aside(): Writing {
+    return new Writing(this.settings);
   }
 
   lose({ id }: Example, message: string): void {
@@ -35,6 +55,7 @@ export class Writing {
 
   wroteWhole(example: Example): void {
     this.rows++;
+    if (failedCheck(example)) (this.failed ??= { rows: 0, firstId: example.id }).rows++;
     this.onRow?.(example);
   }
 
@@ -45,13 +66,26 @@ export class Writing {
       this.lose(example, "the model's scores, checks and other wordings stay in JSON Lines only");
     }
     for (const field of without) {
-      const value = this.implied.includes(field) ? undefined : example[field];
-      if (value !== undefined && !(Array.isArray(value) && value.length === 0)) {
-        this.lose(example, `"${String(field)}" has no place in this layout`);
-      }
+      const value = example[field];
+      if (value === undefined || (Array.isArray(value) && value.length === 0)) continue;
+      const what = field === 'columns' ? 'columns of your own have' : `"${String(field)}" has`;
+      this.lose(example, `${what} no place in this layout`);
     }
   }
 }
 
-/** A layout's text, in pieces. */
-export type Writer = (examples: Examples, writing: Writing) => AsyncGenerator<string>;
+function failedCheck(example: Example): boolean {
+  const check = unpacked(remarksOn(example).check);
+  return example[FAILED_CHECK] ?? (isFields(check) && (check.passed ?? check.agrees) === false);
+}
+
+/** A layout's content, in pieces. */
+export type Writer = (examples: Examples, writing: Writing) => AsyncGenerator<string | Uint8Array>;
+
+export type Answered = Example & { question: string; answer: string };
+
+export function isAnswered(example: Example): example is Answered {
+  return Boolean(example.question?.trim() && example.answer?.trim());
+}
+
+export const UNANSWERED = 'left out, because this layout needs a question and its answer';

@@ -1,5 +1,5 @@
 import { Ids } from '../../datasets/ids';
-import type { Example, Problem } from '../../records/example';
+import { type Example, FAILED_CHECK, type Problem } from '../../records/example';
 import { InputError } from '../../system/errors';
 import { Reviews } from './reviews';
 import type { Review } from './state';
@@ -23,11 +23,14 @@ export async function questionsForExport(
   const areAccepted = statuses.every((status) => status === 'accepted');
   const rows = wanted
     .filter(({ status }) => statuses.includes(status))
-    .map(({ record, rowId, decisions, status }) => ({
+    .map(({ record, rowId, decisions, status, check }): Example => ({
       ...record,
       id: ids.next({ ...record, id: rowId ?? record.id }),
-      ...(status !== 'pending' && { reviewer: [...new Set(decisions.map(({ by }) => by))].join(', ') }),
+      ...(status !== 'pending' && {
+        reviewer: [...new Set(decisions.map(({ by }) => by))].join(', '),
+      }),
       ...(!areAccepted && { columns: { ...record.columns, review_status: status } }),
+      ...(check?.passed === false && { [FAILED_CHECK]: true }),
     }));
   if (rows.length === 0) {
     const place = set === undefined ? project : `The set "${set}"`;

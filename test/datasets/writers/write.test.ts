@@ -1,31 +1,19 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { parse as parseCsv } from 'csv-parse/sync';
 import fc from 'fast-check';
 import { parse as parseGift } from 'gift-pegjs';
 import { describe, expect, test } from 'vitest';
-import { type OutputLayout, writeDataset, writeSplits } from '../../server/datasets/write';
-import { orderedOptions } from '../../server/datasets/writers/option-order';
-import { type Example, SPLITS } from '../../server/records/example';
-import { scratch } from '../support/scratch';
-import { CAFE, fileOf, folderOf, jsonLines, read, without } from './files';
-
-const folder = scratch();
-
-async function written(examples: Example[], to: OutputLayout, seed?: number) {
-  const file = join(folder, `out.${to}`);
-  const { losses } = await writeDataset(file, () => examples, { to, seed });
-  return { file, text: readFileSync(file, 'utf8'), losses };
-}
-
-const record = (fields: Partial<Example>): Example => ({
-  id: 'q1',
-  format: 'extractive',
-  passage: CAFE,
-  question: 'What?',
-  distractors: [],
-  ...fields,
-});
+import { writeDataset, writeSplits } from '../../../server/datasets/write';
+import { orderedOptions } from '../../../server/datasets/writers/option-order';
+import { type Example, SPLITS } from '../../../server/records/example';
+import {
+  OUTPUT_LAYOUTS,
+  type OutputLayout,
+  outputLayoutOf,
+} from '../../../server/records/output-layouts';
+import { scratch } from '../../support/scratch';
+import { CAFE, fileOf, folderOf, jsonLines, read, without } from '../files';
+import { record, written } from './written';
 
 describe('what is written is read back', () => {
   const awkward = fc.constantFrom(
@@ -85,7 +73,7 @@ describe('what is written is read back', () => {
   );
   const sorted = (examples: Example[]) =>
     examples.map((example) => ({ ...example, distractors: example.distractors.toSorted() }));
-  const metadata = ['references', 'answers', 'split', 'source'] as const;
+  const metadata = ['references', 'answers', 'source'] as const;
 
   test.each<[OutputLayout, fc.Arbitrary<Partial<Example>>, (keyof Example)[]]>([
     ['jsonl', anyFormat, []],
@@ -124,14 +112,6 @@ describe('what is written is read back', () => {
   });
 });
 
-test.each(['=1+1', '+1', '-x', '@sum', ' =1', '007', '1/2', '1e5', "'=1"])(
-  'CSV keeps %s as text',
-  async (answer) => {
-    const { text } = await written([record({ format: 'abstractive', answer })], 'csv');
-    expect(parseCsv(text, { bom: true, columns: true })).toMatchObject([{ answer: `'${answer}` }]);
-  },
-);
-
 test('SQuAD counts code points, and reports the rows that it cannot hold', async () => {
   const span = record({ passage: '😀 a b a', answer: 'a', answerStart: 7 });
   const { text, losses } = await written(
@@ -146,6 +126,61 @@ test('SQuAD counts code points, and reports the rows that it cannot hold', async
     { rows: 1, firstId: 'q3', message: expect.stringContaining('only extractive') },
   ]);
 });
+
+test("SQuAD gathers a file's questions, and a passage's, from wherever they stand", async () => {
+  const row = (id: string, file: string, passage: string, more = {}) =>
+    record({ id, passage, answer: 'mill', source: { file }, ...more });
+  const { text, rows, losses } = await written(
+    [
+      row('1', 'a/notes.md', 'A mill.'),
+      row('2', 'b/notes.md', 'One mill.'),
+      row('unasked', 'a/notes.md', 'No mill.', { question: undefined }),
+      row('3', 'a/notes.md', 'The mill.'),
+      row('unanswered', 'c.md', 'A mill.', { answer: undefined }),
+      row('4', 'a/notes.md', 'A mill.', { split: 'dev', columns: { context: 'exam' } }),
+    ],
+    'squad',
+  );
+  const last = { id: '4', split: 'dev', original_context: 'exam' };
+  expect(JSON.parse(text).data).toMatchObject([
+    {
+      title: 'notes.md',
+      paragraphs: [
+        { context: 'A mill.', qas: [{ id: '1' }, last] },
+        { context: 'The mill.', qas: [{ id: '3' }] },
+      ],
+    },
+    { paragraphs: [{ qas: [{ id: '2' }] }] },
+  ]);
+  expect([rows, losses]).toMatchObject([4, [{ rows: 2, firstId: 'unasked' }]]);
+});
+
+test('rows that failed the check are counted, if they are written', async () => {
+  const checked = (id: string, passed: boolean, more = {}) => ({
+    ...record({ id, answer: '1974', ...more }),
+    check: { passed },
+  });
+  const rows = [
+    checked('a', true),
+    checked('b', false, { format: 'abstractive' }),
+    checked('c', false),
+  ];
+  for (const to of OUTPUT_LAYOUTS) {
+    expect((await written(rows, to)).failed).toEqual(
+      to === 'squad' ? { rows: 1, firstId: 'c' } : { rows: 2, firstId: 'b' },
+    );
+  }
+});
+
+test.each([
+  ['a.GIFT.txt', 'gift'],
+  ['a.gift', 'gift'],
+  ['a.ragas.jsonl', 'ragas'],
+  ['ragas.jsonl', 'jsonl'],
+  ['a.deepeval.json', 'deepeval'],
+  ['a.zip', 'qti'],
+  ['a.txt', undefined],
+])('the name %s asks for %s', (name, to) => expect(outputLayoutOf(name)).toBe(to));
 
 describe('options', () => {
   const trees = record({
@@ -254,6 +289,20 @@ describe('splits', () => {
     }
   });
 
+  test('of a quiz are read back by their names, and replace those of another layout', async () => {
+    const out = scratch();
+    await writeSplits(out, () => many(), { to: 'ragas' });
+    await writeSplits(out, () => many(), { to: 'gift' });
+    expect(readdirSync(out).sort()).toEqual([
+      'README.md',
+      'dev.gift.txt',
+      'test.gift.txt',
+      'train.gift.txt',
+    ]);
+    expect((await read(out)).examples.filter(({ split }) => split)).toHaveLength(200);
+    await expect(writeSplits(out, () => many(), { to: 'qti' })).rejects.toThrow(/Write it whole/);
+  });
+
   test('carve only the split that is missing', async () => {
     const examples = [...many('train'), record({ id: 'held', split: 'test' })];
     const { splits } = await writeSplits(scratch(), () => examples, { to: 'csv' });
@@ -283,21 +332,24 @@ describe('splits', () => {
 });
 
 test.each<[OutputLayout, Partial<Example>, string]>([
-  ['squad', { answerStart: 0, split: 'test' }, 'split'],
-  ['gift', { answerStart: 0, split: 'test' }, 'split'],
-  ['gift', { references: ['Which?'] }, 'references'],
+  ['qti', { split: 'test' }, '"split"'],
+  ['qti', { columns: { level: 2 } }, 'columns of your own'],
+  ['gift', { references: ['Which?'] }, '"references"'],
+  ['gift', { columns: { note: 'see [1]' } }, 'does not fit in a tag'],
+  ['anki', { columns: { note: 'long '.repeat(20) } }, 'does not fit in a tag'],
+  ['ragas', { format: 'abstractive', passage: '' }, 'context is empty'],
 ])('%s reports what it loses of %j', async (to, fields, lost) => {
   const { losses } = await written(
     [record({ passage: 'rye and rye', answer: 'rye', ...fields })],
     to,
   );
-  expect(losses).toMatchObject([{ message: expect.stringContaining(`"${lost}"`) }]);
+  expect(losses).toMatchObject([{ message: expect.stringContaining(lost) }]);
 });
 
 test('an export in which no row fits leaves the old file alone', async () => {
   const out = folderOf({ 'a.json': 'old' });
   await expect(
-    writeDataset(join(out, 'a.json'), () => [record({ format: 'boolean' })], {
+    writeDataset(join(out, 'a.json'), () => [record({ format: 'boolean', answer: 'no' })], {
       to: 'squad',
       force: true,
     }),
