@@ -2,21 +2,7 @@ import js from '@eslint/js';
 import { defineConfig } from 'eslint/config';
 import tseslint from 'typescript-eslint';
 
-// The layer rules of docs/architecture.md.
-const editor = { regex: '^vscode$', message: 'Only extension/ may import vscode.' };
-const runtime = {
-  regex: '^(onnxruntime-|@tensorflow/)',
-  message: 'Only server/backends/ may import a tensor runtime.',
-};
-const serverInternals = {
-  regex: '(^|/)server/(?!protocol$)',
-  message: 'The editor side knows the server through server/protocol.ts alone.',
-};
-const clients = { regex: '(^|/)(extension|webview)/', message: 'The server knows no client.' };
-const projectPaths = {
-  regex: '(^|/)project/layout$',
-  message: 'Only server/project/ may know the paths under .uqg.',
-};
+// What may import what is in .dependency-cruiser.mjs.
 const projectFolder = ['Literal[value', 'TemplateElement[value.raw'].map((node) => ({
   selector: `${node}=/(^|\\x2f)\\.uqg($|\\x2f)/]`,
   message: 'Only server/project/ may name the .uqg folder.',
@@ -26,11 +12,6 @@ const flags = ['Literal[value', 'TemplateElement[value.raw'].map((node) => ({
   selector: `${node}=/(^|[ ("])(--[a-z]{2}|-o\\b|uqg [a-z])/]:not(Property[key.name='terminal'] *)`,
   message: 'The editor may show this. Word a flag or a uqg command for each reader, with advice().',
 }));
-
-const forbid = (files, ...patterns) => ({
-  files,
-  rules: { 'no-restricted-imports': ['error', { patterns }] },
-});
 
 export default defineConfig(
   { ignores: ['dist', '.cache', '.vscode-test'] },
@@ -48,11 +29,6 @@ export default defineConfig(
     },
   },
   { files: ['test/**/*.ts', '*.mts'], extends: [tseslint.configs.recommended] },
-  forbid(['server/**'], editor, runtime, clients, projectPaths),
-  forbid(['server/backends/**'], editor, clients, projectPaths),
-  forbid(['server/project/**'], editor, runtime, clients),
-  forbid(['extension/**'], runtime, serverInternals),
-  forbid(['webview/**'], editor, runtime, serverInternals),
   {
     files: ['{server,extension,webview}/**'],
     ignores: ['server/project/**', 'server/records/options.ts'],
