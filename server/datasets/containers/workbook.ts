@@ -4,6 +4,7 @@ import { LIMITS } from '../../files/limits';
 import { OfficeFile, type XmlEvent } from '../../files/office';
 import type { Reading } from '../../files/reading';
 import { type Cells, isFilled, tooManyColumns } from './delimited';
+import { unguarded } from './spreadsheet-guard';
 
 export interface Sheet {
   name?: string;
@@ -126,7 +127,8 @@ function* sheetRows(
     carried.forEach(({ text, until }, column) => {
       if (line <= until) cells[column] = text;
     });
-    yield { cells: Array.from(cells, (text?: string) => text ?? ''), line };
+    // A spreadsheet that opens a guarded CSV file keeps the apostrophes in its cells.
+    yield { cells: Array.from(cells, (text?: string) => unguarded(text ?? '')), line };
   }
 }
 

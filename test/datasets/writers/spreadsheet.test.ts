@@ -11,7 +11,7 @@ import {
 } from '../../../server/datasets/containers/spreadsheet-guard';
 import { writeSplits } from '../../../server/datasets/write';
 import { scratch } from '../../support/scratch';
-import { read } from '../files';
+import { CAFE, fileOf, read, xlsxOf } from '../files';
 import { record, written } from './written';
 
 const AT_RISK = [
@@ -60,6 +60,15 @@ test('CSV guards what a spreadsheet would run or rewrite, and says so', async ()
   expect((await read(file)).examples.map(({ answer }) => answer)).toEqual(
     [...AT_RISK, ...SAFE].map((cell) => cell.trim()),
   );
+});
+
+test('the guard is undone in a workbook that was saved from the CSV file', async () => {
+  const Sheet1 = [
+    ['passage', 'question', 'answer'],
+    [CAFE, 'When?', "'July 1974"],
+  ];
+  const { examples } = await read(fileOf('saved.xlsx', xlsxOf({ Sheet1 })));
+  expect(examples).toMatchObject([{ answer: 'July 1974' }]);
 });
 
 test('the files of splits, which programs load, guard only formulas', async () => {
