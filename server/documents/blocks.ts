@@ -34,7 +34,7 @@ export interface Table extends Range {
   caption?: string;
 }
 
-export interface Cell {
+export interface Cell extends Range {
   /** Blocks, where it may hold a table or several paragraphs: some tables only lay out a page. */
   content: string | Block[];
   /** Whether the document marks it as naming its column or row. If none is marked, that is guessed. */

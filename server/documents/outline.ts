@@ -1,4 +1,5 @@
 import type { Block, Heading, Range } from './blocks';
+import { withoutCitations } from './citations';
 import { wordsOf } from './tables';
 import { endsSentence, hasWords } from './wording';
 
@@ -26,7 +27,7 @@ export function underHeadings(blocks: Block[]): Prose[] {
   let topic = '';
   let leadIn: Prose | undefined;
   for (const block of blocks) {
-    const text = wordsOf(block);
+    const text = withoutCitations(wordsOf(block));
     if (block.kind === 'heading') {
       above = [...above.filter(({ level }) => level < block.level), { ...block, text }];
       topic = topicOf(above.map((heading) => heading.text));

@@ -3,12 +3,19 @@ import type { Reading } from '../files/reading';
 import { originalTextOf } from '../files/text';
 import type { Passage } from '../records/example';
 import { isTextLayout, type ProseLayout, type TextLayout } from '../records/read-options';
-import { advice } from '../system/advice';
 import { InputError } from '../system/errors';
 import type { Block } from './blocks';
+import { withoutFurniture } from './furniture';
+import { Lines } from './lines';
 import { type Prose, underHeadings } from './outline';
-import { markdownBlocks } from './readers/markdown';
+import { htmlBlocks } from './readers/html';
+import { latexBlocks } from './readers/latex/latex';
+import { markdownBlocks } from './readers/markdown/markdown';
+import { notebookBlocks } from './readers/notebook';
 import { plainBlocks } from './readers/plain';
+import { rstBlocks } from './readers/rst/rst';
+import { subtitleBlocks } from './readers/subtitles';
+import { Refusal } from './refusal';
 import { unframed } from './tables';
 
 export interface ProseOptions {
@@ -17,44 +24,48 @@ export interface ProseOptions {
   file?: string;
   /** Where `text` starts in its file. Lines are given only when it is the whole file. */
   offset?: number;
+  /** Hears of what the text refers to and does not hold. */
+  warn?: (message: string) => void;
 }
 
-/** One passage a paragraph or list, without markup or hard wraps. Headings become its topic. */
+type TextReader = (text: string, warn: (message: string) => void) => Block[];
+
+const READERS: Record<TextLayout, [read: TextReader, longest: number]> = {
+  text: [plainBlocks, LIMITS.proseLength],
+  markdown: [(text) => markdownBlocks(text, 'markdown'), LIMITS.markupLength],
+  mdx: [(text) => markdownBlocks(text, 'mdx'), LIMITS.markupLength],
+  html: [htmlBlocks, LIMITS.proseLength],
+  rst: [rstBlocks, LIMITS.markupLength],
+  latex: [latexBlocks, LIMITS.markupLength],
+  notebook: [notebookBlocks, LIMITS.proseLength],
+  subtitles: [subtitleBlocks, LIMITS.proseLength],
+};
+
+/** One passage a paragraph, list or table, without markup or hard wraps. Headings become its topic. */
 export function passagesOf(
   text: string,
-  { layout, file = '-', offset = 0 }: ProseOptions,
+  { layout, file = '-', offset = 0, warn = () => undefined }: ProseOptions,
 ): Passage[] {
-  let [line, counted] = [1, 0];
-  return proseOf(blocksOf(text, layout, file)).map(
-    ({ text: words, topic, start = 0, end = start }) => {
-      line += text.slice(counted, start).match(/\r\n?|\n/g)?.length ?? 0;
-      counted = start;
-      const range = { start: start + offset, end: end + offset };
-      const source = offset === 0 ? { file, line, ...range } : { file, ...range };
-      return { text: words, ...(topic && { topic }), source };
-    },
-  );
-}
-
-function proseOf(blocks: Block[]): Prose[] {
-  return underHeadings(unframed(blocks));
-}
-
-function blocksOf(text: string, layout: TextLayout, file: string): Block[] {
-  const markdown = layout !== 'text';
-  const limit = markdown ? LIMITS.markdownLength : LIMITS.proseLength;
-  if (text.length > limit) {
-    throw new InputError(`${file}: the text is over ${megabytes(limit)}. Split it into chapters.`);
+  const [read, longest] = READERS[layout];
+  if (text.length > longest) {
+    throw new InputError(
+      `${file}: the text is over ${megabytes(longest)}. Split it into chapters.`,
+    );
   }
+  const prose = proseOf(file, () => read(text, warn));
+  const lines = new Lines(text);
+  return prose.map(({ text: words, topic, start = 0, end = start }) => {
+    const range = { start: start + offset, end: end + offset };
+    const source = { file, ...(offset === 0 && { line: lines.lineAt(start) + 1 }), ...range };
+    return { text: words, ...(topic && { topic }), source };
+  });
+}
+
+function proseOf(file: string, read: () => Block[]): Prose[] {
   try {
-    return markdown ? markdownBlocks(text) : plainBlocks(text);
+    return underHeadings(withoutFurniture(unframed(read())));
   } catch (error) {
-    if (!(error instanceof RangeError)) throw error;
-    const remedy = advice({
-      terminal: 'Read it with --layout text',
-      editor: 'Save it as a .txt file',
-    });
-    throw new InputError(`${file}: the Markdown nests too deeply. ${remedy}.`);
+    throw error instanceof Refusal ? new InputError(`${file}: ${error.message}`) : error;
   }
 }
 
@@ -64,7 +75,8 @@ export async function passagesIn(reading: Reading, layout: ProseLayout): Promise
   if (!isTextLayout(layout)) {
     const read =
       layout === 'pdf' ? (await import('./pdf')).pdfBlocks : (await import('./word')).wordBlocks;
-    return proseOf(await read(reading)).map(({ text, topic }) => ({
+    const blocks = await read(reading);
+    return proseOf(file, () => blocks).map(({ text, topic }) => ({
       text,
       ...(topic && { topic }),
       source: { file },
@@ -73,7 +85,7 @@ export async function passagesIn(reading: Reading, layout: ProseLayout): Promise
   let text = '';
   for await (const piece of originalTextOf(reading)) {
     text += piece;
-    if (text.length > LIMITS.proseLength) break;
+    if (text.length > READERS[layout][1]) break;
   }
-  return passagesOf(text, { layout, file });
+  return passagesOf(text, { layout, file, warn: (message) => reading.warn(message) });
 }

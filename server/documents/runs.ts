@@ -12,11 +12,12 @@ const CONTEXT = 40;
 const NOTE_MARK = /^(?:\[[^\]]*\][,–-]? ?)+$|^[*∗†‡§¶,]+$|^\(\d{1,3}\)$/;
 const NUMBERS = /^\d{1,3}(?: ?[,–-] ?\d{1,3})*[,)]?$/;
 const ORDINAL = /^(?:st|nd|rd|th|d|e|er|re|ère|ème|[ao])$/i;
-const YEAR = /(?<![\d.,])(?:1\d|20)\d\d$/;
+const YEAR = /(?<![\d.,])(?!1000|1024)(?:1\d|20)\d\d$/;
 const UNIT =
   /(?<![\p{L}'’])(?:[kcdmnμµ]?m|[mμµ]?s|sec|ft|yd|mi|kg|Hz|mol|sin|cos|tan|log)$|\d ?(?:in|met(?:re|er)s?|inch(?:es)?|feet|miles?)$/u;
 /** "x", "4ac" or the "mc" of "E = mc", but not the end of a word. */
-const VARIABLE = /(?<![\p{L}'’.])\p{L}$|(?:[=+×·/*−] ?|\d)\p{L}{2}$|\p{sc=Greek}\p{L}?$/u;
+const VARIABLE =
+  /(?<![\p{L}'’.])\p{L}$|(?:[=+×·/*−] ?|\d)\p{L}{2}$|\b(?:[a-dx][xyz](?<!by)|mc|mv|[Cc]hi)$|\p{sc=Greek}\p{L}?$/u;
 /** "(a + b)" or "(2x)", but not "(see above)" or "(1794)". */
 const BRACKETED_TERM = /\((?!\d{4}(?:[–-]\d+)?\))(?:[^()\p{L}]|\p{L}{1,2}(?!\p{L}))+\)$/u;
 
@@ -30,6 +31,8 @@ export function textOfRuns(runs: Run[]): string {
     if (position && words) {
       const after = joined[at + 1]?.text.slice(0, CONTEXT) ?? '';
       const plain = position === 'raised' ? raised(before, words, after) : lowered(before, words);
+      // "10 ^6" would be read as two things.
+      if (plain.startsWith('^')) pieces.push(pieces.pop()?.trimEnd() ?? '');
       piece = /\s$/.test(text) ? `${plain} ` : plain;
     }
     pieces.push(piece);
@@ -56,7 +59,13 @@ function raised(before: string, text: string, after: string): string {
     return /\d$/.test(before) ? ` ${text}` : text;
   // An isotope's mass comes before its element.
   if (/(?:^|[\s(])$/.test(before) && /^\p{Lu}\p{Ll}?(?!\p{L})/u.test(after)) return text;
-  if (NUMBERS.test(text)) return /^\d+$/.test(text) && takesPower(before) ? `^${text}` : '';
+  if (/(?<![\d.,])10 ?$/.test(before) && /^[−–-]?\d+(?:[.,]\d)?$/.test(text)) return `^${text}`;
+  if (NUMBERS.test(text)) {
+    const inSum = /^ ?[=+×−] /.test(after) && /[\p{L}\d)]$/u.test(before);
+    return /^\d+$/.test(text) && (inSum || takesPower(before)) ? `^${text}` : '';
+  }
+  // An ion's sign, as in "Na+", cannot be taken for more of a number.
+  if (/^[+−–-]+$/.test(text)) return text;
   if (/^[o0]$/.test(text) && /\d ?$/.test(before) && /^[CF]\b/.test(after)) return '°';
   if (/\d$/.test(before) && ORDINAL.test(text)) return text;
   if (/^\p{L}+$/u.test(text) && !takesPower(before)) {

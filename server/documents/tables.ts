@@ -1,5 +1,6 @@
 // A table as sentences.
 import type { Block, Cell, Table } from './blocks';
+import { requireShortTable } from './refusal';
 import { endsSentence, joinedItems, unwrapped } from './wording';
 
 /** What the first row of a table of two columns calls them, where nothing else shows it to. */
@@ -24,8 +25,7 @@ export function wordsOf(block: Block): string {
 export function unframed(blocks: Block[]): Block[] {
   return blocks.flatMap((block) => {
     if (block.kind !== 'table' || !isFrame(block)) return block;
-    const { start, end } = block;
-    return [...new Set(block.rows.flat())].flatMap(({ content }): Block[] =>
+    return [...new Set(block.rows.flat())].flatMap(({ content, start, end }): Block[] =>
       typeof content === 'string'
         ? [{ kind: 'paragraph', text: content, start, end }]
         : unframed(content),
@@ -35,22 +35,22 @@ export function unframed(blocks: Block[]): Block[] {
 
 function isFrame({ rows }: Table): boolean {
   const cells = rows.flat();
+  if (cells.some(({ header }) => header)) return false;
   const held = cells.flatMap(({ content }) => (typeof content === 'string' ? [] : content));
-  if (held.length === 0 || cells.some(({ header }) => header)) return false;
   if (held.some(({ kind }) => kind === 'table' || kind === 'heading')) return true;
   const isStrip = rows.length === 1 || rows.every((row) => new Set(row).size <= 1);
-  return isStrip && held.some((block) => endsSentence(wordsOf(block)));
+  return isStrip && cells.some(({ content }) => endsSentence(textIn(content)));
+}
+
+function textIn(content: Cell['content']): string {
+  return typeof content === 'string' ? unwrapped(content) : joinedWordsOf(content);
 }
 
 /** Each row as a sentence, with its cells under their headings: "Port: Leith, Depth: 9 m." */
 function sentencesOf({ rows: all, caption = '' }: Table): string[] {
-  const texts = new Map<Cell, string>();
-  const textOf = (cell?: Cell): string => {
-    if (!cell) return '';
-    if (typeof cell.content === 'string') return unwrapped(cell.content);
-    if (!texts.has(cell)) texts.set(cell, textIn(cell.content));
-    return texts.get(cell)!;
-  };
+  const texts = new Map(all.flat().map((cell) => [cell, '']));
+  for (const cell of texts.keys()) texts.set(cell, textIn(cell.content));
+  const textOf = (cell?: Cell): string => (cell ? texts.get(cell)! : '');
   const rows = all.filter((row) => row.some(textOf));
   const width = rows.reduce((most, row) => Math.max(most, row.length), 0);
   const isTitle = (row: Cell[]): boolean => width > 1 && row.every((cell) => cell === row[0]);
@@ -64,14 +64,18 @@ function sentencesOf({ rows: all, caption = '' }: Table): string[] {
     [...new Set(head.map((row) => textOf(row[at])))].join(' ').trim().replace(/:$/, ''),
   );
   const inHead = new Set(head);
+  let length = 0;
   const sentences = rows.map((row) => {
     if (isTitle(row)) return textOf(row[0]);
     if (inHead.has(row)) return '';
     const cells = row.flatMap((cell, at) => {
       const text = cell === row[at - 1] ? '' : textOf(cell);
-      const covered = text ? new Set(names.slice(at, row.lastIndexOf(cell) + 1)) : [];
-      const name = [...covered].filter(Boolean).join(' and ');
-      return text ? (name ? `${name}: ${text}` : text) : [];
+      if (!text) return [];
+      let after = at + 1;
+      while (row[after] === cell) after++;
+      const name = [...new Set(names.slice(at, after))].filter(Boolean).join(' and ');
+      requireShortTable((length += name.length + text.length));
+      return name ? `${name}: ${text}` : text;
     });
     const [first = '', ...rest] = cells;
     const isNamed = head.length === 0 && rest.length > 0 && grid.length > 1;
@@ -80,7 +84,8 @@ function sentencesOf({ rows: all, caption = '' }: Table): string[] {
   return [caption, ...sentences];
 }
 
-function textIn(blocks: Block[]): string {
+/** The blocks of a cell or a caption as one text. */
+export function joinedWordsOf(blocks: Block[]): string {
   const parts = blocks.map(wordsOf).filter(Boolean);
   return parts.length > 1 ? joinedItems(parts).replace(/\.$/, '') : (parts[0] ?? '');
 }

@@ -8,13 +8,17 @@ export function hasWords(text: string): boolean {
   return /[\p{L}\p{N}]/u.test(text);
 }
 
-/** Text on one line. Chinese and Japanese wrap between any two characters, with no space. */
+/**
+ * Text on one line. Chinese and Japanese wrap between any two characters, with no space, and any
+ * script after the hyphen of "well-known" or "1881-1914".
+ */
 export function unwrapped(text: string): string {
   return text
     .replace(
       /(?<=[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}，。、])\r?\n(?=[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}])/gu,
       '',
     )
+    .replace(/(?<=[\p{L}\d][-–])\r?\n[ \t]*(?!(?:and|or|to)\s)(?=[\p{L}\d])|\u00ad\r?\n/gu, '')
     .replace(/[\u00ad\u200b\u2060\ufeff]/g, '')
     .replace(/\s{2,}|[^\S ]/g, ' ')
     .trim()

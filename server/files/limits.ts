@@ -10,9 +10,14 @@ export const LIMITS = {
   streamedBytes: 20e9,
   /** Bytes, once unpacked, of what must be held whole: xlsx, docx, PDF, a Parquet row group. */
   heldBytes: 1e9,
-  /** Characters in one plain text file. */
+  /** Characters in one file of plain text, HTML or subtitles, or in one notebook. */
   proseLength: 50_000_000,
-  markdownLength: 5_000_000,
+  /** Characters of Markdown, MDX, reStructuredText or LaTeX in one file. */
+  markupLength: 5_000_000,
+  /** Levels of a document's lists, quotations, elements or braces. */
+  markupNesting: 500,
+  /** Cells in all the tables of one document. */
+  tableCells: 1_000_000,
 } as const;
 
 export function megabytes(size: number): string {

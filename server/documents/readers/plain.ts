@@ -1,32 +1,66 @@
 import type { Block, Paragraph } from '../blocks';
+import { Lines } from '../lines';
 import { endsSentence, unwrapped } from '../wording';
 
 /** The last two are the bullets of the Symbol font, which Word leaves in PDFs. */
-const BULLET = /^[ \t]*(?:[-*•◦▪\uf0a7\uf0b7]|\d{1,2}[.)])[ \t]+/m;
+const MARKER = /^(?:[-*•◦▪\uf0a7\uf0b7]|(\d{1,2})[.)])[ \t]+/;
+const RULE = /^([=~_*-])\1{2,}$/;
 
 /** No editor wraps this late, so a longer line that ends a sentence ends a paragraph. */
 const LONGEST_WRAP = 160;
 
 export function plainBlocks(text: string): Block[] {
-  const ranges: { start: number; end: number }[] = [];
-  let open: (typeof ranges)[number] | undefined;
-  for (const { 0: line, index } of text.matchAll(/[^\r\n]*(?:\r\n?|\n|$)/g)) {
-    const words = line.trim();
-    if (words) {
-      const start = index + line.length - line.trimStart().length;
-      if (!open) ranges.push((open = { start, end: start }));
-      open.end = start + words.length;
-    }
-    if (!words || (words.length > LONGEST_WRAP && endsSentence(words))) open = undefined;
+  const lines = new Lines(text);
+  const blocks: Block[] = [];
+  let open: string[] = [];
+  for (let at = 0; at <= lines.count; at++) {
+    const line = lines.textOf(at).trim();
+    const isText = line !== '' && !RULE.test(line);
+    if (isText) open.push(line);
+    if (open.length === 0 || (isText && !(line.length > LONGEST_WRAP && endsSentence(line))))
+      continue;
+    const after = at + Number(isText);
+    const place = lines.placeOf(after - open.length, after);
+    const isUnderlined =
+      RULE.test(line) && open.length === 1 && !endsSentence(open[0]!) && open[0]!.length < 80;
+    if (isUnderlined)
+      blocks.push({ kind: 'heading', text: open[0]!, level: line[0] === '=' ? 1 : 2, ...place });
+    else blocks.push({ ...blockOf(open), ...place });
+    open = [];
   }
-  const blocks = ranges.map((range): Block => {
-    const original = text.slice(range.start, range.end);
-    const items = original.split(BULLET);
-    return items.length > 2 || items[0] === ''
-      ? { kind: 'list', items, ...range }
-      : { kind: 'paragraph', text: unwrapped(original), ...range };
-  });
   return withGuessedHeadings(blocks, ({ start, end }) => !/[\r\n]/.test(text.slice(start, end)));
+}
+
+function blockOf(lines: string[]): Block {
+  const opening = itemOpenings(lines);
+  if (!opening.includes(true)) return { kind: 'paragraph', text: unwrapped(lines.join('\n')) };
+  const items: string[][] = [];
+  for (const [at, line] of lines.entries()) {
+    if (opening[at]) items.push([line.replace(MARKER, '')]);
+    else if (at === 0) items.push([line]);
+    else items.at(-1)!.push(line);
+  }
+  return { kind: 'list', items: items.map((item) => item.join('\n')) };
+}
+
+/** Which lines open an item. A wrap may bring any number or dash to the start of a line. */
+function itemOpenings(lines: string[]): boolean[] {
+  const markers = lines.map((line) => MARKER.exec(line));
+  const numbers = new Set(markers.map((marker) => Number(marker?.[1])));
+  const bullets = markers.filter((marker) => marker && !marker[1]).length;
+  let last = NaN;
+  return markers.map((marker, at) => {
+    if (!marker) return false;
+    const above = lines[at - 1];
+    const isFresh = above === undefined || endsSentence(above);
+    if (!marker[1]) return isFresh || bullets > 1 || !/^[-*]/.test(marker[0]);
+    const number = Number(marker[1]);
+    const counts =
+      number === last + 1 || (number === 1 && numbers.has(2) && (above ?? '').length < 50);
+    const opens = counts || at === 0 || (isFresh && (number === 1 || numbers.has(number + 1)));
+    if (opens) last = number;
+    return opens;
+  });
 }
 
 /** These stand alone as headings do, but say nothing of the text below them. */

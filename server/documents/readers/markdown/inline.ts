@@ -1,0 +1,64 @@
+import { escapeText } from 'entities';
+import type { Token } from 'markdown-it';
+import { closedIn, isTag } from '../page/tags';
+
+/** Left open, these would take the rest of the document for their content. */
+const SWALLOWS =
+  /^<(script|style|title|textarea|xmp|plaintext|iframe|noembed|noframes)\b(?!.*\/>$)/is;
+
+/** A parsed line of Markdown as HTML, with no more of it than changes the words. */
+export function htmlOf(tokens: Token[], source: string): string {
+  const closed = source.includes('<') ? closedIn(source) : new Set<string>();
+  const pieces = tokens.map((token, at) => pieceOf(token, tokens[at + 1], closed));
+  const opened: number[] = [];
+  for (const [at, { type, markup, nesting }] of tokens.entries()) {
+    if (!/^(?:em|strong)_/.test(type)) continue;
+    if (nesting > 0) opened.push(at);
+    const from = nesting < 0 ? opened.pop()! : undefined;
+    if (from !== undefined && multiplies(markup, pieces[from - 1], pieces[at + 1]))
+      pieces[from] = pieces[at] = markup;
+  }
+  return pieces.join('');
+}
+
+/** The stars of "a*b*c" and "x**2 + y**2" touch a term on their outer sides, as emphasis does not. */
+function multiplies(stars: string, before = '', after = ''): boolean {
+  return /[\w)]/.test(before.slice(-1)) && (stars === '*' ? /^[\w(]/ : /^[\d(]/).test(after);
+}
+
+function pieceOf(token: Token, next: Token | undefined, closed: Set<string>): string {
+  const { type, content } = token;
+  switch (type) {
+    case 'text':
+    case 'text_special':
+      return escapeText(content);
+    case 'code_inline':
+      return `<code>${escapeText(content)}</code>`;
+    case 'formula':
+      return `<span class="math">${escapeText(content)}</span>`;
+    case 'wiki':
+      return `<a href="">${escapeText(content)}</a>`;
+    case 'softbreak':
+    case 'hardbreak':
+      // The line below a term defines it.
+      return next?.type === 'text' && next.content.startsWith(': ') ? '' : '\n';
+    case 'link_open':
+      return `<a href="${String(token.attrGet('href'))}">`;
+    case 'link_close':
+      return '</a>';
+    case 's_open':
+      return '<s>';
+    case 's_close':
+      return '</s>';
+    case 'jsx':
+    case 'html_inline': {
+      const swallower = SWALLOWS.exec(content)?.[1]?.toLowerCase();
+      const isMarkup = swallower
+        ? closed.has(swallower)
+        : type === 'jsx' || /^<[!?]/.test(content) || isTag(content, closed);
+      return isMarkup ? content : escapeText(content);
+    }
+    default:
+      return '';
+  }
+}
