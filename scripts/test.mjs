@@ -1,4 +1,7 @@
-import { install, npm } from './fresh-clone.mjs';
+import { spawnSync } from 'node:child_process';
+import process from 'node:process';
+import { install } from './fresh-clone.mjs';
 
 install();
-for (const script of ['test:server', 'test:editor']) npm('run', '--silent', script);
+const parameters = ['node_modules/tsx/dist/cli.mjs', 'scripts/test.ts', ...process.argv.slice(2)];
+process.exitCode = spawnSync(process.execPath, parameters, { stdio: 'inherit' }).status ?? 1;

@@ -52,7 +52,6 @@ jobs:
       - if: runner.os == 'macOS'
         run: brew install parallel
       - run: node scripts/install.mjs
-      - run: npm run build
       - run: npm run test:server
 
   desktop:
@@ -79,7 +78,6 @@ jobs:
           path: .cache/models
           key: models-desktop-${{ runner.os }}
       - run: node scripts/install.mjs
-      - run: npm run build
       - if: runner.os == 'Linux'
         run: xvfb-run --auto-servernum npm run test:editor -- test/editor/host.editor.ts
       - if: runner.os != 'Linux'

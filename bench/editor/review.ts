@@ -4,7 +4,7 @@ import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Frame } from 'playwright-core';
 import { CodeServer } from '../../harness/editor/code-server';
-import { findPrograms } from '../../harness/editor/programs';
+import { findPrograms, PROGRAMS_NEEDED } from '../../harness/editor/programs';
 import { Workbench } from '../../harness/editor/workbench';
 import { packVsix } from '../../scripts/vsix';
 import { type QuestionEntry, stampBy } from '../../server/project/reviews/entry';
@@ -102,8 +102,8 @@ async function measure(workbench: Workbench): Promise<Record<string, number>> {
 }
 
 async function main(): Promise<void> {
-  const programs = findPrograms('The review benchmark');
-  if (!programs) return;
+  const programs = findPrograms();
+  if (!programs) throw new Error(`This benchmark needs ${PROGRAMS_NEEDED}.`);
   const folder = temporaryFolder();
   const project = join(folder, 'project');
   const editor = new CodeServer(programs, join(folder, 'editor'));

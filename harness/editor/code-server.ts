@@ -1,6 +1,6 @@
 import { type ChildProcess, execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { type Browser, chromium, type Page } from 'playwright-core';
@@ -22,12 +22,21 @@ const QUIET = {
   'typescript.disableAutomaticTypeAcquisition': true,
   'git.enabled': false,
   'files.autoSave': 'off',
+  'remote.autoForwardPorts': false,
+  // Whatever moves is drawn in software, on the cores that the tests need.
+  'workbench.reduceMotion': 'on',
+  'editor.cursorBlinking': 'solid',
+  'editor.minimap.enabled': false,
 };
+
+/** Those that act on the files that the extension reads. Loading the other 80 takes seconds. */
+const BUILT_INS = /^(json|markdown-(basics|language)|log$|theme-defaults|node_modules)/;
 
 const SERVER_FLAGS = `--bind-addr 127.0.0.1:0 --auth none --disable-telemetry --disable-update-check
   --disable-proxy --disable-workspace-trust --disable-getting-started-override`.split(/\s+/);
 
 const BROWSER_FLAGS = [
+  '--disable-gpu',
   '--disable-background-networking',
   '--disable-component-update',
   '--disable-sync',
@@ -42,16 +51,28 @@ export class CodeServer {
   private readonly flags: string[];
   private readonly env: NodeJS.ProcessEnv;
 
-  /** `home` is an empty folder for the editor's profile. Editors may share `extensions`. */
+  /** `home` is an empty folder for the editor's profile and extensions. */
   constructor(
     private readonly programs: Programs,
     home: string,
     env: NodeJS.ProcessEnv = {},
-    extensions = join(home, 'extensions'),
   ) {
     mkdirSync(join(home, 'data/User'), { recursive: true });
     writeFileSync(join(home, 'data/User/settings.json'), JSON.stringify(QUIET));
-    this.flags = ['--user-data-dir', join(home, 'data'), '--extensions-dir', extensions];
+    this.flags = [
+      '--user-data-dir',
+      join(home, 'data'),
+      '--extensions-dir',
+      join(home, 'extensions'),
+    ];
+    if (programs.builtIns) {
+      const folder = join(home, 'built-in');
+      mkdirSync(folder);
+      for (const name of readdirSync(programs.builtIns).filter((each) => BUILT_INS.test(each))) {
+        symlinkSync(join(programs.builtIns, name), join(folder, name));
+      }
+      this.flags.push('--builtin-extensions-dir', folder);
+    }
     const xdg = ['CONFIG', 'DATA', 'CACHE'].map(
       (kind) => [`XDG_${kind}_HOME`, join(home, kind)] as const,
     );
@@ -102,7 +123,11 @@ export class CodeServer {
       executablePath: this.programs.chromium,
       args: BROWSER_FLAGS,
     });
-    const page = await this.browser.newPage({ viewport: { width: 1400, height: 900 } });
+    const page = await this.browser.newPage({
+      viewport: { width: 1400, height: 900 },
+      // Compressing the workbench for each editor takes seconds.
+      extraHTTPHeaders: { 'accept-encoding': 'identity' },
+    });
     page.setDefaultTimeout(60_000);
     return { page, host };
   }

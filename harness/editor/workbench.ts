@@ -18,7 +18,8 @@ export class Workbench {
 
   async openFolder(host: string, folder: string): Promise<void> {
     await this.page.goto(`http://${host}/?folder=${encodeURIComponent(folder)}`);
-    await this.page.getByRole('treeitem').first().waitFor();
+    await this.page.locator('.activitybar a.action-label[aria-label^="Unified QG"]').waitFor();
+    await this.page.locator('[role=treeitem]').first().waitFor();
   }
 
   async openFile(name: string): Promise<void> {
@@ -195,8 +196,12 @@ export class Workbench {
     return (await lines.allTextContents()).join('\n').replaceAll('\u00a0', ' ');
   }
 
-  /** Leaves a picture in .cache/screenshots, for a person to look at. */
+  /** With UQG_SCREENSHOTS set, leaves a picture for a person to look at. */
   async screenshot(name: string): Promise<void> {
+    if (process.env.UQG_SCREENSHOTS) await this.saveScreenshot(name);
+  }
+
+  async saveScreenshot(name: string): Promise<void> {
     const folder = join(ROOT, '.cache/screenshots');
     mkdirSync(folder, { recursive: true });
     await this.page.screenshot({ path: join(folder, `${name.replace(/\W+/g, '-')}.png`) });

@@ -20,7 +20,7 @@ import { silent } from '../../server/system/reporter';
 import { trainStep } from '../../server/training/loop';
 import { scratch } from '../support/scratch';
 import { autodiff, liveTensors, tensorFlow } from '../support/tensorflow';
-import { hasWebGpu } from '../support/webgpu';
+import { needsWebGpu } from '../support/webgpu';
 
 const SETTINGS = { learningRate: 1e-2, weightDecay: 0.01, maxNorm: 1 };
 const LORA = { r: 3, lora_alpha: 5, rank_pattern: { wo: 2 }, lora_dropout: 0.1 };
@@ -193,6 +193,6 @@ test('a device that fails after a snapshot leaves the CPU to end the same run', 
   await expectSameAsCpu(run);
 });
 
-test.runIf(await hasWebGpu())('WebGPU trains an adapter as the CPU does', async () => {
+test('WebGPU trains an adapter as the CPU does', needsWebGpu, async () => {
   await expectSameAsCpu(await train(await OnnxBackend.open({ provider: 'webgpu', threads: 1 })));
 });

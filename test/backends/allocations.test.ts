@@ -1,13 +1,14 @@
 import { symlinkSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { build } from 'esbuild';
-import { beforeAll, beforeEach, describe, expect, test } from 'vitest';
+import { beforeAll, describe, expect, test } from 'vitest';
 import { allocationWatcher, canWatchAllocations, LIMIT_MIB } from '../../harness/allocator';
 import { relativeError } from '../../harness/numbers';
 import { writeTinyModel } from '../../harness/tiny-model';
 import { openBackend } from '../../server/backends/devices';
 import { openWeights } from '../../server/models/weights';
 import { Random } from '../../server/system/random';
+import { needsOutsideCi } from '../support/needs';
 import { scratch } from '../support/scratch';
 
 /** A base model's attention scores, which are most of its activations, with next to no weights. */
@@ -18,39 +19,40 @@ const MODELS = {
   wide: { d_ff: 8192, num_layers: 1, num_decoder_layers: 1 },
 };
 
-describe('no block is too large for Electron', () => {
-  const folder = scratch();
-  const job = join(folder, 'job.js');
-  let largestOf: ReturnType<typeof allocationWatcher>;
-  const canWatch = canWatchAllocations();
-  beforeEach(({ skip }) => skip(!canWatch, 'Watching allocations needs Linux and a C compiler.'));
-  beforeAll(async () => {
-    if (!canWatch) return;
-    largestOf = allocationWatcher(folder);
-    symlinkSync(resolve('node_modules'), join(folder, 'node_modules'));
-    const entryPoints = ['test/support/allocating-job.ts'];
-    const external = ['onnxruntime-node'];
-    await build({ entryPoints, outfile: job, bundle: true, platform: 'node', external });
-  });
+describe(
+  'no block is too large for Electron',
+  needsOutsideCi('Linux and a C compiler', canWatchAllocations()),
+  () => {
+    const folder = scratch();
+    const job = join(folder, 'job.js');
+    let largestOf: ReturnType<typeof allocationWatcher>;
+    beforeAll(async () => {
+      largestOf = allocationWatcher(folder);
+      symlinkSync(resolve('node_modules'), join(folder, 'node_modules'));
+      const entryPoints = ['test/support/allocating-job.ts'];
+      const external = ['onnxruntime-node'];
+      await build({ entryPoints, outfile: job, bundle: true, platform: 'node', external });
+    });
 
-  test.each(['alloc', 'allocUnsafeSlow'])('the watcher sees one from Buffer.%s', (how) => {
-    expect(largestOf('-e', `Buffer.${how}(${LIMIT_MIB} * 2 ** 20)`)).toBe(LIMIT_MIB);
-  });
+    test.each(['alloc', 'allocUnsafeSlow'])('the watcher sees one from Buffer.%s', (how) => {
+      expect(largestOf('-e', `Buffer.${how}(${LIMIT_MIB} * 2 ** 20)`)).toBe(LIMIT_MIB);
+    });
 
-  test.each([
-    ['train', 'deep', 2, 512],
-    ['train', 'shallow', 1, 1700],
-    ['score', 'wide', 20, 256],
-    ['score', 'shallow', 1, 1700],
-    ['predict', 'wide', 20, 256],
-    ['predict', 'shallow', 1, 1700],
-    ['generate', 'wide', 20, 256],
-    ['generate', 'shallow', 1, 1700],
-  ] as const)('to %s with a %s model, on %i × %i tokens', async (use, kind, rows, tokens) => {
-    const model = await writeTinyModel(scratch(), 'flan', MODELS[kind]);
-    expect(largestOf(job, use, model, String(rows), String(tokens))).toBeLessThan(LIMIT_MIB);
-  });
-});
+    test.each([
+      ['train', 'deep', 2, 512],
+      ['train', 'shallow', 1, 1700],
+      ['score', 'wide', 20, 256],
+      ['score', 'shallow', 1, 1700],
+      ['predict', 'wide', 20, 256],
+      ['predict', 'shallow', 1, 1700],
+      ['generate', 'wide', 20, 256],
+      ['generate', 'shallow', 1, 1700],
+    ] as const)('to %s with a %s model, on %i × %i tokens', async (use, kind, rows, tokens) => {
+      const model = await writeTinyModel(scratch(), 'flan', MODELS[kind]);
+      expect(largestOf(job, use, model, String(rows), String(tokens))).toBeLessThan(LIMIT_MIB);
+    });
+  },
+);
 
 test('sources read in parts, or with no arena, give the scores of a whole pass', async () => {
   const { network, weights } = await openWeights(await writeTinyModel(scratch(), 'flan', SHALLOW));

@@ -10,10 +10,9 @@ import { Random } from '../../server/system/random';
 import { trainStep } from '../../server/training/loop';
 import { scratch } from '../support/scratch';
 import { autodiff } from '../support/tensorflow';
-import { hasWebGpu } from '../support/webgpu';
+import { hasWebGpu, needsWebGpu } from '../support/webgpu';
 
-const withGpu = await hasWebGpu();
-const devices = withGpu ? (['cpu', 'webgpu'] as const) : (['cpu'] as const);
+const devices = hasWebGpu ? (['cpu', 'webgpu'] as const) : (['cpu'] as const);
 const pairs = tinyMaskedPairs();
 
 describe.each(['bert', 'distilbert'] as const)('a tiny %s', async (kind) => {
@@ -52,7 +51,7 @@ describe.each(['bert', 'distilbert'] as const)('a tiny %s', async (kind) => {
     await Promise.all([learner.dispose(), predictor.dispose()]);
   });
 
-  test.runIf(withGpu)('trains with dropout on WebGPU as on the CPU', async () => {
+  test('trains with dropout on WebGPU as on the CPU', needsWebGpu, async () => {
     const settings = { learningRate: 3e-3, weightDecay: 0.01, maxNorm: 1 };
     const curves = [];
     for (const device of devices) {

@@ -19,8 +19,9 @@ import { openWeights } from '../../server/models/weights';
 import { Random } from '../../server/system/random';
 import { silent } from '../../server/system/reporter';
 import { trainStep } from '../../server/training/loop';
+import { needsLinux } from '../support/needs';
 import { scratch } from '../support/scratch';
-import { hasWebGpu } from '../support/webgpu';
+import { needsWebGpu } from '../support/webgpu';
 
 const LOST =
   'Failed to download data from buffer. wgpu::MapAsyncStatus value: 4, [Device] is lost.';
@@ -127,7 +128,7 @@ describe("the copies that guard against a device's failure", async () => {
     expect(Math.max(...copies)).toBeLessThan(1);
   });
 
-  test.runIf(process.platform === 'linux')('are nameless files, closed once replaced', async () => {
+  test('are nameless files, closed once replaced', needsLinux, async () => {
     const folder = scratch();
     useTemporaryFolder(folder);
     const openFiles = () =>
@@ -145,7 +146,7 @@ describe("the copies that guard against a device's failure", async () => {
   });
 });
 
-describe.runIf(await hasWebGpu())('a GPU that fails', () => {
+describe('a GPU that fails', needsWebGpu, () => {
   test.each([
     { when: 'in a pass, before any snapshot', snapshots: [], input: 'labels' },
     { when: 'halfway through an update, after a snapshot', snapshots: [1], input: 'stepSize' },

@@ -11,7 +11,7 @@ import { openWeights } from '../../server/models/weights';
 import { Random } from '../../server/system/random';
 import { trainStep } from '../../server/training/loop';
 import { scratch } from '../support/scratch';
-import { hasWebGpu } from '../support/webgpu';
+import { needsWebGpu } from '../support/webgpu';
 
 const SETTINGS = { learningRate: 3e-3, weightDecay: 0.01, maxNorm: 1 };
 const modelOf = async (sizes: object) =>
@@ -48,7 +48,7 @@ function countTransfers() {
   };
 }
 
-describe.runIf(await hasWebGpu())('on WebGPU', async () => {
+describe('on WebGPU', needsWebGpu, async () => {
   test('a training step sends up its batch, and gets back its losses and two sums', async () => {
     const during = countTransfers();
     const gpu = await openBackend({ device: 'webgpu' });

@@ -11,11 +11,7 @@ import { scratch } from '../support/scratch';
 import { tensorFlow } from '../support/tensorflow';
 import { hasWebGpu } from '../support/webgpu';
 
-const devices = [
-  'cpu',
-  'tensorflow',
-  ...((await hasWebGpu()) ? (['webgpu'] as const) : []),
-] as const;
+const devices = ['cpu', 'tensorflow', ...(hasWebGpu ? (['webgpu'] as const) : [])] as const;
 const cases = devices.flatMap((device) =>
   (['t5', 'flan'] as const).map((kind) => ({ device, kind })),
 );

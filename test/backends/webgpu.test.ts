@@ -12,8 +12,9 @@ import { type ModelWeights, openWeights } from '../../server/models/weights';
 import { Random } from '../../server/system/random';
 import { silent } from '../../server/system/reporter';
 import { trainStep } from '../../server/training/loop';
+import { needs } from '../support/needs';
 import { scratch } from '../support/scratch';
-import { hasWebGpu } from '../support/webgpu';
+import { needsWebGpu } from '../support/webgpu';
 
 const SETTINGS = { learningRate: 3e-3, weightDecay: 0.01, maxNorm: 1 };
 const LONGEST = 64;
@@ -48,7 +49,7 @@ interface NodeRun {
   args: { op_name: string; provider: string; output_size: string; activation_size: string };
 }
 
-describe.runIf(await hasWebGpu())('WebGPU', () => {
+describe('WebGPU', needsWebGpu, () => {
   test.each(['t5', 'flan'] as const)('trains and generates as the CPU does: %s', async (kind) => {
     const model = await openWeights(await writeTinyModel(scratch(), kind));
     const traces = scratch();
@@ -99,8 +100,9 @@ describe.runIf(await hasWebGpu())('WebGPU', () => {
     expect(relativeError(losses[0]!, losses[1]!)).toBeLessThan(1e-5);
   });
 
-  test.runIf(process.env.VK_ICD_FILENAMES?.includes('lvp_icd'))(
+  test(
     'is passed over by auto on a software adapter',
+    needs('a software adapter', process.env.VK_ICD_FILENAMES?.includes('lvp_icd')),
     async () => {
       const notes: string[] = [];
       const reporter = { ...silent, note: (text: string) => void notes.push(text) };

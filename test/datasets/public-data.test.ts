@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { publicData } from '../support/needs';
+import { needsPublicData, PUBLIC_DATA } from '../support/needs';
 import { read } from './files';
 
 /** Each path's rows by split, and the rows that cannot be used. */
@@ -27,8 +27,8 @@ const COUNTS: [path: string, rows: Record<string, number>, skipped?: number][] =
   ['layouts/squad-flat-sample.csv', { none: 50 }],
 ];
 
-test.for(COUNTS)('%s opens with no flags', async ([path, rows, skipped = 0], context) => {
-  const { examples, problems, warnings } = await read(join(publicData(context), path));
+test.for(COUNTS)('%s opens with no flags', needsPublicData, async ([path, rows, skipped = 0]) => {
+  const { examples, problems, warnings } = await read(join(PUBLIC_DATA, path));
   const counts: Record<string, number> = {};
   for (const { split = 'none' } of examples) counts[split] = (counts[split] ?? 0) + 1;
   expect(counts).toEqual(rows);

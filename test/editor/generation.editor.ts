@@ -36,7 +36,6 @@ const project = {
   },
   settings: {
     'unifiedQg.model': SMALL_MODEL,
-    'unifiedQg.device': 'cpu',
     'unifiedQg.count': 2,
     'unifiedQg.wordsPerQuestion': 36,
     // The counts below must not depend on how many of the small model's drafts pass.

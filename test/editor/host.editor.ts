@@ -6,22 +6,23 @@ import { downloadAndUnzipVSCode, runTests } from '@vscode/test-electron';
 import { build } from 'esbuild';
 import { expect, onTestFinished, test } from 'vitest';
 import { CodeServer } from '../../harness/editor/code-server';
-import { findPrograms, type Programs } from '../../harness/editor/programs';
+import { findPrograms, type Programs, PROGRAMS_NEEDED } from '../../harness/editor/programs';
 import { writeTinyModel } from '../../harness/tiny-model';
 import { ROOT } from '../../scripts/bundles';
 import { messageOf } from '../../server/system/errors';
 import { BEHIND_PROXY, filesIn, MODEL, startHub, startProxy } from '../models/hub-stand-in';
+import { needsOutsideCi } from '../support/needs';
 import { scratch } from '../support/scratch';
 import { lendSmallModel } from '../support/small-model';
 import type { Report } from './host-main';
+import { compileCache } from './installed';
 
 /** Inside the extension's folder, so that the suite is handed the same `vscode` object. */
 const SUITE = join(ROOT, '.cache/host-suite');
 
-test('the extension-host suite passes', async ({ skip }) => {
-  const editor = (await desktopEditor()) ?? findPrograms('The extension-host suite');
-  if (!editor) return skip();
+const editor = (await desktopEditor()) ?? findPrograms();
 
+test('the extension-host suite passes', needsOutsideCi(PROGRAMS_NEEDED, editor), async () => {
   await build({
     entryPoints: ['host-main.ts', 'host-suite.ts'].map((file) => join(ROOT, 'test/editor', file)),
     outdir: SUITE,
@@ -36,7 +37,12 @@ test('the extension-host suite passes', async ({ skip }) => {
   mkdirSync(join(project, '.vscode'));
   writeFileSync(
     join(project, '.vscode/settings.json'),
-    JSON.stringify({ 'unifiedQg.model': MODEL, 'http.proxy': workspaceProxy.url }),
+    JSON.stringify({
+      'unifiedQg.model': MODEL,
+      'unifiedQg.device': 'cpu',
+      'unifiedQg.threads': 1,
+      'http.proxy': workspaceProxy.url,
+    }),
   );
   const hub = await startHub(filesIn(await writeTinyModel(scratch())));
   const env = {
@@ -49,7 +55,7 @@ test('the extension-host suite passes', async ({ skip }) => {
   };
 
   if (typeof editor === 'string') await inDesktop(editor, project, env);
-  else await inBrowser(editor, project, env);
+  else await inBrowser(editor!, project, env);
 
   const { passed, failed } = JSON.parse(readFileSync(env.UQG_HOST_REPORT, 'utf8')) as Report;
   console.log(passed.map((title) => `✓ ${title}`).join('\n'));
@@ -92,7 +98,7 @@ async function inDesktop(program: string, project: string, env: Record<string, s
 }
 
 async function inBrowser(programs: Programs, project: string, env: Record<string, string>) {
-  const editor = new CodeServer(programs, scratch(), env);
+  const editor = new CodeServer(programs, scratch(), { ...compileCache(), ...env });
   onTestFinished(() => editor.stop());
   const { page, host } = await editor.start();
   let exit!: () => void;

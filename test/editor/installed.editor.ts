@@ -51,6 +51,7 @@ const PROJECT = {
   },
   settings: {
     'unifiedQg.model': SMALL_MODEL,
+    'unifiedQg.device': 'auto',
     'unifiedQg.count': 4,
     'unifiedQg.formats': ['extractive', 'abstractive'],
     // Three questions are needed, however few of the small model's drafts pass.

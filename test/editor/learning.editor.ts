@@ -1,10 +1,10 @@
 // The side bar, the Training page and the replay inspector, by keyboard alone, on tiny models.
-import { exec, execFileSync } from 'node:child_process';
+import { exec } from 'node:child_process';
 import { existsSync, renameSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { promisify } from 'node:util';
 import type { Frame, Locator } from 'playwright-core';
-import { expect, inject, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { jsonLines, rowsAbout, taskAbout } from '../../harness/tasks';
 import { writeTinyModel } from '../../harness/tiny-model';
 import { learnTask } from '../../server/learning/run/learn-task';
@@ -16,6 +16,7 @@ import { silent } from '../../server/system/reporter';
 import { hasCheckpoint } from '../../server/training/checkpoints';
 import { scratch } from '../support/scratch';
 import { describeInstalled } from './installed';
+import { queueDataset } from './queue';
 
 const HOSTILE = '<img src=x> [a](command:workbench.action.quit) $(bug)';
 const SET = `it's "${HOSTILE}"`;
@@ -51,12 +52,6 @@ async function prepare(project: string) {
   }
 }
 
-/** The processes that run a script of the installed extension. */
-const processes = () =>
-  execFileSync('ps', ['-A', '-ww', '-o', 'args='], { encoding: 'utf8' })
-    .split('\n')
-    .filter((line) => line.includes(inject('sharedFolder')) && /dist\/\w+\.js/.test(line));
-
 /** `plain` leaves zero-width spaces in the editor's own widgets. */
 const textOf = async (part: Locator) => (await part.innerText()).replaceAll('\u200b', '');
 
@@ -64,7 +59,6 @@ describeInstalled(
   'learning',
   {
     files: { 'river.jsonl': jsonLines(taskAbout('river', 6000, 20, 3)) },
-    settings: { 'unifiedQg.device': 'cpu', 'unifiedQg.threads': 1 },
     prepare,
   },
   (editor) => {
@@ -93,7 +87,7 @@ describeInstalled(
           interval: 2000,
         })
         .toBeGreaterThan(0);
-      expect(processes()).toEqual([]);
+      expect(editor.processes()).toEqual([]);
       await workbench.type('View: Toggle Panel Visibility');
 
       await workbench.type('View: Show Unified QG');
@@ -102,7 +96,7 @@ describeInstalled(
       await item(/harbour.*loss \d+\.\d\d on 12 test rows/).waitFor();
       await item('Device: cpu').waitFor();
       await workbench.page.locator('.statusbar').getByText('3 to learn').waitFor();
-      expect(processes().join()).toContain('server.js');
+      expect(editor.processes('server.js')).toHaveLength(1);
 
       await item('got worse').hover({ position: { x: 80, y: 10 } });
       const tooltip = workbench.page.locator('.monaco-hover', { hasText: '16 training rows' });
@@ -179,7 +173,7 @@ describeInstalled(
       const page = await workbench.frameOf('training');
       await page.getByText('Waiting for the copied command').waitFor();
       const line = await workbench.page.evaluate(() => navigator.clipboard.readText());
-      expect(line).toContain(inject('sharedFolder'));
+      expect(line).toContain(editor.extension);
 
       await promisify(exec)(line, { cwd: scratch() });
       await heading(page, `Task 2: ${SET}`);
@@ -192,10 +186,7 @@ describeInstalled(
 
     test('queues a dataset, draws its run live, cancels it, and sizes it to a budget', async () => {
       const { workbench, project } = editor;
-      await workbench.type('Unified QG: Add Dataset to Queue');
-      await workbench.pick('A dataset file');
-      await expect.poll(() => workbench.input.inputValue()).toContain(project);
-      await workbench.choosePath(join(project, 'river.jsonl'), 'river.jsonl');
+      await queueDataset(editor, 'river.jsonl');
       await item('river.jsonl').waitFor();
 
       await workbench.type('Unified QG: Train Next Task');
@@ -240,11 +231,8 @@ describeInstalled(
     });
 
     test('asks before it queues a learned dataset, and has its page back after a reload', async () => {
-      const { workbench, project } = editor;
-      await workbench.type('Unified QG: Add Dataset to Queue');
-      await workbench.pick('A dataset file');
-      await expect.poll(() => workbench.input.inputValue()).toContain(project);
-      await workbench.choosePath(join(project, 'river.jsonl'), 'river.jsonl');
+      const { workbench } = editor;
+      await queueDataset(editor, 'river.jsonl');
       await workbench.page
         .getByRole('dialog')
         .getByText('is learned already, as "river"')
@@ -283,7 +271,9 @@ describeInstalled(
       const button = workbench.page
         .locator('.gettingStartedContainer')
         .getByRole('button', { name: 'Open the Sample', exact: true });
-      await button.press('Enter');
+      // The walkthrough's own page may take the focus as it loads, and the key with it.
+      const opened = () => existsSync(join(project, 'unified-qg-sample'));
+      await expect.poll(() => opened() || button.press('Enter'), { interval: 2000 }).toBe(true);
       await item('yes-no.jsonl').waitFor();
       await expect.poll(() => workbench.editorText()).toContain('Panama Canal');
       expect(existsSync(join(project, 'unified-qg-sample/facts.jsonl'))).toBe(true);

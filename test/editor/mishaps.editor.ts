@@ -35,7 +35,7 @@ const project = {
     'quiz.csv':
       'text,Frage,Lösung,"Falsch, eins","Falsch, zwei"\nNo passage.,Wann?,1974,1975,1976\n',
   },
-  settings: { 'unifiedQg.model': model, 'unifiedQg.check': false, 'unifiedQg.threads': 1 },
+  settings: { 'unifiedQg.model': model, 'unifiedQg.check': false },
   async prepare(folder: string) {
     await locateModel(SMALL_MODEL, { weights: true, reporter: silent });
     const reviews = new Reviews(folder);

@@ -47,7 +47,6 @@ const project = {
   files: { 'chapter.md': CHAPTER, 'leaflet.md': LEAFLET },
   settings: {
     'unifiedQg.model': SMALL_MODEL,
-    'unifiedQg.device': 'cpu',
     'unifiedQg.count': 6,
     'unifiedQg.formats': ['extractive', 'multichoice', 'boolean'],
   },

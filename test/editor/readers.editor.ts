@@ -22,7 +22,7 @@ const project = {
       { passage, question: `When did a storm break the lens? ${LINK}`, answer: '1874' },
     ]),
   },
-  settings: { 'unifiedQg.model': SMALL_MODEL, 'unifiedQg.device': 'cpu' },
+  settings: { 'unifiedQg.model': SMALL_MODEL },
   async prepare(folder: string) {
     await locateModel(SMALL_MODEL, { weights: true, reporter: silent });
     await writeTinyModel(join(folder, 'tiny'));

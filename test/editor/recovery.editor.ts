@@ -1,8 +1,7 @@
 // What an author sees of a fresh clone, a stopped task and a dying server.
-import { execFileSync } from 'node:child_process';
 import { cpSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, inject, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { writeTinyModel } from '../../harness/tiny-model';
 import { Reviews } from '../../server/project/reviews/reviews';
 import { learnedTasks } from '../../server/project/tasks/learned';
@@ -10,6 +9,7 @@ import { suggestion } from '../project/questions';
 import { learn, stopAt, weightsOf } from '../support/learning';
 import { scratch } from '../support/scratch';
 import { describeInstalled } from './installed';
+import { queueDataset } from './queue';
 
 const model = await writeTinyModel(scratch());
 
@@ -22,19 +22,13 @@ async function prepare(project: string) {
   await expect(learn(project, 'bridge', { model }, stopAt(4))).rejects.toThrow('stopped');
 }
 
-/** The processes that run one of the installed extension's scripts. */
-const running = (script: string) =>
-  execFileSync('ps', ['-A', '-ww', '-o', 'pid=,args='], { encoding: 'utf8' })
-    .split('\n')
-    .filter((line) => line.includes(inject('sharedFolder')) && line.includes(`dist/${script}`))
-    .map((line) => parseInt(line));
 const PATIENTLY = { timeout: 60_000 };
 
 describeInstalled(
   'recovery',
   {
     files: { 'notes.md': '', 'bridge.jsonl': '' },
-    settings: { 'unifiedQg.device': 'cpu', 'unifiedQg.threads': 1, 'unifiedQg.model': model },
+    settings: { 'unifiedQg.model': model },
     prepare,
   },
   (editor) => {
@@ -79,10 +73,7 @@ describeInstalled(
       await expect.poll(() => learnedTasks(project), PATIENTLY).toEqual([]);
 
       // Another dataset is queued under the name of the task that is coming.
-      await workbench.type('Unified QG: Add Dataset to Queue');
-      await workbench.pick('A dataset file');
-      await expect.poll(() => workbench.input.inputValue()).toContain(project);
-      await workbench.choosePath(join(project, 'bridge.jsonl'), 'bridge.jsonl');
+      await queueDataset(editor, 'bridge.jsonl');
       await item('bridge.jsonl').waitFor();
 
       await workbench.type('Unified QG: Import Model');
@@ -96,22 +87,22 @@ describeInstalled(
       const { workbench } = editor;
       await item('Replay set').waitFor();
       for (const said of [/SIGKILL.*restarts by itself/, /restarts by itself/, /stays down/]) {
-        await expect.poll(() => running('server.js').length, PATIENTLY).toBe(1);
+        await expect.poll(() => editor.processes('server.js').length, PATIENTLY).toBe(1);
         await workbench.page.waitForTimeout(2000);
         await workbench.type('Notifications: Clear All Notifications');
-        process.kill(running('server.js')[0]!, 'SIGKILL');
+        process.kill(editor.processes('server.js')[0]!, 'SIGKILL');
         await workbench.notification(said).waitFor();
       }
       await item('cannot be read').first().waitFor();
-      expect(running('server.js')).toEqual([]);
+      expect(editor.processes('server.js')).toEqual([]);
       await workbench.type('Unified QG: Restart Server');
       await item('Replay set').waitFor();
     });
 
     test('closing the window leaves no process', async () => {
-      expect(running('server.js')).toHaveLength(1);
+      expect(editor.processes('server.js')).toHaveLength(1);
       await editor.workbench.page.goto('about:blank');
-      await expect.poll(() => running(''), PATIENTLY).toEqual([]);
+      await expect.poll(() => editor.processes(), PATIENTLY).toEqual([]);
     });
   },
 );

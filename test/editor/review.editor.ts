@@ -99,7 +99,7 @@ async function seed(project: string) {
 const model = scratch();
 const project = {
   files: { 'notes.md': NOTES },
-  settings: { 'unifiedQg.model': model, 'unifiedQg.check': false, 'unifiedQg.threads': 1 },
+  settings: { 'unifiedQg.model': model, 'unifiedQg.check': false },
   async prepare(folder: string) {
     await writeTinyModel(model);
     // The tiny model borrows the small one's starter.

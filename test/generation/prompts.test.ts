@@ -3,6 +3,7 @@ import { spawnSync } from 'node:child_process';
 import { expect, test } from 'vitest';
 import { VERDICTS } from '../../server/starter/judge';
 import * as prompts from '../../server/starter/prompts';
+import { needsOutsideCi } from '../support/needs';
 
 const TAUGHT = `
 import json, prompts as p
@@ -15,7 +16,7 @@ const python = spawnSync('python3', ['-B', '-c', TAUGHT], {
   encoding: 'utf8',
 });
 
-test.runIf(!python.error || process.env.CI)("the prompts are the recipe's", () => {
+test("the prompts are the recipe's", needsOutsideCi('python3', !python.error), () => {
   const item = { question: 'Q', answer: 'A', passage: 'P', topic: 'T' };
   const ours = [
     ...prompts.KINDS.map((kind) => prompts.draftPrompt(kind, { ...item, focus: 'F' })),

@@ -7,6 +7,7 @@ import { jsonLines, rowsAbout } from '../../harness/tasks';
 import { writeTinyModel } from '../../harness/tiny-model';
 import { BLOCK, blocksOf, shardOf, sharesOf } from '../../server/generation/shards';
 import { CLI, commandLine } from '../support/command-line';
+import { needsProgram } from '../support/needs';
 import { scratch } from '../support/scratch';
 
 test('shards hold every block once, in order and evenly, and shares add up', () => {
@@ -47,20 +48,16 @@ describe('uqg generate', async () => {
   const FLAGS = '--model tiny --device cpu --threads 1 --beams 2';
   const read = (name: string) => readFileSync(join(here, name), 'utf8');
   const whole = uqg(`generate rows.jsonl ${FLAGS} --json`).stdout;
-  const hasParallel = spawnSync('parallel', ['--version']).status === 0;
 
-  test.runIf(hasParallel || (process.env.CI && process.platform === 'linux'))(
-    'in shards under GNU parallel writes what one run does',
-    () => {
-      const command = [process.execPath, CLI, 'generate', 'rows.jsonl', ...FLAGS.split(' ')];
-      const sharding = ['--shard', '{}/4', '-o', 'parts/{}.jsonl', ':::', '1', '2', '3', '4'];
-      const { status, stderr } = spawnSync('parallel', [...command, ...sharding], { cwd: here });
-      expect(status, String(stderr)).toBe(0);
-      const parts = [1, 2, 3, 4].map((shard) => read(`parts/${shard}.jsonl`));
-      expect(parts.map((part) => part.split('\n').length - 1)).toEqual([BLOCK - 1, BLOCK, 10, 0]);
-      expect(parts.join('')).toBe(whole);
-    },
-  );
+  test('in shards under GNU parallel writes what one run does', needsProgram('parallel'), () => {
+    const command = [process.execPath, CLI, 'generate', 'rows.jsonl', ...FLAGS.split(' ')];
+    const sharding = ['--shard', '{}/4', '-o', 'parts/{}.jsonl', ':::', '1', '2', '3', '4'];
+    const { status, stderr } = spawnSync('parallel', [...command, ...sharding], { cwd: here });
+    expect(status, String(stderr)).toBe(0);
+    const parts = [1, 2, 3, 4].map((shard) => read(`parts/${shard}.jsonl`));
+    expect(parts.map((part) => part.split('\n').length - 1)).toEqual([BLOCK - 1, BLOCK, 10, 0]);
+    expect(parts.join('')).toBe(whole);
+  });
 
   test('shares a count between the shards of prose', () => {
     const ask = (more = '') =>

@@ -9,12 +9,11 @@ import { replayRows } from '../../server/project/tasks/learned';
 import { RunReader } from '../../server/project/tasks/run-log';
 import { Failure, type RequestOf } from '../../server/protocol';
 import { silent } from '../../server/system/reporter';
+import { needsPosix } from '../support/needs';
 import { scratch } from '../support/scratch';
 import { forkServer, isRunning, recorder } from './forked';
 
 const PATIENTLY = { timeout: 120_000 };
-/** Windows cannot freeze a process. */
-const withSignals = it.skipIf(process.platform === 'win32');
 let model: string;
 beforeAll(async () => void (model = await writeTinyModel(scratch())));
 
@@ -106,7 +105,7 @@ describe('generation', () => {
     expect(await workerFor(2)).not.toBe(second);
   });
 
-  withSignals('is cancelled while it runs or waits its turn, and works again', async () => {
+  it('is cancelled while it runs or waits its turn, and works again', needsPosix, async () => {
     const { server, wanted } = start();
     await server.ask('generate', wanted);
     freeze(server.workers()[0]!);
@@ -123,8 +122,9 @@ describe('generation', () => {
     expect(await server.ask('generate', wanted)).toMatchObject({ added: 1 });
   });
 
-  withSignals(
+  it(
     'answers a short job in a second worker while a long one holds the first',
+    needsPosix,
     async () => {
       const { server, wanted } = start();
       await server.ask('generate', wanted);
@@ -189,7 +189,7 @@ describe('training', () => {
     expect((await replayRows(project)).map(({ id }) => id)).not.toContain(rejectedElsewhere);
   });
 
-  withSignals('holds up neither reviews, generation nor its own cancellation', async () => {
+  it('holds up neither reviews, generation nor its own cancellation', needsPosix, async () => {
     const started = start();
     const { server, project, options, wanted } = started;
     const [id] = await suggest(project, 1);

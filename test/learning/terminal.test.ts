@@ -7,6 +7,7 @@ import { expect, test } from 'vitest';
 import { jsonLines, taskAbout } from '../../harness/tasks';
 import { writeTinyModel } from '../../harness/tiny-model';
 import { CLI } from '../support/command-line';
+import { needsPosix } from '../support/needs';
 import { scratch } from '../support/scratch';
 
 const project = scratch();
@@ -18,21 +19,18 @@ const words = (command: string) => [CLI, ...command.split(' ')];
 const uqg = (command: string) =>
   spawnSync(process.execPath, words(command), { cwd: project, encoding: 'utf8' });
 
-test.runIf(process.platform !== 'win32')(
-  'a terminated trainer frees the project, and says so',
-  async () => {
-    const trainer = spawn(process.execPath, words(`${TRAIN} --epochs 500`), { cwd: project });
-    await once(trainer.stdout, 'data');
-    const lock = join(project, '.uqg/learned/trainer.lock');
-    expect(existsSync(lock)).toBe(true);
-    trainer.kill('SIGTERM');
-    expect(await once(trainer, 'exit')).toEqual([null, 'SIGTERM']);
-    expect(existsSync(lock)).toBe(false);
-    expect(readFileSync(join(project, '.uqg/learned/run.jsonl'), 'utf8')).toContain(
-      '"state":"stopped"',
-    );
-  },
-);
+test('a terminated trainer frees the project, and says so', needsPosix, async () => {
+  const trainer = spawn(process.execPath, words(`${TRAIN} --epochs 500`), { cwd: project });
+  await once(trainer.stdout, 'data');
+  const lock = join(project, '.uqg/learned/trainer.lock');
+  expect(existsSync(lock)).toBe(true);
+  trainer.kill('SIGTERM');
+  expect(await once(trainer, 'exit')).toEqual([null, 'SIGTERM']);
+  expect(existsSync(lock)).toBe(false);
+  expect(readFileSync(join(project, '.uqg/learned/run.jsonl'), 'utf8')).toContain(
+    '"state":"stopped"',
+  );
+});
 
 test('a budget says how many rows it took, and a rollback undoes the task', () => {
   expect(uqg(`${TRAIN} --minutes 1e-9`).stdout).toContain('16 of 2000 training rows');

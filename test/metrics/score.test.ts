@@ -6,7 +6,7 @@ import { describe, expect, it, vi } from 'vitest';
 import { addScore } from '../../server/cli/model/score';
 import { scoreTexts } from '../../server/metrics/score';
 import { InputError } from '../../server/system/errors';
-import { publicData } from '../support/needs';
+import { needsPublicData, PUBLIC_DATA } from '../support/needs';
 import { scratch } from '../support/scratch';
 
 describe('scoreTexts', () => {
@@ -122,12 +122,15 @@ describe('uqg score', () => {
       // The METEOR 1.5 jar, with -m 'exact stem synonym' -w '1.0 0.6 0.8'.
       meteor: 13.01,
     },
-  ])("equals nlg-eval's scorers on $files.0", async ({ files, expected, meteor }, context) => {
-    const data = publicData(context);
-    const [hyp, ...refs] = files.map((name) => join(data, 'metrics', name));
-    const scores = JSON.parse(await run(hyp!, refs, '--tokenized', '--json'));
-    const measures = ['bleu1', 'bleu2', 'bleu3', 'bleu4', 'rougeL'];
-    expect(measures.map((measure) => scores[measure].toFixed(4)).join(' ')).toBe(expected);
-    if (meteor) expect(Math.abs(scores.meteor - meteor)).toBeLessThan(0.5);
-  });
+  ])(
+    "equals nlg-eval's scorers on $files.0",
+    needsPublicData,
+    async ({ files, expected, meteor }) => {
+      const [hyp, ...refs] = files.map((name) => join(PUBLIC_DATA, 'metrics', name));
+      const scores = JSON.parse(await run(hyp!, refs, '--tokenized', '--json'));
+      const measures = ['bleu1', 'bleu2', 'bleu3', 'bleu4', 'rougeL'];
+      expect(measures.map((measure) => scores[measure].toFixed(4)).join(' ')).toBe(expected);
+      if (meteor) expect(Math.abs(scores.meteor - meteor)).toBeLessThan(0.5);
+    },
+  );
 });

@@ -16,6 +16,7 @@ import { ExpectedError } from '../../server/system/errors';
 import { silent } from '../../server/system/reporter';
 import { forkServer } from '../jobs/forked';
 import { CLI } from '../support/command-line';
+import { needsLinux } from '../support/needs';
 import { scratch } from '../support/scratch';
 import {
   BEHIND_PROXY,
@@ -203,7 +204,7 @@ describe('a certificate', () => {
   });
 
   // Only there can a test give a process a store of its own. Node reads it once, so each is new.
-  describe.runIf(process.platform === 'linux')("in the system's store", () => {
+  describe("in the system's store", needsLinux, () => {
     it.each([
       ['SSL_CERT_FILE', CERTIFICATE.file],
       ['SSL_CERT_DIR', dirname(CERTIFICATE.file)],

@@ -14,6 +14,7 @@ import { PASSAGE, suggestion } from '../project/questions';
 import { forkServer, recorder } from '../jobs/forked';
 import { CLI } from '../support/command-line';
 import { contentsOf, learn } from '../support/learning';
+import { needsProgram } from '../support/needs';
 import { scratch } from '../support/scratch';
 import { lendSmallModel } from '../support/small-model';
 
@@ -91,7 +92,7 @@ describe('a project cannot lead out of its folder', () => {
   });
 });
 
-describe.runIf(process.platform === 'linux' && process.env.CI)('under strace', () => {
+describe('under strace', needsProgram('strace'), () => {
   const node = process.execPath;
 
   test('a write and a listener are seen', () => {

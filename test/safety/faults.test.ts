@@ -24,6 +24,7 @@ import { silent } from '../../server/system/reporter';
 import { suggestion } from '../project/questions';
 import { CLI, commandLine } from '../support/command-line';
 import { contentsOf, learn, resume, stopAt, weightsFile, weightsOf } from '../support/learning';
+import { needsLinux, needsPosix } from '../support/needs';
 import { scratch } from '../support/scratch';
 
 const first = scratch();
@@ -118,7 +119,7 @@ test('a disk that fills up during a task leaves the model, and the task to be re
   expect(await weightsOf(project)).toBe(await weightsOf(unbroken));
 });
 
-test.runIf(process.getuid)('a read-only project can be read, and refuses training', () => {
+test('a read-only project can be read, and refuses training', needsPosix, () => {
   const project = afterBridge();
   fs.writeFileSync(join(project, 'harbour.jsonl'), jsonLines(taskAbout('harbour')));
   const before = contentsOf(project);
@@ -185,24 +186,21 @@ test('an unfinished task in a newer format is refused, and kept', async () => {
   expect(contentsOf(project)).toEqual(before);
 });
 
-test.skipIf(process.platform === 'win32')(
-  'Ctrl+C takes a checkpoint, and frees the project',
-  async () => {
-    const project = afterBridge();
-    fs.writeFileSync(join(project, 'long.jsonl'), jsonLines(taskAbout('long')));
-    const args = 'train long.jsonl --name long --epochs 10000 --device cpu --json'.split(' ');
-    const child = spawn(process.execPath, [CLI, ...args], { cwd: project });
-    const ended = once(child, 'exit');
-    let last = 0;
-    for await (const line of createInterface(child.stdout)) {
-      const { event, step } = JSON.parse(line);
-      if (event === 'step' && (last = step) === 2) child.kill('SIGINT');
-    }
-    expect(await ended).toEqual([130, null]);
-    expect(uqg(`tasks --project ${project}`).stderr).toContain(`goes on from step ${last},`);
-    expect(fs.existsSync(join(project, '.uqg/learned/trainer.lock'))).toBe(false);
-  },
-);
+test('Ctrl+C takes a checkpoint, and frees the project', needsPosix, async () => {
+  const project = afterBridge();
+  fs.writeFileSync(join(project, 'long.jsonl'), jsonLines(taskAbout('long')));
+  const args = 'train long.jsonl --name long --epochs 10000 --device cpu --json'.split(' ');
+  const child = spawn(process.execPath, [CLI, ...args], { cwd: project });
+  const ended = once(child, 'exit');
+  let last = 0;
+  for await (const line of createInterface(child.stdout)) {
+    const { event, step } = JSON.parse(line);
+    if (event === 'step' && (last = step) === 2) child.kill('SIGINT');
+  }
+  expect(await ended).toEqual([130, null]);
+  expect(uqg(`tasks --project ${project}`).stderr).toContain(`goes on from step ${last},`);
+  expect(fs.existsSync(join(project, '.uqg/learned/trainer.lock'))).toBe(false);
+});
 
 describe('the lock', () => {
   const leaveLock = (project: string, holder: object) =>
@@ -230,8 +228,9 @@ describe('the lock', () => {
     }
   });
 
-  test.runIf(process.platform === 'linux')(
+  test(
     'from before the machine restarted is dead, whoever has its number now',
+    needsLinux,
     async () => {
       const project = afterBridge();
       leaveLock(project, { pid: process.pid, birth: 'another boot' });

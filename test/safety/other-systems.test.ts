@@ -14,6 +14,7 @@ import { logged, RunReader } from '../../server/project/tasks/run-log';
 import { replaceFile } from '../../server/system/atomic';
 import { silent } from '../../server/system/reporter';
 import { accept } from '../project/questions';
+import { needsPosix } from '../support/needs';
 import { scratch } from '../support/scratch';
 
 afterEach(() => {
@@ -82,16 +83,13 @@ test('the lock holds on exFAT, which has no links', async () => {
   expect(await lockFor(project)).toBe('mine');
 });
 
-test.skipIf(process.platform === 'win32')(
-  'a dead trainer is dead under a new host name too',
-  async () => {
-    const project = scratch();
-    await leaveTrainer(project, { pid: spawnSync(process.execPath, ['-e', '']).pid });
-    renameHost();
-    expect(await new RunReader(project).read()).toMatchObject({ state: 'stopped' });
-    expect(await lockFor(project)).toBe('mine');
-  },
-);
+test('a dead trainer is dead under a new host name too', needsPosix, async () => {
+  const project = scratch();
+  await leaveTrainer(project, { pid: spawnSync(process.execPath, ['-e', '']).pid });
+  renameHost();
+  expect(await new RunReader(project).read()).toMatchObject({ state: 'stopped' });
+  expect(await lockFor(project)).toBe('mine');
+});
 
 test('a trainer on another machine keeps its lock', async () => {
   const project = scratch();
@@ -117,16 +115,13 @@ test.each([
   },
 );
 
-test.skipIf(process.platform === 'win32')(
-  'a new host name keeps the review log, and its undo',
-  async () => {
-    const project = scratch();
-    const [id] = await accept(project, rowsAbout('bridge', 1));
-    renameHost();
-    expect(await new Reviews(project).undo('one')).toMatchObject([{ record: { id } }]);
-    const logs = fs
-      .readdirSync(join(project, '.uqg/reviews'))
-      .filter((name) => name.endsWith('.jsonl'));
-    expect(logs).toHaveLength(1);
-  },
-);
+test('a new host name keeps the review log, and its undo', needsPosix, async () => {
+  const project = scratch();
+  const [id] = await accept(project, rowsAbout('bridge', 1));
+  renameHost();
+  expect(await new Reviews(project).undo('one')).toMatchObject([{ record: { id } }]);
+  const logs = fs
+    .readdirSync(join(project, '.uqg/reviews'))
+    .filter((name) => name.endsWith('.jsonl'));
+  expect(logs).toHaveLength(1);
+});

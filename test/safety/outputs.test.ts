@@ -7,6 +7,7 @@ import { writeTinyModel } from '../../harness/tiny-model';
 import { accept } from '../project/questions';
 import { commandLine } from '../support/command-line';
 import { contentsOf, learn, textUnder } from '../support/learning';
+import { needsPosix } from '../support/needs';
 import { scratch } from '../support/scratch';
 
 const here = scratch();
@@ -60,7 +61,7 @@ test.each([
   expect(fs.existsSync(join(here, '.uqg/reviews/new.jsonl'))).toBe(false);
 });
 
-test.runIf(process.getuid)('a private file stays private', () => {
+test('a private file stays private', needsPosix, () => {
   uqg('export -o private.csv');
   fs.chmodSync(join(here, 'private.csv'), 0o600);
   expect(uqg('export -o private.csv').status).toBe(0);
