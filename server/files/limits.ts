@@ -10,6 +10,8 @@ export const LIMITS = {
   streamedBytes: 20e9,
   /** Bytes, once unpacked, of what must be held whole: xlsx, docx, PDF, a Parquet row group. */
   heldBytes: 1e9,
+  /** Bytes of XML in a Word file's text, which pictures do not count towards. */
+  wordBytes: 200e6,
   /** Characters in one file of plain text, HTML or subtitles, or in one notebook. */
   proseLength: 50_000_000,
   /** Characters of Markdown, MDX, reStructuredText or LaTeX in one file. */

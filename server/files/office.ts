@@ -1,7 +1,9 @@
 import { readFile, stat } from 'node:fs/promises';
 import { StringDecoder } from 'node:string_decoder';
-import { unzipSync } from 'fflate';
+import { inflateRawSync } from 'node:zlib';
+import AdmZip from 'adm-zip';
 import { SaxesParser } from 'saxes';
+import { hasCode } from '../system/errors';
 import { LIMITS, megabytes } from './limits';
 import type { Reading } from './reading';
 import { unreadable } from './text';
@@ -23,13 +25,23 @@ export async function wholeFile(reading: Reading): Promise<Buffer> {
 }
 
 export function checkHeld(reading: Reading, bytes: number): void {
-  if (bytes <= LIMITS.heldBytes) return;
-  const limit = megabytes(LIMITS.heldBytes);
-  throw reading.error(
+  if (bytes > LIMITS.heldBytes) throw tooLarge(reading, LIMITS.heldBytes);
+}
+
+export function checkLength(reading: Reading, characters: number): void {
+  if (characters <= LIMITS.proseLength) return;
+  const limit = megabytes(LIMITS.proseLength);
+  throw reading.error(undefined, `the text is over ${limit}. Split it into chapters.`);
+}
+
+function tooLarge(reading: Reading, limit: number): Error {
+  return reading.error(
     undefined,
-    `reading it would hold over ${limit} at once. Split it, or save it as text.`,
+    `reading it would hold over ${megabytes(limit)} at once. Split it, or save it as text.`,
   );
 }
+
+const STORED = 0;
 
 const localName = (name: string): string => name.slice(name.indexOf(':') + 1);
 
@@ -37,25 +49,39 @@ const localName = (name: string): string => name.slice(name.indexOf(':') + 1);
 export class OfficeFile {
   private constructor(
     private readonly reading: Reading,
-    private readonly zip: Buffer,
+    private readonly parts: Map<string, AdmZip.IZipEntry>,
+    private readonly limit: number,
   ) {}
 
-  static async open(reading: Reading): Promise<OfficeFile> {
-    return new OfficeFile(reading, await wholeFile(reading));
+  /** `limit` is the most bytes that one part may unpack to. */
+  static async open(reading: Reading, limit: number = LIMITS.heldBytes): Promise<OfficeFile> {
+    const zip = await wholeFile(reading);
+    try {
+      const entries = new AdmZip(zip, { noSort: true }).getEntries();
+      return new OfficeFile(reading, new Map(entries.map((part) => [part.entryName, part])), limit);
+    } catch (error) {
+      throw unreadable(reading.file, error);
+    }
   }
 
   has(part: string): boolean {
-    let found = false;
-    this.unzip((name) => {
-      found ||= name === part;
-      return false;
-    });
-    return found;
+    return this.parts.has(part);
   }
 
   bytesOf(part: string): Buffer {
-    const { buffer, byteOffset, length } = this.unzip((name) => name === part)[part] ?? Buffer.of();
-    return Buffer.from(buffer, byteOffset, length);
+    const entry = this.parts.get(part);
+    if (!entry) return Buffer.of();
+    const { size, method } = entry.header;
+    if (size > this.limit) throw tooLarge(this.reading, this.limit);
+    try {
+      const packed = entry.getCompressedData();
+      // The stated size may be wrong, so it only spares the joining of pieces.
+      const sizes = { chunkSize: Math.max(size + 1, 1 << 16), maxOutputLength: this.limit };
+      return method === STORED ? packed : inflateRawSync(packed, sizes);
+    } catch (error) {
+      if (hasCode(error, 'ERR_BUFFER_TOO_LARGE')) throw tooLarge(this.reading, this.limit);
+      throw unreadable(this.reading.file, error);
+    }
   }
 
   /** The events of one part; none if it is absent. A text event is named for its element. */
@@ -83,23 +109,6 @@ export class OfficeFile {
         throw unreadable(this.reading.file, error);
       }
       yield* events.splice(0);
-    }
-  }
-
-  private unzip(wanted: (name: string) => boolean): Record<string, Uint8Array> {
-    let entries = 0;
-    try {
-      return unzipSync(this.zip, {
-        filter: ({ name, originalSize }) => {
-          // A damaged index may claim billions of entries.
-          if (++entries > this.zip.length) throw new Error('its index is wrong');
-          if (!wanted(name)) return false;
-          checkHeld(this.reading, originalSize);
-          return true;
-        },
-      });
-    } catch (error) {
-      throw unreadable(this.reading.file, error);
     }
   }
 }
