@@ -74,7 +74,9 @@ export async function passagesIn(reading: Reading, layout: ProseLayout): Promise
   const { file } = reading;
   if (!isTextLayout(layout)) {
     const read =
-      layout === 'pdf' ? (await import('./pdf')).pdfBlocks : (await import('./word')).wordBlocks;
+      layout === 'pdf'
+        ? (await import('./pdf/document')).pdfBlocks
+        : (await import('./word/document')).wordBlocks;
     const blocks = await read(reading);
     return proseOf(file, () => blocks).map(({ text, topic }) => ({
       text,

@@ -28,6 +28,10 @@ export function areSynonyms(a: string, b: string): boolean {
   return false;
 }
 
+export function isInWordNet(word: string): boolean {
+  return sensesOf(word).size > 0;
+}
+
 function sensesOf(word: string): Set<string> {
   if (!senses.has(word)) {
     const parts = Object.keys(PARTS) as Part[];

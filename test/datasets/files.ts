@@ -1,9 +1,12 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { strToU8, zipSync } from 'fflate';
+
 import { readDataset, type ReadOptions } from '../../server/datasets/read';
 import type { Example, Problem } from '../../server/records/example';
 import { scratch } from '../support/scratch';
+import { zipOf } from '../support/office-files';
+
+export { docxOf, pdfOf } from '../support/office-files';
 
 export type Content = string | Uint8Array;
 
@@ -45,11 +48,6 @@ export function without(examples: Example[], ...fields: (keyof Example)[]) {
   );
 }
 
-function zipOf(parts: Record<string, string>) {
-  const entries = Object.entries(parts).map(([name, xml]) => [name, strToU8(xml)]);
-  return zipSync(Object.fromEntries(entries), { mtime: '2020-01-01' });
-}
-
 /** A number with a cell style: 1 shows a long date, and 2 a percentage. */
 type Styled = { number: number; style: 1 | 2 };
 
@@ -86,35 +84,4 @@ export function xlsxOf(
       ]),
     ),
   });
-}
-
-export function docxOf(body: string) {
-  return zipOf({
-    'word/document.xml': `<w:document><w:body>${body}</w:body></w:document>`,
-    'word/styles.xml':
-      '<w:styles><w:style w:styleId="Titre1"><w:name w:val="heading 1"/></w:style><w:style w:styleId="Titre"><w:name w:val="Title"/></w:style></w:styles>',
-  });
-}
-
-/** A PDF whose pages print each line at its height. */
-export function pdfOf(...pages: [y: number, text: string][][]) {
-  const objects = [
-    '<</Type/Catalog/Pages 2 0 R>>',
-    `<</Type/Pages/Count ${pages.length}/Kids[${pages.map((_, at) => `${4 + 2 * at} 0 R`).join(' ')}]>>`,
-    '<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>',
-    ...pages.flatMap((lines, at) => {
-      const ink = lines.map(([y, text]) => `BT /F 10 Tf 72 ${y} Td (${text}) Tj ET`).join('\n');
-      return [
-        `<</Type/Page/Parent 2 0 R/MediaBox[0 0 612 792]/Resources<</Font<</F 3 0 R>>>>/Contents ${5 + 2 * at} 0 R>>`,
-        `<</Length ${ink.length}>>\nstream\n${ink}\nendstream`,
-      ];
-    }),
-  ];
-  let [pdf, index] = ['%PDF-1.4\n', '0000000000 65535 f \n'];
-  for (const [at, object] of objects.entries()) {
-    index += `${String(pdf.length).padStart(10, '0')} 00000 n \n`;
-    pdf += `${at + 1} 0 obj\n${object}\nendobj\n`;
-  }
-  const size = objects.length + 1;
-  return `${pdf}xref\n0 ${size}\n${index}trailer\n<</Size ${size}/Root 1 0 R>>\nstartxref\n${pdf.length}\n%%EOF\n`;
 }
