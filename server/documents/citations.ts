@@ -11,7 +11,7 @@ const TAKES_A_VALUE =
   /^(?:interval|range|list|array|arr|vector|matrix|set|tuple|shape|index|items?|args|argv|values?|rows?|returns?|gives?|yields?|equals?|prints?|becomes?|contains?|press|type|enter|choose|select|option|key|button|step|see|references?|\p{L}|.*(?:_|\p{Ll}\p{Lu}).*)$/u;
 
 const ASIDE = new RegExp(
-  ` ?\\((?:(?:see|also|and|cf\\.|in|on|[a-h]\\b|(?:fig|tab|eq|sec|chap|app|page)[a-z]*\\.?|${POINTER}\\w+${POINTER})[ ,;–-]*){1,20}\\)`,
+  ` ?\\( ?(?:(?:see|also|and|cf\\.|in|on|[a-h]\\b|(?:fig|tab|eq|sec|chap|app|page)[a-z]*\\.?|${POINTER}\\w+${POINTER})[ ,;–-]*){1,20}\\)`,
   'gi',
 );
 const POINTED = new RegExp(

@@ -13,6 +13,7 @@ const CITES =
 const LEADER = /(?:\. ?|… ?|· ?){4} ?(?:\d{1,4}|[ivx]{1,6})(?:\.?$| )/;
 const PAGED = /\s(?:\d{1,4}|[ivx]{1,6})\.?$/;
 const COPYRIGHT = /^(?:©|\(c\) \d{4}|copyright:? (?:©|\(c\)|\d{4}))|\ball rights reserved\.?$/i;
+const CONTENTS = /^(?:(?:table of )?contents|on this page|in this article)$/;
 const LONGEST_NOTICE = 300;
 
 const isLinks = (block: Block): boolean => 'links' in block && block.links === true;
@@ -29,8 +30,12 @@ const SECTIONS: [RegExp, IsEntry][] = [
       (YEAR.test(text) && !/\b(?:is|was|were)\b/.test(text)),
   ],
   [
-    /^(?:sources?|notes(?: and references)?|(?:further|suggested|recommended) readings?|see also|external links|links|related(?: \w+)?)$/,
+    /^(?:sources?|notes(?: and references)?|links|related(?: \w+)?)$/,
     (text, block) => isLinks(block) || (cites(text, block) && !/\b(?:is|was|were)\b/.test(text)),
+  ],
+  [
+    /^(?:(?:further|suggested|recommended) readings?|see also|external links)$/,
+    (text, block) => block.kind === 'list' || cites(text, block),
   ],
   [
     /^(?:table of contents|on this page|in this article|list of (?:figures|tables))$/,
@@ -50,9 +55,11 @@ export function withoutFurniture(blocks: Block[]): Block[] {
     const label = 'text' in block && block.text.length < 40 ? labelOf(block.text) : '';
     const isEntry = SECTIONS.find(([name]) => name.test(label))?.[1];
     if (block.kind === 'heading') {
-      if (isEntry) section = { isEntry, level: block.level };
+      // References may have subheadings, but any heading after the contents starts the text.
+      const isContents = CONTENTS.test(label);
+      if (isEntry) section = { isEntry, level: isContents ? Infinity : block.level };
       else if (block.level <= (section?.level ?? 0)) section = undefined;
-      return block;
+      return isContents ? { ...block, text: '' } : block;
     }
     // Such a label is often typed in bold, with no heading's style.
     if (isEntry && !endsSentence(wordsOf(block).replace(/:$/, ''))) {

@@ -33,7 +33,9 @@ export function textOfRuns(runs: Run[]): string {
       const plain = position === 'raised' ? raised(before, words, after) : lowered(before, words);
       // "10 ^6" would be read as two things.
       if (plain.startsWith('^')) pieces.push(pieces.pop()?.trimEnd() ?? '');
-      piece = /\s$/.test(text) ? `${plain} ` : plain;
+      // Nor may a script run into what follows, as in "1s^22s^2".
+      const touches = /^[\^_]/.test(plain) && /^[\p{L}\p{N}]/u.test(after);
+      piece = touches || /\s$/.test(text) ? `${plain} ` : plain;
     }
     pieces.push(piece);
     before = (before + piece.slice(-CONTEXT)).slice(-CONTEXT);
@@ -65,7 +67,7 @@ function raised(before: string, text: string, after: string): string {
     return /^\d+$/.test(text) && (inSum || takesPower(before)) ? `^${text}` : '';
   }
   // An ion's sign, as in "Na+", cannot be taken for more of a number.
-  if (/^[+−–-]+$/.test(text)) return text;
+  if (/^[+−–-]+\/?$/.test(text)) return text;
   if (/^[o0]$/.test(text) && /\d ?$/.test(before) && /^[CF]\b/.test(after)) return '°';
   if (/\d$/.test(before) && ORDINAL.test(text)) return text;
   if (/^\p{L}+$/u.test(text) && !takesPower(before)) {

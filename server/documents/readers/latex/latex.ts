@@ -31,7 +31,7 @@ export function latexBlocks(source: string, warn: (message: string) => void): Bl
     (names.size > MOST_LISTED ? ` and ${names.size - MOST_LISTED} more` : '');
   if (reader.included.size > 0)
     warn(
-      `the files that it includes are not read with it: ${listed(reader.included)}. Choose their folder.`,
+      `each file that it includes is read only as a document of its own: ${listed(reader.included)}.`,
     );
   if (reader.unknown.size > 0)
     warn(
@@ -160,6 +160,8 @@ class Reader {
     } else if (name === 'cmidrule') while (cursor.peek() && !cursor.next()!.children);
     else if (UNPRINTED.has(name)) {
       for (let left = UNPRINTED.get(name)!; left > 0; left--) argument();
+      if (UNPRINTED.get(name) === 0 && name !== 'xspace' && name !== 'footnotemark')
+        cursor.skipSpace();
       if (name === 'midrule' && this.table) this.table.inHeader = false;
       if (name === 'tt' || name === 'ttfamily') this.inCode = true;
       if (name === 'footnote') this.space = '';

@@ -41,7 +41,7 @@ export function plainMath(formula: Node[], macros: Macros): string | undefined {
     if (text === 'sqrt')
       return { text: root(read(cursor.option() ?? []), argument()), shape: 'scripted' };
     if (STYLE.test(text)) return { text: read(cursor.argument()) };
-    if (FUNCTION.test(text)) return { text: ` ${text}` };
+    if (FUNCTION.test(text)) return { text, shape: 'scripted' };
     const sign = SILENT.test(text) ? '' : text === '\\' ? '; ' : printed(text, cursor);
     if (sign === undefined) unknown.push(text);
     return { text: sign ?? '' };

@@ -14,7 +14,7 @@ const SIGNS = pairs(`ss=ß ae=æ AE=Æ oe=œ OE=Œ o=ø O=Ø aa=å AA=Å l=ł L=
   textquoteleft=‘ textquoteright=’ textquotedblleft=“ textquotedblright=” dots=… ldots=… cdots=…
   textellipsis=… LaTeX=LaTeX TeX=TeX times=× cdot=· div=÷ pm=± mp=∓ le=≤ leq=≤ ge=≥ geq=≥ ne=≠ neq=≠
   lt=< gt=> ll=≪ gg=≫ approx=≈ sim=~ simeq=≃ lesssim=≲ gtrsim=≳ equiv=≡ propto=∝ infty=∞ circ=∘
-  prime=′ to=→ rightarrow=→ leftarrow=← Rightarrow=⇒ leftrightarrow=↔ in=∈ notin=∉ subset=⊂
+  prime=′ to=→ mapsto=↦ forall=∀ exists=∃ textbullet=• rightarrow=→ leftarrow=← Rightarrow=⇒ leftrightarrow=↔ in=∈ notin=∉ subset=⊂
   subseteq=⊆ cup=∪ cap=∩ partial=∂ ell=ℓ alpha=α beta=β gamma=γ delta=δ epsilon=ε varepsilon=ε zeta=ζ
   eta=η theta=θ iota=ι kappa=κ lambda=λ mu=μ nu=ν xi=ξ pi=π rho=ρ sigma=σ tau=τ upsilon=υ phi=φ
   varphi=φ chi=χ psi=ψ omega=ω Gamma=Γ Delta=Δ Theta=Θ Lambda=Λ Xi=Ξ Pi=Π Sigma=Σ Phi=Φ Psi=Ψ Omega=Ω

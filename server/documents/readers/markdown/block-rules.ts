@@ -11,7 +11,7 @@ const INTERRUPTS = { alt: ['paragraph', 'reference', 'blockquote'] };
 
 /** Kramdown's attributes and end of block, a shortcode or template tag, and the place for contents. */
 const MARKER =
-  /^(?:\{:[^{}]*\}|\^|\{\{[<%][^{}]*[>%]\}\}|\{%[^{}]*%\}|\[\[?_?TOC_?\]\]?|:{3,}.*|\/{3}(?: \w.*)?)$/i;
+  /^(?:(?:\{:[^{}]*\})+|\^|\{\{[<%][^{}]*[>%]\}\}|\{%[^{}]*%\}|\[\[?_?TOC_?\]\]?|:{3,}.*|\/{3}(?: \w.*)?)$/i;
 /** What opens a callout or a tab, and is followed by its title. */
 const CALLOUT = /^(?:\[![a-z]+\]|(?:!!!|\?\?\?\+?) ?[a-z]+(?: [a-z ]*)?(?:".*")?$|=== ".*"$)/i;
 /** What opens and closes lines that are no prose. */
@@ -38,8 +38,10 @@ export function blockRules({ block: { ruler } }: MarkdownIt, mdx: boolean): void
     ['script', script(mdx)],
     ['footnote', footnote, INTERRUPTS],
     ['wrapper', wrapper(mdx), INTERRUPTS],
+    ['element', element],
   ];
   for (const [name, rule, options] of rules) ruler.before('table', name, rule, options);
+  ruler.after('table', 'loose_table', looseTable);
 }
 
 function startOf({ bMarks, tShift }: StateBlock, line: number): number {
@@ -163,3 +165,51 @@ function wrapper(mdx: boolean): Rule {
     return state.md.block.ruler.getRules('').some((rule) => rule(state, last, end, false));
   };
 }
+
+/** HTML ends with the line that closes it, so that Markdown may follow with no blank line. */
+const element: Rule = (state, line, end) => {
+  const name = /^<([a-z]+\d?)[\s>]/.exec(lineOf(state, line))?.[1] ?? '';
+  if (!RAW.test(name) || name === 'pre' || isCode(state, line)) return false;
+  let [next, depth] = [line, 0];
+  do {
+    const text = lineOf(state, next++);
+    depth += text.split(new RegExp(`<${name}\\b`)).length - text.split(`</${name}>`).length;
+  } while (
+    depth > 0 &&
+    next < end &&
+    !state.isEmpty(next) &&
+    state.sCount[next]! >= state.blkIndent
+  );
+  const content = state.getLines(line, next, state.blkIndent, true);
+  Object.assign(state.push('html_block', '', 0), { content, map: [line, next] });
+  state.line = next;
+  return true;
+};
+
+/** Rows between bars with no line of dashes, or with one of another width, as Kramdown allows. */
+const looseTable: Rule = (state, line, end) => {
+  const rows: string[] = [];
+  while (
+    line + rows.length < end &&
+    /^\|(?:.*\||[-:=| +]+)$/.test(lineOf(state, line + rows.length))
+  )
+    rows.push(lineOf(state, line + rows.length));
+  if (rows.length < 2 || isCode(state, line)) return false;
+  const isRule = (row: string): boolean => /^[-:=| +]+$/.test(row);
+  const headed = isRule(rows[1]!);
+  state.push('table_open', 'table', 1).map = [line, line + rows.length];
+  for (const [at, row] of rows.entries()) {
+    if (isRule(row)) continue;
+    state.push('tr_open', 'tr', 1).map = [line + at, line + at + 1];
+    const tag = headed && at === 0 ? 'th' : 'td';
+    for (const cell of row.slice(1, -1).split(/(?<!\\)\|/)) {
+      state.push(`${tag}_open`, tag, 1);
+      state.push('inline', '', 0).content = cell.trim();
+      state.push(`${tag}_close`, tag, -1);
+    }
+    state.push('tr_close', 'tr', -1);
+  }
+  state.push('table_close', 'table', -1);
+  state.line += rows.length;
+  return true;
+};

@@ -40,3 +40,16 @@ export function endOf(source: string, start: number, closer: '>' | '}'): number 
   }
   return undefined;
 }
+
+/** What the page's own `export const year = 1794` gives each name. */
+export function constantsIn(source: string): Map<string, string> {
+  const exported = source.matchAll(/^export const (\w+) = ([^;\r\n]*)/gm);
+  return new Map(Array.from(exported, ([, name, value]) => [name!, value!.trim().slice(0, 500)]));
+}
+
+/** What an expression prints. The page is not run, so a name with no plain value stays in its braces. */
+export function valueOf(expression: string, constants: Map<string, string>): string {
+  const [, , text, number] =
+    /^(?:(["'`])(.*)\1|(-?[\d.]+))$/s.exec(constants.get(expression) ?? expression) ?? [];
+  return text ?? number ?? (/^\/\*|=>|</.test(expression) ? '' : `{${expression}}`);
+}

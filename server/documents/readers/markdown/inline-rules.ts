@@ -1,6 +1,6 @@
 // What documentation sites add to a line of Markdown, as rules for markdown-it.
 import type { MarkdownIt, StateInline } from 'markdown-it';
-import { endOf, tagAt } from './components';
+import { endOf, tagAt, valueOf } from './components';
 
 /** A pattern at the place being read, and the type and content of the token that it makes. */
 type Span = [pattern: RegExp, type: string, content?: (found: RegExpExecArray) => string];
@@ -18,7 +18,11 @@ const SPANS: Record<string, Span[]> = {
       ([, body]) => `$${body!.trim()}$`,
     ],
   ],
-  '*': [[/(?<=\d)\*{1,2}(?=\d)/y, 'text']],
+  '*': [
+    [/(?<=\d)\*{1,2}(?=[−-]?\d)/y, 'text_special'],
+    [/\*(<(su[pb])>[^<*]{1,40}<\/\2>)\*/y, 'html_inline', ([, script]) => script!],
+    [/(?<=\p{L}[.?!])\*\*$(?<!\*\*[^]{1,2000}\*\*)/uy, 'text', NOTHING],
+  ],
   '~': [[/(?<=\d)~~(?=\d)(?<!~~[\d.,]{1,12}~~)/y, 'text']],
   '=': [
     [/(?<![\w=])==(?=\p{L})([^=\n]{1,300})(?<!\s)==(?![\w=])/uy, 'text', ([, words]) => words!],
@@ -48,13 +52,32 @@ const SPANS: Record<string, Span[]> = {
   ],
 };
 
+/** CommonMark takes no picture or link whose file has a space in its name, but authors write them. */
+const LOOSE_LINKS: Record<string, Span[]> = {
+  '!': [
+    [
+      /!\[(?:\\.|[^[\]\\]){0,10000}\]\((?:"[^"]{0,5000}"|[^()"]|\([^()]{0,80}\)){1,500}\)/y,
+      'text',
+      NOTHING,
+    ],
+  ],
+  '[': [
+    [
+      /\[([^[\]]{1,300})\]\([^()\n]{1,300}\.[a-z]{2,5}(?:#[^()\n]{0,80})?\)/y,
+      'wiki',
+      ([, words]) => words!,
+    ],
+  ],
+};
+
 export function inlineRules({ inline: { ruler } }: MarkdownIt, mdx: boolean): void {
-  ruler.before('escape', 'span', span);
+  ruler.before('escape', 'span', (state, silent) => span(SPANS, state, silent));
+  ruler.after('image', 'loose_link', (state, silent) => span(LOOSE_LINKS, state, silent));
   if (mdx) ruler.before('html_inline', 'jsx', jsx);
 }
 
-function span(state: StateInline, silent: boolean): boolean {
-  for (const [pattern, type, content] of SPANS[state.src.charAt(state.pos)] ?? []) {
+function span(spans: Record<string, Span[]>, state: StateInline, silent: boolean): boolean {
+  for (const [pattern, type, content] of spans[state.src.charAt(state.pos)] ?? []) {
     pattern.lastIndex = state.pos;
     const found = pattern.exec(state.src);
     if (!found || pattern.lastIndex > state.posMax) continue;
@@ -69,10 +92,8 @@ function jsx(state: StateInline, silent: boolean): boolean {
   if (tag) return take(state, silent, tag.end, 'jsx', tag.html);
   const end = src[pos] === '{' && endOf(src, pos, '}');
   if (!end) return false;
-  // Only a constant has a value that can be known without running the page.
-  const [, , text, number] =
-    /^\{\s*(?:(["'`])(.*)\1|(-?[\d.]+))\s*\}$/s.exec(src.slice(pos, end)) ?? [];
-  return take(state, silent, end, 'text', text ?? number ?? '');
+  const constants = state.env.constants as Map<string, string>;
+  return take(state, silent, end, 'text', valueOf(src.slice(pos + 1, end - 1).trim(), constants));
 }
 
 function take(

@@ -6,9 +6,17 @@ import { closedIn, isTag } from '../page/tags';
 const SWALLOWS =
   /^<(script|style|title|textarea|xmp|plaintext|iframe|noembed|noframes)\b(?!.*\/>$)/is;
 
+/** Authors open these in one paragraph and close them in another. */
+const MAY_SPAN = ['q', 'span', 'em', 'strong', 'b', 'i', 'u', 'small', 'div', 'center'];
+
+/** Converters leave stars against punctuation, as in "**Note:**the", where CommonMark takes none. */
+const LOOSE_EMPHASIS =
+  /(?<![\d/*])(\*\*?)([.,:;?“”]+|[<“.,-][^*\d]{0,80}[^\s*\d]|\p{L}[^*]{0,200}(?:[>’”—:.,-]|(?<=\*\*[^*]+) ))\1(?![\d*])/gu;
+
 /** A parsed line of Markdown as HTML, with no more of it than changes the words. */
-export function htmlOf(tokens: Token[], source: string): string {
+export function htmlOf(tokens: Token[], source: string, closedElsewhere: Set<string>): string {
   const closed = source.includes('<') ? closedIn(source) : new Set<string>();
+  for (const name of MAY_SPAN) if (closedElsewhere.has(name)) closed.add(name);
   const pieces = tokens.map((token, at) => pieceOf(token, tokens[at + 1], closed));
   const opened: number[] = [];
   for (const [at, { type, markup, nesting }] of tokens.entries()) {
@@ -16,9 +24,9 @@ export function htmlOf(tokens: Token[], source: string): string {
     if (nesting > 0) opened.push(at);
     const from = nesting < 0 ? opened.pop()! : undefined;
     if (from !== undefined && multiplies(markup, pieces[from - 1], pieces[at + 1]))
-      pieces[from] = pieces[at] = markup;
+      pieces[from] = pieces[at] = kept(markup);
   }
-  return pieces.join('');
+  return pieces.join('').replace(LOOSE_EMPHASIS, '$2');
 }
 
 /** The stars of "a*b*c" and "x**2 + y**2" touch a term on their outer sides, as emphasis does not. */
@@ -26,16 +34,22 @@ function multiplies(stars: string, before = '', after = ''): boolean {
   return /[\w)]/.test(before.slice(-1)) && (stars === '*' ? /^[\w(]/ : /^[\d(]/).test(after);
 }
 
+/** Text whose stars are its own. */
+function kept(text: string): string {
+  return escapeText(text).replaceAll('*', '&#42;');
+}
+
 function pieceOf(token: Token, next: Token | undefined, closed: Set<string>): string {
   const { type, content } = token;
   switch (type) {
     case 'text':
-    case 'text_special':
       return escapeText(content);
+    case 'text_special':
+      return kept(content);
     case 'code_inline':
-      return `<code>${escapeText(content)}</code>`;
+      return `<code>${kept(content)}</code>`;
     case 'formula':
-      return `<span class="math">${escapeText(content)}</span>`;
+      return `<span class="math">${kept(content)}</span>`;
     case 'wiki':
       return `<a href="">${escapeText(content)}</a>`;
     case 'softbreak':

@@ -4,7 +4,9 @@ import type { Block } from '../../blocks';
 import { Lines } from '../../lines';
 import { requireFewCells } from '../../refusal';
 import { Page, type Place } from '../page/page';
+import { closedIn } from '../page/tags';
 import { blockRules } from './block-rules';
+import { constantsIn } from './components';
 import { frontMatterOf } from './front-matter';
 import { htmlOf } from './inline';
 import { inlineRules } from './inline-rules';
@@ -20,13 +22,16 @@ function parserOf(dialect: Dialect): MarkdownIt {
   // Each line is parsed when it is written, so that the tokens of all are never held at once.
   parser.core.ruler.disable(['inline', 'text_join']);
   parser.validateLink = () => true;
-  // Nor are the two tokens around each cell kept, which would be most of a long table's memory.
+  // A cell's text takes the tag of the two tokens around it, which are most of a long table's memory.
   parser.block.State = class extends parser.block.State {
     private cells = 0;
+    private cell = '';
 
     override push(type: string, tag: string, nesting: -1 | 0 | 1): Token {
       const token = super.push(type, tag, nesting);
       if (tag === 'td' || tag === 'th') this.tokens.pop();
+      if (type === 'inline') token.tag = this.cell;
+      this.cell = /^t[hd]_open$/.test(type) ? tag : '';
       if (type === 'td_open') requireFewCells(++this.cells);
       return token;
     }
@@ -41,19 +46,31 @@ export function markdownBlocks(text: string, dialect: Dialect = 'markdown'): Blo
   const top = matter?.length ?? 0;
   const body =
     text.slice(0, top).replace(/[^\r\n]+/g, ' ') + text.slice(top).replace(/^\ufeff/, '');
-  const env: Env = { tableCellBudget: Infinity };
-  const tokens = parser.parse(body, env);
+  const closed = closedIn(text);
+  const env: Env = { tableCellBudget: Infinity, constants: constantsIn(text) };
+  const tokens = parser.parse(mended(body), env);
   env.referenceBudget = Infinity;
   const page = new Page();
-  const inline = (source: string): string => {
+  const inline = (typed: string): string => {
+    // Kramdown has a line break as a rule at the end of the line.
+    const words = typed.replace(/^: |\* \* \*$/g, '');
     const children: Token[] = [];
-    parser.inline.parse(source, parser, env, children);
-    return htmlOf(children, source);
+    parser.inline.parse(words, parser, env, children);
+    return htmlOf(children, words, closed);
   };
   write(tokens, lines, page, inline);
   const blocks = page.end();
   // The title is a first level-1 heading, so a later one takes its place.
   return matter ? [{ kind: 'heading', text: matter.title, level: 1 }, ...blocks] : blocks;
+}
+
+/** With the same lines, but without what would break up a table or a formula. */
+function mended(markdown: string): string {
+  return markdown
+    .replace(/^([ \t]*)\{:[^{}\n]*\}(?=\|)/gm, '$1')
+    .replace(/<math\b[^<>]*>\s*<(?:(?!<math\b)[^]){0,20000}?<\/math>/g, (formula) =>
+      formula.replace(/(?<=\n[ \t]*)(?=\r?\n)/g, '<!---->'),
+    );
 }
 
 function write(
@@ -63,29 +80,29 @@ function write(
   inline: (source: string) => string,
 ): void {
   const open: Place[] = [];
-  let cell: 'th' | 'td' | undefined;
   /** "1931. The mill shut." starts with a year, whatever Markdown makes of it. */
   let year = '';
   for (const [at, token] of tokens.entries()) {
     const { type, tag, nesting, map, content } = token;
     if (nesting < 0) {
       page.write(`</${tag}>`, open.pop()!);
-      if (tag === 'table') cell = undefined;
       continue;
     }
     const first = type === 'paragraph_open' ? tokens[at + 1]?.content : undefined;
     const place = map && type !== 'inline' ? lines.placeOf(map[0], map[1], first) : open.at(-1)!;
     if (nesting > 0) {
-      if (tag === 'thead' || tag === 'tbody') cell = tag === 'thead' ? 'th' : 'td';
       if (tag === 'li' && Number(token.info) >= 1000) year = `${token.info}${token.markup} `;
       open.push(place);
       page.write(`<${tag}>`, place);
     } else if (type === 'inline') {
-      const html = year + inline(content.replace(/^: /, ''));
-      page.write(cell ? `<${cell}>${html}</${cell}>` : html, place);
+      const html = year + inline(content);
+      page.write(tag ? `<${tag}>${html}</${tag}>` : html, place);
       year = '';
     } else if (type === 'html_block') {
-      for (const [below, line] of content.replace(/\n$/, '').split('\n').entries())
+      for (const [below, line] of content
+        .replace(/\n$|\\(?=_)/g, '')
+        .split('\n')
+        .entries())
         page.write(`${line}\n`, lines.endOf(map![0] + below) - line.length);
     } else if (type === 'wrapper') page.write(content, place);
     else if (type !== 'marker') page.write('<hr>', place);

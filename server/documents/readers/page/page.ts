@@ -126,12 +126,12 @@ export class Page {
       case 'quotation':
         this.text('“');
         return () => this.text('”');
+      case 'picture':
+        this.text(attributes.alt?.replace(/^\{\\\w+style (.*)\}$/, '$$$1$$') ?? '', {
+          formula: true,
+        });
+        return undefined;
       case 'inline':
-        // Where a formula is a picture, its description is the formula.
-        if (name === 'img' && /math|latex|equation/.test(attributes.class ?? ''))
-          this.text(attributes.alt?.replace(/^\{\\\w+style (.*)\}$/, '$1') ?? '', {
-            formula: true,
-          });
         return undefined;
       case 'block':
         return this.division();

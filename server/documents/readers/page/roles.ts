@@ -27,6 +27,8 @@ export type Role =
   | 'link'
   | 'code'
   | 'formula'
+  /** A picture of a formula, whose description is the formula. */
+  | 'picture'
   | 'quotation'
   | 'inline';
 
@@ -40,7 +42,7 @@ function table(names: Partial<Record<Role, string>>): Map<string, Role> {
 
 const BY_NAME = table({
   furniture: `script style template noscript svg canvas iframe object audio video button select
-    textarea del s strike rt rp cnx-pi`,
+    textarea del s strike rt rp annotation cnx-pi`,
   gap: 'pre nav dialog hr',
   margin: 'header footer aside',
   main: 'main',
@@ -76,6 +78,7 @@ const BY_LABEL = table({
     admonition-title callout-title markdown-alert-title`,
   margin: 'header footer sidebar complementary',
   main: 'main',
+  aside: 'note abstract admonition callout',
   formula: 'math equation',
 });
 
@@ -94,6 +97,9 @@ export function roleOf(name: string, attributes: Attributes): Role {
   // Scripts hide the whole page until it has loaded.
   if (name === 'html' || name === 'body') return own;
   const { style = '', class: classes = '', role = '', 'data-type': type = '', id } = attributes;
+  if (name === 'img' && /math|latex|equation/.test(classes)) return 'picture';
+  // A reader opens a tab or a folded section with a click.
+  if (role === 'tabpanel' || attributes.hidden === 'until-found') return own;
   if ('hidden' in attributes || attributes['aria-hidden'] === 'true' || HIDING.test(style))
     return 'furniture';
   if (own === 'furniture' || own === 'main') return own;
@@ -107,7 +113,7 @@ export function roleOf(name: string, attributes: Attributes): Role {
       .split(/\s+/)
       .flatMap((label) => BY_LABEL.get(label) ?? [])
       // A table's first row may have the class "header", and a column that of "main".
-      .find((found) => name === 'div' || !['margin', 'main'].includes(found));
+      .find((found) => name === 'div' || !['margin', 'main', 'aside'].includes(found));
     if (labelled && (labelled !== 'formula' || name === 'div' || name === 'span'))
       return labelled === 'gap' && !isBlock(name) ? 'furniture' : labelled;
   }

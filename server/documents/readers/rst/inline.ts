@@ -52,9 +52,10 @@ function interpreted(typed: string, role: string): string {
   if (/^su[pb]/.test(role))
     return `<${role.slice(0, 3)}>${escapeText(typed)}</${role.slice(0, 3)}>`;
   if (/^(?:code|samp|kbd|file|command|literal|)$/.test(role))
-    return `<code>${escapeText(typed)}</code>`;
+    return `<code>${escapeText(typed.replaceAll('\\\\', '\\'))}</code>`;
   const label = /^([^<]*\S)\s+<[^<>]+>$/.exec(typed)?.[1];
   if (role === 'numref' || role === 'eq') return crossReference(role === 'eq' ? role : typed);
+  if (role === 'issue' || role === 'pr') return escapeText(label ?? `#${typed}`);
   if (role === 'pep' || role === 'rfc')
     return escapeText(label ?? `${role.toUpperCase()} ${typed}`);
   // Sphinx shows only the last part of a name after a tilde.
