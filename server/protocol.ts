@@ -9,6 +9,8 @@ export type { Group, Summary } from './authoring/inspection/summary';
 export type * from './authoring/overview';
 export type * from './authoring/sources/locate';
 export type * from './authoring/sources/marks';
+export type { SourceFile } from './authoring/sources/spots';
+export type * from './authoring/sources/status';
 export type * from './authoring/subjects/completion';
 export type { Contents } from './authoring/subjects/files';
 export type * from './authoring/subjects/subject';

@@ -16,7 +16,16 @@ const KEY_STYLES: Record<KeyStyle, string> = {
 
 /** A dataset, with the choices that the author has made about it in this workspace. */
 export function datasetAt(context: Context, path: string): Dataset {
-  return { path, read: context.extension.workspaceState.get<ReadChoices>(`read:${path}`) };
+  const encoding = vscode.workspace
+    .getConfiguration('files', vscode.Uri.file(path))
+    .get<string>('encoding');
+  // UTF-8 is the editor's default, and so is no word of the author's on a file that is not.
+  const named = encoding?.startsWith('utf8') === false && { encoding };
+  return { path, read: { ...choicesOn(context, path), ...named } };
+}
+
+function choicesOn({ extension }: Context, path: string): ReadChoices | undefined {
+  return extension.workspaceState.get(`read:${path}`);
 }
 
 /** Runs a request on a dataset. Where the file leaves something open, asks and tries again. */
@@ -39,7 +48,7 @@ export async function withChoices<R>(
         'columns' in open
           ? { map: await pickColumns(path, open.columns) }
           : { key: await pickKeyStyle(path, open.keyStyles) };
-      await remember(context, path, { ...dataset.read, ...choice });
+      await remember(context, path, { ...choicesOn(context, path), ...choice });
     }
   }
 }
@@ -47,7 +56,7 @@ export async function withChoices<R>(
 /** The command, for columns that were guessed or picked wrongly. It starts afresh. */
 export async function chooseColumns(context: Context, resource = activeResource()): Promise<void> {
   const { fsPath: path } = resource ?? (await browseForDataset('file'));
-  const columns = await context.server.ask('columns', { path });
+  const columns = await context.server.ask('columns', datasetAt(context, path));
   if (columns.length === 0) throw new Refusal(`${basename(path)} has no columns to choose from.`);
   await remember(context, path, { map: await pickColumns(path, columns) });
   void inform(`These columns are remembered for ${basename(path)}.`);

@@ -25,7 +25,8 @@ export class RowHover implements vscode.HoverProvider {
     const dataset = datasetAt(this.context, document.uri.fsPath);
     const start = document.getText(new vscode.Range(0, 0, 40, 0)).slice(0, 20_000);
     // The server reads the disk, whose lines an unsaved edit may have moved.
-    if (document.isDirty || !(dataset.read ?? DATASET_SIGN.test(start))) return undefined;
+    if (document.isDirty || !(dataset.read?.map ?? dataset.read?.key ?? DATASET_SIGN.test(start)))
+      return undefined;
     try {
       const options = modelOptions(projectNear(document.uri));
       // Only a command asks to download.

@@ -7,12 +7,14 @@ import { chooseFormats } from './formats';
 import { generate, generateParagraph } from './generate';
 import { offerParagraphs } from './lenses';
 import { chooseSet, deleteSet, renameSet, setTargets, topUp } from './sets';
+import { updateSet } from './update';
 
 const SET_COMMANDS: Record<string, (context: Context, place: SetPlace) => Promise<void>> = {
   chooseSet: (context, { project }) => chooseSet(context, project),
   chooseFormats: (_context, { project }) => chooseFormats(project),
   setTargets,
   topUp,
+  updateSet,
   renameSet,
   deleteSet,
 };

@@ -15,7 +15,7 @@ import { secondsFor } from './pace';
 import { chooseSet } from './sets';
 import { stream } from './stream';
 
-type Offer = Extract<Subject, { kind: 'documents' | 'dataset' }>;
+type Offer = Extract<Subject, { kind: 'documents' | 'dataset' }> & { count: number };
 
 export async function generateFile(context: Context, resource = activeResource()): Promise<void> {
   const document = vscode.window.activeTextEditor?.document;
@@ -105,7 +105,7 @@ function offersFor(
     const scaled = Math.max(wanted.count, Math.round(documents.words / wanted.wordsPerQuestion));
     const size = `${counted(documents.passages, 'passage')}, ${counted(documents.words, 'word')}`;
     offers.push({
-      offer: { kind: 'documents', path: dataset.path, count: count ?? scaled },
+      offer: { kind: 'documents', ...dataset, count: count ?? scaled },
       description: `on ${size}${inFiles(documents.files, 'document')}`,
     });
   }

@@ -1,5 +1,12 @@
 import * as vscode from 'vscode';
-import type { Notice, PassedOver, Review, Subject } from '../../server/protocol';
+import type {
+  Listener,
+  ModelOptions,
+  Notice,
+  PassedOver,
+  Review,
+  Subject,
+} from '../../server/protocol';
 import type { ToReview } from '../../webview/review/messages';
 import type { Context } from '../context/context';
 import { agreeToModel } from '../context/downloads';
@@ -10,15 +17,37 @@ import type { SetPlace } from './active-set';
 import { markAsUsed } from './lenses';
 import { rememberPace } from './pace';
 
-/**
- * Generates into a set, and shows each question in the review page once it is saved. `from` is the
- * file or folder that the author pointed at.
- */
+interface Streaming {
+  title?: string;
+  /** The file or folder that the author pointed at. */
+  from?: string;
+}
+
+/** Generates into a set, and shows each question in the review page once it is saved. */
 export async function stream(
   context: Context,
   { project, set }: SetPlace,
   subject: Subject,
-  { title = 'Generating', from }: { title?: string; from?: string } = {},
+  streaming: Streaming = {},
+): Promise<Review[]> {
+  // A request of the review page is no new run over the text.
+  const isNewRun = subject.kind !== 'answer';
+  return showWriting(context, project, { ...streaming, isNewRun }, async (options, listener) => {
+    const { formats } = questionsWanted(project);
+    const request = { options, subject, formats, set, reviewer: reviewer() };
+    const { repeated } = await context.server.ask('generate', request, listener);
+    return repeated > 0
+      ? `Left out: ${counted(repeated, 'question')} that you already have.`
+      : undefined;
+  });
+}
+
+/** Runs a job that sends `review` notices. It may end with a note for the review page. */
+export async function showWriting(
+  context: Context,
+  project: string,
+  { title = 'Generating', from, isNewRun }: Streaming & { isNewRun: boolean },
+  write: (options: ModelOptions, listener: Listener) => Promise<string | undefined>,
 ): Promise<Review[]> {
   const options = await agreeToModel(context, modelOptions(project), {
     offerSmall: true,
@@ -38,8 +67,7 @@ export async function stream(
   const reviews: Review[] = [];
   const times: number[] = [];
   const passedOver: PassedOver[] = [];
-  // A request of the review page is no new run over the text.
-  const showPassedOver = subject.kind === 'answer' ? undefined : context.passedOver.begin();
+  const showPassedOver = isNewRun ? context.passedOver.begin() : undefined;
   const onNotice = (notice: Notice): boolean => {
     if (notice.kind === 'passedOver') passedOver.push(notice.passage);
     if (notice.kind === 'review') {
@@ -59,16 +87,11 @@ export async function stream(
 
   count(1);
   try {
-    const { formats } = questionsWanted(project);
-    const request = { options, subject, formats, set, reviewer: reviewer() };
     const reading = `the sources of questions in ${project}`;
-    const { repeated } = await withProgress(context, { title, reading, onNotice }, (listener) =>
-      context.server.ask('generate', request, listener),
+    const text = await withProgress(context, { title, reading, onNotice }, (listener) =>
+      write(options, listener),
     );
-    if (repeated > 0) {
-      const text = `Left out: ${counted(repeated, 'question')} that you already have.`;
-      post({ type: 'note', text });
-    }
+    if (text) post({ type: 'note', text });
     return reviews;
   } finally {
     count(-1);

@@ -26,9 +26,9 @@ export function trainingCommand(task: Task, { program, script, env, shell }: Lau
 /** Values follow `=`, so that one that starts with a dash is not taken for a flag. */
 function argumentsOf({ options, name, dataset, set, minutes }: Task): string[] {
   const { project, model, device, threads } = options;
-  const { map = {}, key } = dataset?.read ?? {};
+  const { map = {}, key, encoding } = dataset?.read ?? {};
   const precision = options.precision === 'fp32' ? options.precision : undefined;
-  const flags = { name, project, model, device, threads, precision, minutes, key };
+  const flags = { name, project, model, device, threads, precision, minutes, key, encoding };
   return [
     dataset?.path ?? (set === undefined ? '--set' : `--set=${set}`),
     ...Object.entries(flags).flatMap(([flag, value]) =>

@@ -9,6 +9,7 @@ import { activeSet } from '../generation/active-set';
 import { askAbout } from '../generation/ask';
 import { explain, isCancellation } from '../workbench/notify';
 import { modelOptions, reviewer } from '../workbench/settings';
+import { DriftWatch } from './drift';
 import { placeOfRecord, revealSource } from './sources';
 
 /** How many questions come with a list, so that the page can draw without asking again. */
@@ -25,6 +26,7 @@ export class ReviewPage {
   private readonly page: Page<'review'>;
   /** What the page shows, or is to show once it is ready. Absent: the active set's open questions. */
   private filter?: protocol.ReviewFilter;
+  private readonly drift: DriftWatch;
   private set: string;
   private lastTurn: Promise<unknown> = Promise.resolve();
   private pause?: NodeJS.Timeout;
@@ -63,10 +65,14 @@ export class ReviewPage {
     this.set = activeSet(context, project);
     const seat = { title: 'Review Questions', place: project, restored };
     this.page = new Page(context, 'review', seat, (message) => this.hear(message));
+    this.drift = new DriftWatch(context, project, (drifts) =>
+      this.page.post({ type: 'drift', drifts }),
+    );
     ReviewPage.open.set(project, this);
     context.reviewPages.set(project, this.page);
     const { panel } = this.page;
     const listeners = [
+      this.drift,
       context.projectChanged.event((changed) => {
         if (changed === project && !this.announcing) this.refresh();
       }),
@@ -165,6 +171,7 @@ export class ReviewPage {
   private async sendSets(): Promise<protocol.SetSummary[]> {
     const sets = await this.context.server.ask('listSets', { project: this.project });
     this.page.post({ type: 'sets', sets });
+    this.drift.look();
     return sets;
   }
 

@@ -1,10 +1,12 @@
 // What a set tells a job that writes questions for it, and what it keeps of that job.
 import { stat } from 'node:fs/promises';
+import { resolve } from 'node:path';
 import type { Origin } from '../project/reviews/reviews';
 import { changeSet, readSets } from '../project/reviews/sets';
 import { emptySet, unreplaced } from '../project/reviews/sets-state';
 import type { Review } from '../project/reviews/state';
 import { type Example, type Format, FORMATS } from '../records/example';
+import { remember, type Sighting } from './sources/watched';
 import type { Held, Subject } from './subjects/subject';
 
 /** What a subject knows of its questions that their passage and source do not say. */
@@ -17,23 +19,30 @@ export function originOf(subject: Subject): Origin & Pick<Example, 'split' | 'co
 }
 
 /** An edited question stands for the model's wording too, which should not come back. */
-export function heldIn({ record, suggestion, status }: Review): Held[] {
-  return [record, ...(suggestion ? [suggestion] : [])].map(({ format, answer, question }) => ({
-    format,
-    passage: record.passage,
-    answer,
-    question,
-    rejected: status === 'rejected',
-  }));
+export function heldIn(project: string, { record, suggestion, status, outdated }: Review): Held[] {
+  if (outdated) return [];
+  const file = record.source && resolve(project, record.source.file);
+  return [record, ...(suggestion ? [suggestion] : [])].map(
+    ({ format, answer, answerStart, question }) => ({
+      format,
+      passage: record.passage,
+      answer,
+      answerStart,
+      question,
+      rejected: status === 'rejected',
+      file,
+    }),
+  );
 }
 
-/** Saves what a later Top Up must know about a job, whether or not that ran to its end. */
-export async function remember(
+/** Saves what a later Top Up or update must know about a job, whether or not that ran to its end. */
+export async function rememberJob(
   project: string,
   name: string,
   subject: Subject,
-  { reviews, added }: { reviews: Review[]; added: Format[] },
+  { reviews, added, sightings }: { reviews: Review[]; added: Format[]; sightings: Sighting[] },
 ): Promise<void> {
+  await remember(project, name, sightings);
   if (subject.kind === 'documents' && (await stat(subject.path)).isDirectory()) {
     await changeSet(project, name, { folder: subject.path });
   } else if (subject.kind === 'gaps') {

@@ -19,12 +19,16 @@ import { addEncode } from './questions/encode';
 import { addExport } from './questions/export';
 import { addDeleteSet, addForget } from './questions/forget';
 import { addGenerate } from './questions/generate';
+import { addAccept, addStatus, addUpdate } from './questions/sets';
 import { exitWhenUnread, Terminal } from './terminal';
 
 const COMMANDS = [
   addConvert,
   addEncode,
   addGenerate,
+  addAccept,
+  addStatus,
+  addUpdate,
   addTrain,
   addTasks,
   addReplay,
@@ -73,4 +77,5 @@ async function main(): Promise<number> {
 }
 
 exitWhenUnread();
-void main().then((code) => (process.exitCode = code));
+// A command that succeeds may still have set a code, as its result.
+void main().then((code) => (process.exitCode = code || process.exitCode));

@@ -73,6 +73,16 @@ export function formatOption(): Option {
   return new Option('--format <name>', "every row's format (default: inferred)").choices(FORMATS);
 }
 
+export function formatsOption(description: string): Option {
+  return new Option('--format <names>', description).argParser((text) =>
+    text.split(',').map((name) => {
+      const format = FORMATS.find((known) => known === name.trim());
+      if (!format) throw new InvalidArgumentError(`Choose from ${FORMATS.join(', ')}.`);
+      return format;
+    }),
+  );
+}
+
 export function wholeNumber(least: number, most = Infinity): (text: string) => number {
   return (text) => {
     if (!/^\d+$/.test(text) || Number(text) < least || Number(text) > most) {

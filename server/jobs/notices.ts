@@ -1,5 +1,6 @@
 // What a job says while it runs.
 import type { Summary } from '../authoring/inspection/summary';
+import type { Sighting } from '../authoring/sources/watched';
 import type { RunEvent } from '../experiment/runner';
 import type { ReaderEvent } from '../learning/reader/train-reader';
 import type { Origin } from '../project/reviews/reviews';
@@ -26,6 +27,8 @@ export type Notice =
   | { kind: 'summary'; summary: Summary }
   /** A question that is in no set, or not yet. */
   | { kind: 'question'; question: Question & Origin }
+  /** The sources that questions are about to be written from. */
+  | { kind: 'sightings'; sightings: Sighting[] }
   /** A question that is now on the disk. */
   | { kind: 'review'; review: Review }
   | { kind: 'doubt'; doubt: Doubt }

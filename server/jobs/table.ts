@@ -9,3 +9,4 @@ export * from './entries/replay';
 export * from './entries/reviews';
 export * from './entries/sets';
 export * from './entries/sources';
+export * from './entries/updates';

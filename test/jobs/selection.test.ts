@@ -40,6 +40,7 @@ describe('a few words', () => {
 
   it('are the passage when they are a whole paragraph', () => {
     expect(select('One.\n\n«Ada sang at dawn.»\n', false)).toEqual({
+      all: [expect.objectContaining({ text: 'One.' }), expect.anything()],
       passages: [
         { text: 'Ada sang at dawn.', source: { file: 'notes.md', line: 3, start: 6, end: 23 } },
       ],

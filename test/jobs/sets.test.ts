@@ -36,6 +36,7 @@ it('merges what two clones did to one set, and both then see the same', async ()
   expect(await quiz(one)).toEqual({
     name: 'quiz',
     targets: { extractive: 30, boolean: 5 },
+    watched: { shared: {}, local: {} },
     folders: ['part/1', '.'],
     replaced: ['q'],
   });

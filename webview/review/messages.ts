@@ -37,6 +37,14 @@ export interface Details {
   encoded?: InspectedRow | { failure: string };
 }
 
+/** What has changed in a set's documents. */
+export interface Drift {
+  set: string;
+  /** The ids of those whose passage has changed, has moved or is gone. */
+  questions: string[];
+  newPassages: number;
+}
+
 export type ToReview =
   | { type: 'show'; filter: ReviewFilter }
   /** What the page holds may be out of date. */
@@ -54,6 +62,7 @@ export type ToReview =
   | { type: 'read'; reviews: Review[] }
   | { type: 'counted'; tally: Tally }
   | { type: 'sets'; sets: SetSummary[] }
+  | { type: 'drift'; drifts: Drift[] }
   | { type: 'details'; id: string; details: Details }
   | { type: 'generating'; running: boolean }
   | { type: 'generated'; review: Review }
@@ -83,7 +92,8 @@ export type FromReview =
   | { type: 'encode'; record: Review['record'] }
   | {
       type: 'run';
-      command: 'topUp' | 'setTargets' | 'train' | 'export' | 'locateSource' | 'shareSource';
+      command:
+        'topUp' | 'updateSet' | 'setTargets' | 'train' | 'export' | 'locateSource' | 'shareSource';
       set?: string;
       source?: { file?: string };
     };

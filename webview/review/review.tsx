@@ -7,6 +7,7 @@ import { useKeys } from './keys';
 import type { ToReview } from './messages';
 import { CommandButton, Help } from './parts/buttons';
 import { Card } from './parts/card';
+import { DriftNote } from './parts/drift-note';
 import { EditForm } from './parts/edit-form';
 import { Toolbar } from './parts/toolbar';
 import { useRequests } from './requests';
@@ -46,6 +47,17 @@ export function Reviewing(): VNode {
           onFilter={(chosen) => dispatch({ type: 'show', filter: chosen })}
         />
       )}
+      {state.drifts
+        .filter(({ set }) => !form && set === (filter?.set ?? set))
+        .map((drift) => (
+          <DriftNote
+            key={drift.set}
+            drift={drift}
+            onShow={(ids) =>
+              dispatch({ type: 'show', filter: { state: 'all', set: drift.set, ids } })
+            }
+          />
+        ))}
       <div class="notes">
         <Notes notes={notes} />
         {state.notes.length > 0 && (
@@ -94,9 +106,13 @@ interface PartProps {
 
 function Empty({ state: { filter, view, tally, generating }, commands }: PartProps): VNode | null {
   if (view.listed === 0 || generating) return null;
-  const narrowed = [filter?.search, filter?.format, filter?.finding, filter?.passages].some(
-    Boolean,
-  );
+  const narrowed = [
+    filter?.search,
+    filter?.format,
+    filter?.finding,
+    filter?.passages,
+    filter?.ids,
+  ].some(Boolean);
   let text = 'No question matches these filters.';
   if (!narrowed && tally?.all === 0) {
     text = 'No questions yet. Select a passage in a document, and run Generate Questions.';

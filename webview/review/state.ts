@@ -1,6 +1,6 @@
 import type { Review, ReviewFilter, ReviewStep, SetSummary, Tally } from '../../server/protocol';
 import type { Note } from '../any-page';
-import type { Details, Form, ToReview } from './messages';
+import type { Details, Drift, Form, ToReview } from './messages';
 import { STATUS_NAMES } from './names';
 
 export interface State {
@@ -22,6 +22,7 @@ export interface State {
   open: { input: boolean; help: boolean };
   tally?: Tally;
   sets: SetSummary[];
+  drifts: Drift[];
   unreadable: number;
   generating: boolean;
   /** The cursor goes to a generation's first question, unless the author has moved on meanwhile. */
@@ -57,6 +58,7 @@ export const INITIAL: State = {
   saving: new Set(),
   open: { input: false, help: false },
   sets: [],
+  drifts: [],
   unreadable: 0,
   generating: false,
   follow: false,
@@ -79,6 +81,8 @@ export function reduce(state: State, action: Action): State {
       return { ...state, tally: action.tally };
     case 'sets':
       return { ...state, sets: action.sets };
+    case 'drift':
+      return { ...state, drifts: action.drifts };
     case 'details': {
       const known = state.details?.id === action.id && state.details;
       const details = { ...known, ...action.details, id: action.id };
@@ -113,7 +117,7 @@ export function reduce(state: State, action: Action): State {
       return action.step ? undone(state, action.step) : { ...state, undo: 'missed' };
     case 'generating': {
       const begins = action.running && !state.generating;
-      const fresh = begins && { follow: !state.form && !state.asking, notes: [] };
+      const fresh = begins && { follow: !state.form && !state.asking, notes: [], drifts: [] };
       return { ...state, generating: action.running, ...fresh };
     }
     case 'generated':

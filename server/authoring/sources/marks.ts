@@ -5,7 +5,8 @@ import { readSets } from '../../project/reviews/sets';
 import type { Review } from '../../project/reviews/state';
 import { isReallyWithin, pathWithin } from '../../system/paths';
 import type { Reporter } from '../../system/reporter';
-import type { PassagePlace, Sought } from './locate';
+import type { PassagePlace } from './locate';
+import { type Sought, soughtOf } from './matching';
 
 /** A paragraph or a row, and its questions that are not rejected. It is `changed` if any's passage is. */
 export interface PassageMark extends PassagePlace {
@@ -67,15 +68,6 @@ export async function marksOf(
     }
   }
   return [...marks.values()];
-}
-
-export function soughtOf({ record, suggestion, rowId }: Review): Sought {
-  return {
-    texts: [record.passage, suggestion?.passage].filter((text) => text !== undefined),
-    line: record.source?.line,
-    rowId,
-    answer: (suggestion ?? record).answer,
-  };
 }
 
 export async function sourcesOfSet(

@@ -10,6 +10,8 @@ export const MOST_ANSWER_WORDS = 8;
 interface SelectedProse extends Pick<ProseRequest, 'passages' | 'answer'> {
   /** Beside an answer: the paragraphs around its own, in which to look for distractors. */
   around?: Passage[];
+  /** The whole document. */
+  all: Passage[];
 }
 
 /** What a selection asks for: questions on its passages, or on a few words in their paragraph. */
@@ -30,7 +32,7 @@ export function proseOf(selection: Selection): SelectedProse {
   if (answer) {
     const at = all.indexOf(paragraph);
     const around = [1, -1, 2, -2].flatMap((step) => all[at + step] ?? []).map(located);
-    return { passages: [located(paragraph)], answer, around };
+    return { passages: [located(paragraph)], answer, around, all };
   }
 
   const passages = touched
@@ -42,7 +44,7 @@ export function proseOf(selection: Selection): SelectedProse {
         'front matter are left out. Select a passage, or a few words of one as the answer.',
     );
   }
-  return { passages };
+  return { passages, all };
 }
 
 function answerIn(

@@ -2,6 +2,7 @@ import type { Origin } from '../../project/reviews/reviews';
 import type { Example, Format, Passage } from '../../records/example';
 import type { Known } from '../../records/question';
 import type { Dataset, TextLayout } from '../../records/read-options';
+import type { Spot } from '../sources/spots';
 
 /** Part of a document. The rest comes too, because a few words need their paragraph. */
 export interface Selection {
@@ -39,16 +40,25 @@ export type Subject =
   /** `count` questions, or one for every `wordsPerQuestion` words if that is more. */
   | { kind: 'selection'; selection: Selection; count: number; wordsPerQuestion: number }
   | { kind: 'answer'; chosen: ChosenAnswer }
-  /** A document, or all those in a folder. */
-  | { kind: 'documents'; path: string; count: number }
+  /** A document, or all those in a folder: their first `limit` passages. Absent `count`: by their length. */
+  | ({ kind: 'documents'; count?: number; limit?: number; answer?: string } & Dataset)
   /** The first `count` rows that the set has no question on. `blank`: nor has the row itself. */
-  | { kind: 'dataset'; dataset: Dataset; blank: boolean; count: number }
+  | { kind: 'dataset'; dataset: Dataset; blank: boolean; count?: number }
   | { kind: 'rows'; rows: SelectedRows }
   /** What the set is `missing`, from the parts of these files and folders that it covers least. */
-  | { kind: 'gaps'; sources: Dataset[]; missing: Record<Format, number> };
+  | { kind: 'gaps'; sources: Dataset[]; missing: Record<Format, number> }
+  /** A question for each one that an edit has undone, and for each passage that was `added`. */
+  | { kind: 'edits'; replacements: Replacement[]; added: Spot[] };
+
+export interface Replacement {
+  spot: Spot;
+  format: Format;
+  /** Absent: the model chooses what to ask about. */
+  answer?: ChosenAnswer['answer'];
+}
 
 /** A question that a set holds. */
-export type Held = Known & { rejected?: boolean };
+export type Held = Known & Pick<Example, 'answerStart'> & { file?: string };
 
 const CHARACTERS_A_WORD = 6;
 
@@ -65,7 +75,9 @@ export function roughCount(subject: Subject): number {
       return subject.rows.last - subject.rows.first + 1;
     case 'gaps':
       return Object.values(subject.missing).reduce((sum, count) => sum + count);
+    case 'edits':
+      return subject.replacements.length + subject.added.length;
     default:
-      return subject.count;
+      return subject.count ?? Infinity;
   }
 }

@@ -1,5 +1,7 @@
+import { resolve } from 'node:path';
 import { text as readAll } from 'node:stream/consumers';
-import { type Command, InvalidArgumentError } from 'commander';
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import type { Subject } from '../../authoring/subjects/subject';
 import { readProse } from '../../datasets/documents';
 import { published } from '../../datasets/published';
 import { isProse } from '../../datasets/read';
@@ -10,24 +12,40 @@ import { Reading } from '../../files/reading';
 import { QuestionWriter } from '../../generation/question-writer';
 import { hasAnswer, passagesOfRows, type ProseRequest, rowFinder } from '../../generation/request';
 import { blocksOf, partsOf, type Shard, shardOf } from '../../generation/shards';
+import * as jobs from '../../jobs/table';
 import { modelStamp } from '../../project/model/current-model';
 import { readersStamp } from '../../project/model/trained-readers';
 import { inheritedQuestions } from '../../project/tasks/learned';
-import { doubtOf } from '../../records/check';
 import { type Example, type Format, FORMATS } from '../../records/example';
 import type { Question } from '../../records/question';
 import { isTextLayout } from '../../records/read-options';
 import { InputError } from '../../system/errors';
-import { type DatasetFlags, readOptionsOf, readRows, withDatasetFlags } from '../dataset-flags';
-import { beamsOption, modelCommand, type ModelFlags, readerOption, wholeNumber } from '../options';
-import { Terminal } from '../terminal';
+import {
+  type DatasetFlags,
+  readChoicesOf,
+  readOptionsOf,
+  readRows,
+  withDatasetFlags,
+} from '../dataset-flags';
+import {
+  beamsOption,
+  formatsOption,
+  modelCommand,
+  type ModelFlags,
+  readerOption,
+  wholeNumber,
+} from '../options';
+import { run } from '../run';
+import { carryOnWhenUnread, Terminal } from '../terminal';
 import { BlockFile } from './block-file';
+import { reviewsTo, shown } from './shown';
 
 interface GenerateFlags extends ModelFlags, Omit<DatasetFlags, 'format'> {
   answer?: string;
   format?: Format[];
   count?: number;
   beams?: number;
+  set?: string;
   shard?: Shard;
   output?: string;
 }
@@ -41,7 +59,7 @@ interface Job<Block> {
 export function addGenerate(program: Command): void {
   withDatasetFlags(modelCommand(program, 'generate <path>', 'write questions (- reads stdin)'))
     .option('--answer <text>', 'ask about this answer alone')
-    .option('--format <names>', `any of ${FORMATS.join(', ')}; commas mix them`, formatList)
+    .addOption(formatsOption(`any of ${FORMATS.join(', ')}; commas mix them`))
     .option('--count <n>', 'how many questions in all', wholeNumber(1))
     .addOption(beamsOption())
     .option('--no-check', 'have no reader or judge check the questions')
@@ -50,10 +68,16 @@ export function addGenerate(program: Command): void {
       'where too few questions pass the check, make up the count with failed drafts',
     )
     .addOption(readerOption('the reader of extractive questions (default: by dev F1)'))
+    .addOption(
+      new Option('--set <name>', 'save the questions in this set of the project, to be reviewed')
+        .argParser(setName)
+        .conflicts(['shard', 'output']),
+    )
     .option('--shard <i/n>', 'do only part I of N, counted from 1', shard)
     .option('-o, --output <file>', 'write JSON Lines here; the same command takes up a stopped run')
     .action(async (path: string, flags: GenerateFlags) => {
       const terminal = new Terminal(flags);
+      if (flags.set !== undefined) return fillSet(path, flags.set, flags, terminal);
       if (path !== '-' && flags.output !== undefined) await requireApart(path, flags.output);
       // The input is read first: a mistake in it should not have to wait for a download.
       if (
@@ -63,6 +87,33 @@ export function addGenerate(program: Command): void {
         await carryOut(await proseJob(path, flags, terminal), flags, terminal);
       } else await carryOut(await datasetJob(path, flags, terminal), flags, terminal);
     });
+}
+
+async function fillSet(
+  path: string,
+  set: string,
+  flags: GenerateFlags,
+  terminal: Terminal,
+): Promise<void> {
+  if (path === '-')
+    throw new InputError('A set follows its sources. Save the text, and name the file.');
+  const { count, limit, answer, beams, format: formats = [] } = flags;
+  const place = { path: resolve(path), read: readChoicesOf({ ...flags, format: undefined }) };
+  let subject: Subject = { kind: 'documents', ...place, count, limit, answer };
+  if (!(await isProse(path, place.read))) {
+    const { format, most } = rowsWanted(path, flags);
+    subject = {
+      kind: 'dataset',
+      dataset: { ...place, read: { ...place.read, format } },
+      blank: false,
+      count: most,
+    };
+  }
+  carryOnWhenUnread();
+  const request = { options: flags, subject, formats, beams, set };
+  const { added, repeated } = await run(jobs.generate, request, terminal, reviewsTo(terminal));
+  const held = repeated > 0 ? ` It already had ${repeated} more.` : '';
+  terminal.note(`Questions added to the set "${set}": ${added}.${held}`);
 }
 
 async function carryOut<Block>(
@@ -137,14 +188,7 @@ async function datasetJob(
   flags: GenerateFlags,
   terminal: Terminal,
 ): Promise<Job<Example[]>> {
-  const [format, ...others] = flags.format ?? [];
-  if (flags.answer !== undefined || others.length > 0) {
-    throw new InputError(
-      `${path} is a dataset, whose rows have their own answers and one format each. ` +
-        'Leave out --answer, and give --format one name at most.',
-    );
-  }
-  const most = Math.min(flags.limit ?? Infinity, flags.count ?? Infinity);
+  const { format, most } = rowsWanted(path, flags);
   return {
     blocks: blocksOf(await readRows(path, { ...flags, format }, terminal, most)),
     ask(writer, blocks) {
@@ -168,22 +212,25 @@ async function datasetJob(
   };
 }
 
+function rowsWanted(path: string, flags: GenerateFlags): { format?: Format; most: number } {
+  const [format, ...others] = flags.format ?? [];
+  if (flags.answer !== undefined || others.length > 0) {
+    throw new InputError(
+      `${path} is a dataset, whose rows have their own answers and one format each. ` +
+        'Leave out --answer, and give --format one name at most.',
+    );
+  }
+  return { format, most: Math.min(flags.limit ?? Infinity, flags.count ?? Infinity) };
+}
+
+function setName(text: string): string {
+  const name = text.trim().replace(/\s+/g, ' ').normalize();
+  if (name === '') throw new InvalidArgumentError('Give the set a name.');
+  return name;
+}
+
 function shard(text: string): Shard {
   const [index = 0, count = 0] = /^(\d+)\/(\d+)$/.exec(text)?.slice(1).map(Number) ?? [];
   if (index >= 1 && index <= count) return { index, count };
   throw new InvalidArgumentError('Give I/N, with I from 1 to N, such as 2/8.');
-}
-
-function formatList(text: string): Format[] {
-  return text.split(',').map((name) => {
-    const format = FORMATS.find((known) => known === name.trim());
-    if (!format) throw new InvalidArgumentError(`Choose from ${FORMATS.join(', ')}.`);
-    return format;
-  });
-}
-
-function shown({ question, answer = '', distractors, check }: Question): string {
-  const others = distractors.length > 0 ? `  (not: ${distractors.join('; ')})` : '';
-  const doubt = check && doubtOf(check);
-  return `Q: ${question}\nA: ${answer}${others}\n${doubt === undefined ? '' : `!  ${doubt}\n`}`;
 }

@@ -70,7 +70,7 @@ export const columns = job('worker', async ({ path, read }: Dataset): Promise<st
   const { readDataset } = await import('../../datasets/read');
   try {
     // A reader lists the columns that it has when it is asked for one that it lacks.
-    await readDataset(path, { ...read, map: { passage: randomUUID() } }).next();
+    await readDataset(path, { encoding: read?.encoding, map: { passage: randomUUID() } }).next();
     return [];
   } catch (error) {
     if (error instanceof UnknownColumnsError) return error.columns;

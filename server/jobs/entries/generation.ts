@@ -1,4 +1,5 @@
-import { heldIn, originOf, remember } from '../../authoring/filling';
+import { heldIn, originOf, rememberJob } from '../../authoring/filling';
+import type { Sighting } from '../../authoring/sources/watched';
 import type { Completion } from '../../authoring/subjects/completion';
 import { type Held, roughCount, type Subject } from '../../authoring/subjects/subject';
 import type { QuestionWriter } from '../../generation/question-writer';
@@ -38,11 +39,13 @@ export const writeQuestions = job(
     const { agendaFor } = await import('../../authoring/subjects/agenda');
     const { Asker } = await import('../../authoring/subjects/asker');
     const agenda = await agendaFor(subject, { formats, known }, running);
+    const { carriedOver } = await import('../../authoring/subjects/edited');
+    running.notify({ kind: 'sightings', sightings: agenda.sightings ?? [] });
     const asker = new Asker(
       await running.keep(openWriter, options),
       {
         total: agenda.total,
-        known,
+        known: [...known, ...carriedOver(known, agenda.read ?? [])],
         beams,
         showFailed: options.showFailed,
         onQuestion: (question) => running.notify({ kind: 'question', question }),
@@ -67,13 +70,17 @@ export const generate = job(
     const { subject, options } = wanted;
     const { project, logs, by } = await keeperOf({ project: options.project, reviewer });
     const { reviews } = await logs.list();
-    const known = reviews.filter((review) => review.set === set).flatMap(heldIn);
+    const known = reviews
+      .filter((review) => review.set === set)
+      .flatMap((review) => heldIn(project, review));
     const added: Format[] = [];
+    let sightings: Sighting[] = [];
     let repeated = 0;
     let saved = Promise.resolve();
     try {
       await running.ask(writeQuestions, { ...wanted, known }, (notice) => {
-        if (notice.kind !== 'question') return false;
+        if (notice.kind === 'sightings') ({ sightings } = notice);
+        if (notice.kind !== 'question') return notice.kind === 'sightings';
         saved = saved.then(async () => {
           const review = await logs.suggest({ ...notice.question, ...originOf(subject) }, by, set);
           if (review) added.push(review.record.format);
@@ -86,7 +93,7 @@ export const generate = job(
       });
     } finally {
       await saved;
-      if (added.length > 0) await remember(project, set, subject, { reviews, added });
+      if (added.length > 0) await rememberJob(project, set, subject, { reviews, added, sightings });
     }
     return { added: added.length, repeated };
   },

@@ -1,6 +1,8 @@
 // The files that questions came from, and where their passages are now.
-import type { PassagePlace, Sought, SourceFile } from '../../authoring/sources/locate';
-import { isAtHand, marksOf, soughtOf, sourcesOf } from '../../authoring/sources/marks';
+import type { PassagePlace } from '../../authoring/sources/locate';
+import { isAtHand, marksOf, sourcesOf } from '../../authoring/sources/marks';
+import { type Sought, soughtOf } from '../../authoring/sources/matching';
+import type { SourceFile } from '../../authoring/sources/spots';
 import * as housekeeping from '../../project/upkeep/housekeeping';
 import { type ByReviewer, type InProject, job } from '../job';
 import { keeperOf, logsOf } from '../open-project';

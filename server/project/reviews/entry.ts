@@ -92,17 +92,29 @@ const decisionEntry = stamp.extend({
   edit: wording.extend({ passage: z.string().optional() }).optional(),
   /** Shared by decisions that were made together, and so are undone together. */
   step: z.string().optional(),
+  /** On a rejection that is no judgement of the question: its source no longer bears it out. */
+  outdated: z.literal(true).optional(),
   /** On the entry that an undo writes: the decision taken back, and the one that stands again. */
   undoes: z.string().optional(),
   restores: z.string().optional(),
 });
 
-/** The question's set has another name now, or its source another path. */
+/** The question's set has another name now, its source another path, or its passage another text. */
 const moveEntry = stamp.extend({
   type: z.literal('move'),
   question: z.string(),
   set: z.string().optional(),
   file: z.string().optional(),
+  now: z
+    .object({
+      passage: z.string(),
+      topic: z.string().optional(),
+      answerStart: offset.optional(),
+      range: z.object({ line: offset, start: offset, end: offset }).partial(),
+      /** The sentences that the question rests on have changed, so its check holds no more. */
+      reworded: z.literal(true).optional(),
+    })
+    .optional(),
 });
 
 /** The question is deleted. This outlives its lines, which a merge may bring back. */
@@ -119,6 +131,12 @@ export type Entry = z.infer<(typeof ENTRIES)[number]>;
 /** The id of the question that an entry is about. */
 export function subjectOf(entry: Entry): string {
   return entry.type === 'question' ? entry.id : entry.question;
+}
+
+/** The text of a source that an entry holds, if any. */
+export function passageIn(entry: Entry): string | never[] {
+  if (entry.type === 'question') return entry.record.passage;
+  return (entry.type === 'move' ? entry.now?.passage : undefined) ?? [];
 }
 
 /** What every entry starts with. */

@@ -26,6 +26,7 @@ export interface ReviewFilter {
   search?: string;
   /** The whole texts of some passages: those of one paragraph, in part or as it was. */
   passages?: string[];
+  ids?: string[];
 }
 
 /** How many questions a filter has in each state, and how many of its own `acceptable` takes. */
@@ -56,6 +57,7 @@ const searchTexts = new WeakMap<Review, string>();
 
 export function matcherOf(filter: ReviewFilter): (review: Review) => boolean {
   const { state, set, format, finding, search = '', passages } = filter;
+  const ids = filter.ids && new Set(filter.ids);
   const words = search.toLowerCase().split(/\s+/).filter(Boolean);
   return (review) =>
     isIn(state, review) &&
@@ -63,6 +65,7 @@ export function matcherOf(filter: ReviewFilter): (review: Review) => boolean {
     (format === undefined || review.record.format === format) &&
     (finding === undefined || FINDINGS[finding](review.check)) &&
     (passages === undefined || passages.includes(review.record.passage)) &&
+    (ids === undefined || ids.has(review.record.id)) &&
     words.every((word) => searchTextOf(review).includes(word));
 }
 

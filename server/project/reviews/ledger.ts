@@ -87,10 +87,26 @@ export class Ledger {
   }
 }
 
-function moved(entry: QuestionEntry, { set = entry.set, file }: MoveEntry): QuestionEntry {
-  const { record } = entry;
-  const source = file === undefined ? record.source : { ...record.source, file };
-  return { ...entry, set, record: { ...record, source } };
+function moved(entry: QuestionEntry, { set = entry.set, file, now }: MoveEntry): QuestionEntry {
+  const source = file === undefined ? entry.record.source : { ...entry.record.source, file };
+  const record = { ...entry.record, source };
+  if (!now) return { ...entry, set, record };
+  const { passage, topic, answerStart = record.answerStart, range, reworded } = now;
+  const components =
+    topic === undefined ? record.components : { ...record.components, Topic: topic };
+  const alternatives = entry.alternatives?.map(({ question }) => ({ question, check: undefined }));
+  return {
+    ...entry,
+    set,
+    record: {
+      ...record,
+      passage,
+      answerStart,
+      components,
+      source: source && { file: source.file, ...range },
+    },
+    ...(reworded && { check: undefined, alternatives }),
+  };
 }
 
 /** Two logs as one, by time. Each keeps its own order, though a clock was set back. */

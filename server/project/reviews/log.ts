@@ -15,7 +15,7 @@ import { type Entry, isProjectPath, LOG_VERSION, parseLine } from './entry';
 const GIT_ATTRIBUTES = '*.jsonl text eol=lf merge=union\n';
 
 /** `shared` logs are for git. `local` ones are for passages that must stay out of it. */
-const SHELVES = ['shared', 'local'] as const;
+export const SHELVES = ['shared', 'local'] as const;
 export type Shelf = (typeof SHELVES)[number];
 
 export interface Log {

@@ -4,7 +4,15 @@ import type { Example, Problem } from '../../records/example';
 import type { Question } from '../../records/question';
 import { InputError } from '../../system/errors';
 import { type Edit, editOf, wordingOf } from './edit';
-import { type DecisionEntry, type Entry, type QuestionEntry, stampBy, subjectOf } from './entry';
+import {
+  type DecisionEntry,
+  type Entry,
+  type MoveEntry,
+  passageIn,
+  type QuestionEntry,
+  stampBy,
+  subjectOf,
+} from './entry';
 import { Ledger } from './ledger';
 import { ReviewLogs, type Shelf } from './log';
 import { DEFAULT_SET } from './sets-state';
@@ -30,7 +38,17 @@ export interface Written extends Edit, Origin, Pick<Example, 'source' | 'compone
   set: string;
 }
 
-type Destination = { set: string } | { file: string };
+/** What an edit of its source does to a question. */
+export interface Revision {
+  id: string;
+  /** The passage's file, if it is another now. */
+  file?: string;
+  now?: MoveEntry['now'];
+  /** Absent: the decisions on it stand. */
+  status?: 'pending' | 'outdated';
+}
+
+type Destination = { set: string } | { file: string } | Pick<MoveEntry, 'now'>;
 type Chosen = (review: Review) => boolean;
 
 /** A project's questions and the decisions on them. Every call first sees what others have written. */
@@ -186,6 +204,29 @@ export class Reviews {
     );
   }
 
+  /** The decisions that this takes are one step, to be undone together. */
+  revise(revisions: Revision[], by: string): Promise<Review[]> {
+    return this.inTurn(() => {
+      const step = randomUUID();
+      const present = revisions.filter(({ id }) => this.ledger.questions.has(id));
+      const entries = present.flatMap(({ id, file, now, status }): Entry[] => {
+        const moves = [file && { file }, now && { now }].flatMap((to) =>
+          to ? this.moveOf(id, to, by) : [],
+        );
+        if (!status) return moves;
+        const decision = { ...this.decision(id, 'pending', by), step };
+        if (status === 'outdated')
+          return [...moves, { ...decision, status: 'rejected', outdated: true }];
+        // The source's new text takes the place of the author's copy of the old one.
+        return [
+          ...moves,
+          { ...decision, edit: decision.edit && { ...decision.edit, passage: undefined } },
+        ];
+      });
+      return this.save(entries);
+    });
+  }
+
   /** Takes the questions' text out of every log. Nothing undoes that. */
   erase(ids: string[], by: string): Promise<void> {
     return this.inTurn(async () => {
@@ -269,9 +310,7 @@ export class Reviews {
   }
 
   private blank(erased: ReadonlySet<string>): Promise<void> {
-    const passages = [...erased].flatMap(
-      (id) => this.ledger.questions.get(id)?.record.passage ?? [],
-    );
+    const passages = [...erased].flatMap((id) => this.ledger.entriesOn(id).flatMap(passageIn));
     const isErased = (entry: Entry): boolean =>
       entry.type !== 'erasure' && erased.has(subjectOf(entry));
     return this.logs.blank(isErased, { passages });

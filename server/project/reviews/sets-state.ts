@@ -1,4 +1,5 @@
 import { type Format, FORMATS } from '../../records/example';
+import type { ReadChoices } from '../../records/read-options';
 import type { Review } from './state';
 
 export const DEFAULT_SET = 'default';
@@ -14,6 +15,14 @@ export interface QuestionSet {
   folders: string[];
   /** The ids of the rejected questions that Top Up has replaced. */
   replaced: string[];
+  /** Its files and folders, by the hashes of their paths. Git has only the `shared` ones. */
+  watched: Record<'shared' | 'local', Record<string, Watched>>;
+}
+
+export interface Watched {
+  read: ReadChoices;
+  /** The hashes of the passages that it had. */
+  passages?: string[];
 }
 
 export interface SetSummary extends Pick<QuestionSet, 'name' | 'targets'> {
@@ -23,7 +32,7 @@ export interface SetSummary extends Pick<QuestionSet, 'name' | 'targets'> {
 }
 
 export function emptySet(name: string): QuestionSet {
-  return { name, targets: {}, folders: [], replaced: [] };
+  return { name, targets: {}, folders: [], replaced: [], watched: { shared: {}, local: {} } };
 }
 
 /** A format with a target lacks the rest of it; one without lacks its rejected questions. */
@@ -45,7 +54,7 @@ export function summaryOf(set: QuestionSet, reviews: Review[]): SetSummary {
 export function unreplaced(set: QuestionSet, reviews: Review[], format: Format): string[] {
   const replaced = new Set(set.replaced);
   return reviews
-    .filter((review) => review.set === set.name && review.status === 'rejected')
+    .filter((review) => review.set === set.name && review.status === 'rejected' && !review.outdated)
     .filter(({ record }) => record.format === format && !replaced.has(record.id))
     .map(({ record }) => record.id);
 }

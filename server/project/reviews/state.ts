@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import { findAnswer } from '../../datasets/rows/span';
 import type { Check } from '../../records/check';
 import type { Example } from '../../records/example';
 import { readersEditOf } from './answer';
@@ -19,6 +20,8 @@ export interface Review {
   rowId?: string;
   /** `disputed`: decisions made without knowledge of each other disagree. */
   status: Verdict | 'disputed';
+  /** It was rejected because its source no longer bears it out, and not by an author. */
+  outdated?: true;
   /** The question with the author's edit, if there is one. Its id is the review's. */
   record: Example & Wording;
   /** The wording before the edit. Absent where there is no edit, as is an unchanged passage. */
@@ -57,11 +60,16 @@ export function reviewOf(entry: QuestionEntry, history: History | undefined): Re
     ...(columns && { columns }),
     origin: !unedited && entry.origin === 'model' ? 'edited' : entry.origin,
   };
+  // The passage may have followed its source since the answer was placed in it.
+  const { answer = '', answerStart } = record;
+  if (answerStart !== undefined && !record.passage.startsWith(answer, answerStart))
+    record.answerStart = findAnswer(record.passage, answer, answerStart)?.start;
   const readersEdit = readersEditOf(record, unedited?.check);
   return {
     set: entry.set,
     ...(entry.rowId !== undefined && { rowId: entry.rowId }),
     status: agreed ? (latest?.status ?? 'pending') : 'disputed',
+    ...(agreed && latest?.outdated && { outdated: true }),
     record,
     ...(edit && {
       suggestion: { ...suggestion, ...(edit.passage !== undefined && { passage }) },

@@ -3,7 +3,7 @@ import { join, resolve } from 'node:path';
 import { InputError } from '../../system/errors';
 import { pathWithin } from '../../system/paths';
 import type { Reviews } from '../reviews/reviews';
-import { changeSet, readSets, setsWith } from '../reviews/sets';
+import { changeSet, readSets, requireSet, setsWith, watchSources } from '../reviews/sets';
 import type { Review } from '../reviews/state';
 import { type Erased, eraseQuestions } from './erasure';
 
@@ -16,18 +16,19 @@ export interface Keeper {
 
 export async function renameSet(keeper: Keeper, from: string, to: string): Promise<void> {
   const { project, logs, by } = keeper;
-  if ((await requireSet(keeper, from)).includes(to)) {
+  if ((await setNames(keeper, from)).includes(to)) {
     throw new InputError(`${project} has a set "${to}" already. Choose another name.`);
   }
-  const { targets, folders = [], replaced } = (await readSets(project)).get(from) ?? {};
+  const { targets, folders = [], replaced, watched } = (await readSets(project)).get(from) ?? {};
   await changeSet(project, to, { targets, replaced });
+  if (watched) await watchSources(project, to, watched);
   for (const folder of folders) await changeSet(project, to, { folder: join(project, folder) });
   await logs.move(({ set }) => (set === from ? { set: to } : undefined), by);
   await changeSet(project, from, { removed: true });
 }
 
 export async function deleteSet(keeper: Keeper, name: string): Promise<Erased> {
-  await requireSet(keeper, name);
+  await setNames(keeper, name);
   const erased = await erase(keeper, ({ set }) => set === name);
   await changeSet(keeper.project, name, { removed: true });
   return erased;
@@ -86,10 +87,9 @@ async function erase(
   return eraseQuestions(project, logs, ids, by);
 }
 
-/** Returns the names of all the sets. */
-async function requireSet({ project, logs }: Keeper, name: string): Promise<string[]> {
-  const names = (await setsWith(project, (await logs.list()).reviews)).map((set) => set.name);
-  if (names.includes(name)) return names;
-  const others = names.map((each) => `"${each}"`).join(', ');
-  throw new InputError(`${project} has no set "${name}".${others && ` It has ${others}.`}`);
+/** Returns the names of all the sets, of which `name` must be one. */
+async function setNames({ project, logs }: Keeper, name: string): Promise<string[]> {
+  const sets = await setsWith(project, (await logs.list()).reviews);
+  requireSet(project, sets, name);
+  return sets.map((set) => set.name);
 }

@@ -30,7 +30,7 @@ export function Card({ review, details, input, commands, onWording }: Props): VN
     <article class={status} aria-label="The current question">
       <div class="facts">
         <strong class="status">
-          {STATUS_NAMES[status]}
+          {review.outdated ? 'Retired by an update' : STATUS_NAMES[status]}
           {decided && ` by ${[...new Set(decisions.map(({ by }) => by))].join(', ')}`}
         </strong>
         {decided && <CommandButton command={commands.reopen} class="link" />}

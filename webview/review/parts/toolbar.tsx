@@ -84,9 +84,9 @@ export function Toolbar({
             </Filter>
           ))}
         </nav>
-        {filter.passages && (
-          <button class="link" onClick={() => change({ passages: undefined })}>
-            One passage: show all
+        {(filter.passages ?? filter.ids) && (
+          <button class="link" onClick={() => change({ passages: undefined, ids: undefined })}>
+            {filter.ids ? 'Affected questions' : 'One passage'}: show all
           </button>
         )}
         <span class="actions end">
