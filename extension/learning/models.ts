@@ -58,7 +58,7 @@ export async function rebuild(watch: Watch): Promise<void> {
   const learned = await runTraining(watch, job, (listener) =>
     context.server.ask('rebuild', request, listener),
   );
-  const setbacks = learned.flatMap((task) => task.setbacks ?? []);
+  const setbacks = learned.flatMap((task) => task.setbacks);
   announce(watch, `Rebuilt ${counted(learned.length, 'task')} on ${model}.`, setbacks);
 }
 

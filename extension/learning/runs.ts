@@ -86,7 +86,7 @@ async function endHeard(watch: Watch): Promise<void> {
 
 export function announceTask(
   watch: Watch,
-  { name, rows, budget, setbacks = [] }: TaskSummary,
+  { name, rows, budget, setbacks }: TaskSummary,
 ): void {
   const of =
     budget && budget.available > rows.train ? ` of ${budget.available.toLocaleString('en')}` : '';

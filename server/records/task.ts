@@ -46,19 +46,19 @@ export interface TaskSummary {
   rows: { train: number; dev: number; test: number; replayed: number; kept: number };
   /** Present where the task had a time budget: that, and the training rows there were to take. */
   budget?: { minutes: number; available: number };
-  recipe?: Recipe;
+  recipe: Recipe;
   epochs: number;
   bestEpoch: number;
   devLoss?: number;
   /** The loss on this task's test rows before it was learned. */
   testLossBefore?: number;
   /** What the model wrote for this task's samples before it was learned. */
-  samplesBefore?: Sample[];
+  samplesBefore: Sample[];
   seconds: number;
   device: string;
   /** Every task learned so far, scored with this task's model. */
   scores: TaskScores[];
-  setbacks?: Setback[];
+  setbacks: Setback[];
 }
 
 /** A kept example, with its difficulty (Eq. 3). */

@@ -136,6 +136,42 @@ describeInstalled('a quiz', project, (editor) => {
     await expect.poll(() => inspector.locator('article .target').count()).toBe(offered.length);
   });
 
+  test('the review page says that the chapter has changed, and updates the set', async () => {
+    const { workbench, project } = editor;
+    const before = await saved();
+    const { passage } = before[0]!.record;
+    const affected = before.filter(({ record }) => record.passage === passage).length;
+    const added = 'Ada Quill opened the museum at Brack in 1968 with 200 paintings.';
+    writeFileSync(join(project, 'chapter.md'), CHAPTER.replace(passage, added));
+    await workbench.type('View: Close All Editors');
+    await workbench.type('Unified QG: Review Questions');
+    const page = await workbench.frameOf('review');
+    const note = page.locator('.drift');
+    await note
+      .getByText(new RegExp(`${affected} questions? \\w+ affected, and 1 new passage`))
+      .waitFor();
+    await note.getByRole('button', { name: 'Show Them' }).click();
+    await expect.poll(() => page.getByRole('listbox').getByRole('option').count()).toBe(affected);
+    await workbench.screenshot('documents changed');
+
+    await note.getByRole('button', { name: 'Update' }).click();
+    const dialog = workbench.page.locator('.monaco-dialog-box');
+    await dialog.getByText(`Retire, as the passage is gone: ${affected} question`).waitFor();
+    await workbench.screenshot('update');
+    await dialog.getByRole('button', { name: 'Update' }).click();
+    await page
+      .getByText(`1 new question, 0 to review again, and ${affected} retired`)
+      .waitFor(PATIENTLY);
+    expect((await saved()).map(({ status, record }) => [status, record.passage])).toEqual([
+      ...before.map(({ record }) => [
+        record.passage === passage ? 'rejected' : 'accepted',
+        record.passage,
+      ]),
+      ['pending', added],
+    ]);
+    expect(await note.count()).toBe(0);
+  });
+
   test('passages that were passed over are marked, until their file is edited', async () => {
     const { workbench } = editor;
     await generateFrom('leaflet.md');

@@ -102,7 +102,7 @@ function Cell({
   const worse = change > 0 === (measure === 'loss');
   const depth = Math.min(Math.abs(change) / (FULL_CHANGE * (reference ?? 1)) || 0, 1);
   const interval = measure === 'bleu4' ? undefined : now!.intervals?.[measure];
-  const setback = stage.setbacks?.some(
+  const setback = stage.setbacks.some(
     (each) => each.task === task.name && each.measure === measure,
   );
   return (

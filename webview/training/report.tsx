@@ -16,7 +16,7 @@ export function Report({
   task: TaskEntry;
   curve?: Curve;
 }): VNode {
-  const { name, epochs, bestEpoch, setbacks = [] } = task;
+  const { name, epochs, bestEpoch, setbacks } = task;
   const index = tasks.indexOf(task);
   const rollBack = task.canRollBack && (
     <button onClick={() => post({ type: 'rollBack', task: name })}>Roll Back</button>

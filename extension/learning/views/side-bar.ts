@@ -148,7 +148,7 @@ function taskEntry(project: string, task: TaskEntry, latest: TaskEntry): Entry {
   const { name, rows, replay, budget } = task;
   const place = { project, task: name };
   const scores = scoresText(latest.scores.find((each) => each.task === name));
-  const worse = latest.setbacks?.some((setback) => setback.task === name);
+  const worse = latest.setbacks.some((setback) => setback.task === name);
   const sampled = budget && budget.available > rows.train;
   const trained = `${counted(rows.train, 'training row')}${sampled ? ` of ${budget.available.toLocaleString('en')}` : ''}`;
   const marks = (['pinned', 'excluded'] as const).flatMap((mark) =>

@@ -159,7 +159,7 @@ function describe(event: TrainEvent): string | undefined {
       return (
         `Learned "${event.name}" in ${duration(event.seconds)}, with the weights of epoch ` +
         `${event.bestEpoch}. Kept ${event.rows.kept} rows for replay.\n\n${scoreTable(event.scores)}` +
-        (event.setbacks ?? []).map((setback) => describeSetback(setback, event.name)).join('')
+        event.setbacks.map((setback) => describeSetback(setback, event.name)).join('')
       );
   }
 }

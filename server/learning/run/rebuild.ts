@@ -141,7 +141,7 @@ async function stagingOptions(
 
 function requestOf({ summary }: LearnedTask, options: ModelChoice, data: Example[]): TrainRequest {
   const { name, dataset, strategy, recipe } = summary;
-  const seed = options.seed ?? recipe?.seed;
+  const seed = options.seed ?? recipe.seed;
   return { ...recipe, ...options, seed, name, dataset, strategy, data };
 }
 

@@ -17,7 +17,7 @@ export function DriftNote({ drift: { set, questions, newPassages }, onShow }: Pr
       `${figure(newPassages)} new ${newPassages === 1 ? 'passage has' : 'passages have'} no question`,
   ];
   return (
-    <div class="note changed">
+    <div class="note drift">
       The documents of “<bdi>{set}</bdi>” have changed: {news.filter(Boolean).join(', and ')}.{' '}
       {questions.length > 0 && (
         <button class="link" onClick={() => onShow(questions)}>
