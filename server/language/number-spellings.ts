@@ -53,9 +53,15 @@ function stylesOf(typed: string, isOrdinal: boolean): Styles | undefined {
 
 /** A text, and then the same with its whole numbers in digits and in words: "seven" and "7". */
 export function numberSpellings(text: string): string[] {
+  const numbers = new Map(
+    [...text.matchAll(NUMBER)].map(([typed, ordinal]) => [
+      typed,
+      stylesOf(typed, Boolean(ordinal)),
+    ]),
+  );
   const styled = (spell: (styles: Styles) => string): string =>
-    text.replace(NUMBER, (typed, ordinal: string | undefined) => {
-      const styles = stylesOf(typed, ordinal !== undefined);
+    text.replace(NUMBER, (typed) => {
+      const styles = numbers.get(typed);
       return styles ? spell(styles) : typed;
     });
   const spellings = [

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import type { Example } from '../../records/example';
 import { Random } from '../../system/random';
-import { refersToOthers } from '../rows/options';
+import { letterOf, refersToOthers } from '../rows/options';
 
 /**
  * A row's options as a student should see them. The seed and the row's id fix the order, so adding
@@ -20,4 +20,10 @@ export function orderedOptions(
   }
   if (answerPlace !== undefined) return wrong.toSpliced(answerPlace, 0, ...right);
   return [...options.filter((text) => !refersToOthers(text)), ...options.filter(refersToOthers)];
+}
+
+/** "A. elm", "B. ash" and so on, by their texts. A row that offers no choice has none. */
+export function letteredOptions(example: Example, seed: number): [text: string, line: string][] {
+  const options = example.format === 'multichoice' ? orderedOptions(example, seed) : [];
+  return options.length > 1 ? options.map((text, at) => [text, `${letterOf(at)}. ${text}`]) : [];
 }

@@ -5,9 +5,8 @@ import { withColumns } from '../published';
 import { type Fields, isFields } from '../row';
 import { listIn, unpacked } from '../rows/cell';
 import { plainName } from '../rows/columns';
-import { letterOf } from '../rows/options';
 import { passageKey } from '../splits';
-import { orderedOptions } from './option-order';
+import { letteredOptions } from './option-order';
 import { type Answered, type Examples, isAnswered, UNANSWERED, type Writing } from './writer';
 
 /** The author's columns that may name a row's passage in their index, the narrowest first. */
@@ -80,8 +79,7 @@ async function* answeredIn(examples: Examples, writing: Writing): AsyncGenerator
 
 /** "Which of these…" cannot be put without its options. */
 function inputOf(example: Answered, { settings }: Writing): string {
-  const options = example.format === 'multichoice' ? orderedOptions(example, settings.seed) : [];
-  const lettered = options.length > 1 ? options.map((text, at) => `${letterOf(at)}. ${text}`) : [];
+  const lettered = letteredOptions(example, settings.seed).map(([, line]) => line);
   return [example.question, ...lettered].join('\n');
 }
 

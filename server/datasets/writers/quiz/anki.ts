@@ -1,8 +1,7 @@
 import { createHash } from 'node:crypto';
 import { stringify } from 'csv-stringify/sync';
 import type { Example } from '../../../records/example';
-import { letterOf } from '../../rows/options';
-import { orderedOptions } from '../option-order';
+import { letteredOptions } from '../option-order';
 import { type Answered, type Examples, isAnswered, UNANSWERED, type Writing } from '../writer';
 import { html, passageHtml } from './markup';
 import { tagsOf } from './tags';
@@ -41,15 +40,16 @@ export async function* ankiText(examples: Examples, writing: Writing): AsyncGene
 }
 
 function sidesOf(example: Answered, seed: number): [front: string, back: string] {
-  const { format, passage, question, answer, answers = [] } = example;
-  const options = format === 'multichoice' ? orderedOptions(example, seed) : [];
-  const lettered =
-    options.length > 1 ? options.map((text, at) => `${letterOf(at)}. ${html(text)}`) : [];
-  const right = lettered[options.indexOf(answer)] ?? html(answer);
+  const { passage, question, answer, answers = [] } = example;
+  const options = letteredOptions(example, seed);
+  const right = html(new Map(options).get(answer) ?? answer);
   const others = answers.map((text) => `<br>or ${html(text)}`).join('');
   const quotation =
     passage.trim() && `<blockquote><small>${passageHtml(example)}</small></blockquote>`;
-  return [[html(question), ...lettered].join('<br>'), right + others + quotation];
+  return [
+    html([question, ...options.map(([, line]) => line)].join('\n')),
+    right + others + quotation,
+  ];
 }
 
 /**
