@@ -1,4 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
+import { withPassages } from '../datasets/passage-check';
 import { readDataset } from '../datasets/read';
 import { encodingNamed } from '../files/decoding';
 import type { Example } from '../records/example';
@@ -42,7 +43,7 @@ export function readOptionsOf(flags: DatasetFlags, reporter: Reporter): ReadOpti
   return { ...readChoicesOf(flags), ...reportingTo(reporter) };
 }
 
-/** A dataset's first rows, with the author's own columns. The rest of the file is not read. */
+/** A dataset's first rows for a model, with the author's own columns. The rest of the file is not read. */
 export async function readRows(
   path: string,
   flags: DatasetFlags & Pick<ReadOptions, 'remarks'>,
@@ -51,7 +52,12 @@ export async function readRows(
 ): Promise<Example[]> {
   const examples: Example[] = [];
   const options = { ...readOptionsOf(flags, reporter), columns: true, remarks: flags.remarks };
-  for await (const example of readDataset(path, options)) {
+  for await (const example of withPassages(
+    readDataset(path, options),
+    path,
+    reporter,
+    flags.strict,
+  )) {
     if (examples.push(example) >= most) break;
   }
   return examples;

@@ -8,10 +8,12 @@ import type { Split } from '../records/example';
 import type { Layout, ReadOptions } from '../records/read-options';
 import { InputError } from '../system/errors';
 import { sampleOf } from './containers/delimited';
+import { hasAnkiSettings, looksLikeCards } from './layouts/anki';
 import { looksLikeGift } from './layouts/gift';
 import { delimiterOf, headerIn } from './layouts/header';
 import { looksLikeMcTest } from './layouts/mctest';
 import { looksLikeMmlu } from './layouts/table';
+import { looksLikeTypedQuiz } from './layouts/typed-quiz';
 import { looksLikeUnifiedQa } from './layouts/unifiedqa';
 import { plainName } from './rows/columns';
 
@@ -92,6 +94,7 @@ function textLayout(head: string, extension: string, { map }: ReadOptions): Layo
   }
   if (looksLikeMcTest(head)) return 'mctest';
   if (extension === 'gift') return 'gift';
+  if (hasAnkiSettings(head)) return 'anki';
 
   const tableByName = ['csv', 'tsv', 'tab'].includes(extension) || map !== undefined;
   const sample = sampleOf(head, delimiterOf(head, map));
@@ -107,8 +110,10 @@ function textLayout(head: string, extension: string, { map }: ReadOptions): Layo
     return narrative && !names.includes('summary') && !map?.passage ? 'narrativeqa' : 'table';
   }
   if (looksLikeUnifiedQa(head)) return 'unifiedqa';
+  if (!map && looksLikeCards(head)) return 'anki';
   if (tableByName || looksLikeMmlu(sample)) return 'table';
-  return looksLikeGift(head) ? 'gift' : 'text';
+  if (looksLikeGift(head)) return 'gift';
+  return looksLikeTypedQuiz(head) ? 'aiken' : 'text';
 }
 
 /** Names mislead both ways, and any one row may be broken. */

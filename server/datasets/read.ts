@@ -10,10 +10,12 @@ import { InputError } from '../system/errors';
 import { jsonLinesRows, jsonRows } from './containers/json';
 import { type Recognised, recognisedAt } from './detect';
 import { Ids } from './ids';
+import { ankiRows } from './layouts/anki';
 import { giftRows } from './layouts/gift';
 import { mcTestRows } from './layouts/mctest';
 import { fairytaleQaRows, narrativeQaRows } from './layouts/stories';
 import { tableRows } from './layouts/table';
+import { typedQuizRows } from './layouts/typed-quiz';
 import { unifiedQaRows } from './layouts/unifiedqa';
 import { type RowReader, UnknownColumnsError } from './row';
 import { checkColumns } from './rows/column-check';
@@ -33,6 +35,9 @@ const ROW_READERS: Record<Exclude<Layout, ProseLayout>, RowReader> = {
   fairytaleqa: fairytaleQaRows,
   unifiedqa: unifiedQaRows,
   gift: giftRows,
+  aiken: typedQuizRows,
+  text2qti: typedQuizRows,
+  anki: ankiRows,
   async *parquet(reading) {
     yield* (await import('./containers/parquet')).parquetRows(reading);
   },
@@ -59,32 +64,36 @@ export async function* readPlaced(
 ): AsyncGenerator<PlacedExample> {
   const prose = await isProse(path, options);
   const ids = new Ids(path);
-  const account = new SplitAccount(path);
   let unknown: UnknownColumnsError | undefined;
-  try {
-    for await (const found of recognisedAt(path, options)) {
-      try {
-        for await (const placed of placedIn(found, ids, prose)) {
-          if (!found.named && !prose) account.add(placed.file, placed.example.split);
-          yield placed;
-        }
-      } catch (error) {
-        // One stray table should not keep a whole folder shut.
-        if (found.named || options.strict || !(error instanceof UnknownColumnsError)) throw error;
-        unknown ??= error;
-        found.reading.skip(undefined, 'its columns are unknown. Open it alone to name them.');
-      }
+  for await (const found of foundAt(path, options)) {
+    try {
+      yield* placedIn(found, ids, prose);
+    } catch (error) {
+      // One stray table should not keep a whole folder shut.
+      if (found.named || options.strict || !(error instanceof UnknownColumnsError)) throw error;
+      unknown ??= error;
+      found.reading.skip(undefined, 'its columns are unknown. Open it alone to name them.');
     }
-  } finally {
-    // A reader that stops early has still taken rows from somewhere.
-    if (account.text) options.onSplits?.(account.text);
   }
   if (ids.count === 0) throw unknown ?? new InputError(`${path}: it has no usable rows.`);
 }
 
+export type Found = Recognised & { account: SplitAccount };
+
+/** The files at `path`, for `placedIn`. After them, `onSplits` hears which gave rows to which split. */
+export async function* foundAt(path: string, options: ReadOptions): AsyncGenerator<Found> {
+  const account = new SplitAccount(path);
+  try {
+    for await (const file of recognisedAt(path, options)) yield { ...file, account };
+  } finally {
+    // A reader that stops early has still taken rows from somewhere.
+    if (account.text) options.onSplits?.(account.text);
+  }
+}
+
 /** The records of one file that was found. */
 export async function* placedIn(
-  found: Recognised,
+  found: Found,
   ids: Ids,
   prose = false,
 ): AsyncGenerator<PlacedExample> {
@@ -96,6 +105,7 @@ export async function* placedIn(
     const isElsewhere = source.file !== file || source.line !== line;
     if (column !== undefined || isElsewhere)
       example[PLACE] = { file, line, ...(column && { column }) };
+    if (!found.named && !prose) found.account.add(file, split);
     yield { example, file, line };
   }
 }
@@ -128,7 +138,9 @@ async function* examplesIn(found: Recognised, prose: boolean): AsyncGenerator<Un
     yield* examplesOf(reading, ROW_READERS[found.layout]);
   } else if (prose) {
     const format = reading.options.format ?? 'extractive';
-    for (const { text, topic, source } of await (await import('./documents')).passagesFound(found, found.layout)) {
+    for (const { text, topic, source } of await (
+      await import('./documents')
+    ).passagesFound(found, found.layout)) {
       const components = topic ? { Topic: topic } : undefined;
       const example = { format, passage: text, distractors: [], components, source };
       yield { example, line: source?.line };

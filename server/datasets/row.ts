@@ -51,6 +51,12 @@ export interface Row {
   remarks?: Fields;
 }
 
+/** The questions of one row, and the fields that they share. */
+export interface InnerRows {
+  shared: Fields;
+  members: unknown[];
+}
+
 /** A layout's reader. It may be called again, to look ahead. */
 export type RowReader = (reading: Reading) => AsyncIterable<Row>;
 

@@ -16,12 +16,8 @@ export function passageKey({ passage, question }: Keyed): string {
   return createHash('sha256').update(normalised).digest('hex').slice(0, 16);
 }
 
-/** The split of a row whose dataset names none: 80% train, 10% dev, 10% test, by passage. */
-export function carvedSplit(example: Keyed): Split {
-  return splitOfKey(passageKey(example));
-}
-
-function splitOfKey(key: string): Split {
+/** The split of a passage whose dataset names none: 80% train, 10% dev, 10% test. */
+export function splitOfKey(key: string): Split {
   const tenth = parseInt(key.slice(0, 8), 16) % 10;
   return tenth < 8 ? 'train' : tenth === 8 ? 'dev' : 'test';
 }

@@ -16,7 +16,7 @@ export interface Source {
 export interface Example {
   id: string;
   format: Format;
-  /** May be empty for a multi-choice row. */
+  /** Empty where a question stands alone, as in a quiz. */
   passage: string;
   /** `yes` or `no` for a boolean row. */
   answer?: string;

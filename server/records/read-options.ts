@@ -29,6 +29,9 @@ export const LAYOUTS = [
   'unifiedqa',
   'mmlu',
   'gift',
+  'aiken',
+  'text2qti',
+  'anki',
   ...PROSE_LAYOUTS,
 ] as const;
 

@@ -48,13 +48,11 @@ export function without(examples: Example[], ...fields: (keyof Example)[]) {
   );
 }
 
-/** A number with a cell style: 1 shows a long date, and 2 a percentage. */
-type Styled = { number: number; style: 1 | 2 };
+/** A number with a cell style: 1 shows a long date, 2 a percentage, and 3 an accountant's dollars. */
+type Styled = { number: number; style: 1 | 2 | 3 };
+type Cell = string | number | boolean | Styled | { formula: string } | { runs: string } | null;
 
-export function xlsxOf(
-  sheets: Record<string, (string | number | boolean | Styled | { formula: string } | null)[][]>,
-  merged = 'Z1:Z1',
-) {
+export function xlsxOf(sheets: Record<string, Cell[][]>, merged = 'Z1:Z1', hidden: number[] = []) {
   const strings: string[] = [];
   const sheetXml = Object.values(sheets).map((rows) =>
     rows.map((cells, row) => {
@@ -64,10 +62,11 @@ export function xlsxOf(
         if (typeof cell === 'string') return `${start} t="s"><v>${strings.push(cell) - 1}</v></c>`;
         if (typeof cell === 'boolean') return `${start} t="b"><v>${Number(cell)}</v></c>`;
         if (typeof cell === 'number') return `${start}><v>${cell}</v></c>`;
+        if ('runs' in cell) return `${start} t="inlineStr"><is>${cell.runs}</is></c>`;
         if ('formula' in cell) return `${start}><f>${cell.formula}</f></c>`;
         return `${start} s="${cell.style}"><v>${cell.number}</v></c>`;
       });
-      return `<row r="${row + 1}">${xml.join('')}</row>`;
+      return `<row r="${row + 1}" hidden="${hidden.includes(row + 1)}">${xml.join('')}</row>`;
     }),
   );
   const names = Object.keys(sheets);
@@ -76,7 +75,7 @@ export function xlsxOf(
     'xl/_rels/workbook.xml.rels': `<Relationships>${names.map((_, at) => `<Relationship Id="r${at}" Target="worksheets/${at}.xml"/>`).join('')}</Relationships>`,
     'xl/sharedStrings.xml': `<sst>${strings.map((text) => `<si><t>${text}</t></si>`).join('')}</sst>`,
     'xl/styles.xml':
-      '<styleSheet><numFmts><numFmt numFmtId="164" formatCode="d mmmm yyyy"/></numFmts><cellXfs><xf numFmtId="0"/><xf numFmtId="164"/><xf numFmtId="9"/></cellXfs></styleSheet>',
+      '<styleSheet><numFmts><numFmt numFmtId="164" formatCode="d mmmm yyyy"/></numFmts><cellXfs><xf numFmtId="0"/><xf numFmtId="164"/><xf numFmtId="9"/><xf numFmtId="44"/></cellXfs></styleSheet>',
     ...Object.fromEntries(
       sheetXml.map((rows, at) => [
         `xl/worksheets/${at}.xml`,

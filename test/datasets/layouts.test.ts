@@ -70,6 +70,7 @@ describe('tables', () => {
       ['1 May 1990', 'train'],
       ['25%', 'test'],
       ['yes', 'test'],
+      ['x', 'test'],
     ]);
     expect(problems).toMatchObject([{ line: 4, message: expect.stringContaining('sheet "Test"') }]);
     expect(warnings).toEqual([expect.stringContaining('"Notes"')]);
@@ -92,9 +93,33 @@ describe('tables', () => {
       [null, 'Why?', 'x'],
     ];
     expect(await read(fileOf('book.xlsx', xlsxOf({ Quiz: rows }, 'A2:A3')))).toMatchObject({
-      examples: [{ passage: CAFE }, { passage: CAFE }],
-      problems: [{ line: 4 }],
+      examples: [{ passage: CAFE }, { passage: CAFE }, { passage: CAFE }],
+      problems: [{ line: 4, outcome: 'mended' }],
     });
+  });
+
+  test('a workbook keeps powers and money, and leaves out what is struck or hidden', async () => {
+    const run = (text: string, look = '') => `<r><rPr>${look}</rPr><t>${text}</t></r>`;
+    const rows = [
+      ['passage', 'question', 'answer'],
+      [CAFE, 'Area?', { runs: run('40 m') + run('2', '<vertAlign val="superscript"/>') }],
+      ['Rye is dark.', 'Hidden?', 'x'],
+      [null, 'Fee?', { runs: run('12', '<strike/>') + run('15') }],
+      [CAFE, 'Price?', { number: 1250.5, style: 3 as const }],
+    ];
+    expect(await read(fileOf('a.xlsx', xlsxOf({ Quiz: rows }, undefined, [3])))).toMatchObject({
+      examples: [
+        { answer: '40 m^2' },
+        { passage: 'Rye is dark.', answer: '15' },
+        { answer: '$1,250.50' },
+      ],
+      warnings: [expect.stringContaining('struck out'), expect.stringContaining('hidden row 3')],
+    });
+  });
+
+  test('a cell of two lines may have quotes in it and spaces after it', async () => {
+    const csv = 'passage,question,answer\n"Say ""rye""\nto me." ,What?,rye\n';
+    expect((await read(fileOf('a.csv', csv))).examples[0]!.passage).toBe('Say "rye"\nto me.');
   });
 
   test('Parquet rows come once each, across slices and row groups', async () => {

@@ -47,8 +47,8 @@ test.each(Object.entries(FILES))(
         throw error;
       });
       if (examples.length > 0) readable++;
-      for (const { format, passage, answer, answerStart } of examples) {
-        if (format !== 'multichoice') expect(passage).not.toBe('');
+      for (const { format, passage, question, answer, answerStart } of examples) {
+        if (format !== 'multichoice') expect(passage || question).toBeTruthy();
         if (format === 'boolean') expect(['yes', 'no', undefined]).toContain(answer);
         if (answerStart !== undefined) expect(passage.startsWith(answer!, answerStart)).toBe(true);
       }

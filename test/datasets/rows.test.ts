@@ -4,7 +4,7 @@ import {
   type ReadOptions,
   UnknownColumnsError,
 } from '../../server/datasets/read';
-import { carvedSplit, passageKey } from '../../server/datasets/splits';
+import { passageKey, splitOfKey } from '../../server/datasets/splits';
 import { CAFE, fileOf, jsonLines, read } from './files';
 
 const rows = (list: object[], options?: ReadOptions) =>
@@ -273,7 +273,7 @@ describe('carved splits', () => {
 
   test('passages fall 80, 10 and 10 in a hundred', () => {
     const splits = Array.from({ length: 10_000 }, (_, at) =>
-      carvedSplit({ passage: `Mill ${at}` }),
+      splitOfKey(passageKey({ passage: `Mill ${at}` })),
     );
     const share = (split: string) =>
       splits.filter((other) => other === split).length / splits.length;

@@ -1,13 +1,13 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { listener, rowsAbout } from '../../harness/tasks';
-import { carvedSplit, passageKey } from '../../server/datasets/splits';
+import { passageKey, splitOfKey } from '../../server/datasets/splits';
 import { carve } from '../../server/learning/planning/carving';
 import { type Example, type Split, SPLITS } from '../../server/records/example';
 import { silent } from '../../server/system/reporter';
 
 const rows = rowsAbout('bridge', 200);
-const hashedTo = (split: Split) => rows.filter((row) => carvedSplit(row) === split);
+const hashedTo = (split: Split) => rows.filter((row) => splitOfKey(passageKey(row)) === split);
 const only = (train: Example[]) => ({ train, dev: [], test: [] });
 
 test('carves the missing splits, and only those', () => {

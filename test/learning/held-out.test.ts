@@ -5,7 +5,7 @@ import { describe, expect, test } from 'vitest';
 import { jsonLines, listener, rowsAbout, taskAbout } from '../../harness/tasks';
 import { writeTinyModel } from '../../harness/tiny-model';
 import { readDataset } from '../../server/datasets/read';
-import { carvedSplit } from '../../server/datasets/splits';
+import { passageKey, splitOfKey } from '../../server/datasets/splits';
 import { writeSplits } from '../../server/datasets/write';
 import { readTask } from '../../server/learning/planning/task-data';
 import { evaluate } from '../../server/learning/results/evaluation';
@@ -190,7 +190,9 @@ describe('after a first task', async () => {
     const {
       rows: [written],
     } = (await commandLine(project))('export --splits -o out --json');
-    const hashed = SPLITS.map((split) => many.filter((row) => carvedSplit(row) === split).length);
+    const hashed = SPLITS.map(
+      (split) => many.filter((row) => splitOfKey(passageKey(row)) === split).length,
+    );
     expect(Object.values(written.splits)).toEqual(hashed);
     expect(counts.train).toBe(hashed[0]);
     await expect(questionsToLearn(project)).rejects.toThrow(

@@ -1,9 +1,8 @@
 // What a file or folder holds to ask about.
 import { relative } from 'node:path';
-import { type Recognised, recognisedAt } from '../../datasets/detect';
 import { Ids } from '../../datasets/ids';
-import { placedIn, type ReadOptions } from '../../datasets/read';
-import { SplitAccount } from '../../datasets/split-account';
+import { withPassages } from '../../datasets/passage-check';
+import { type Found, foundAt, placedIn, type ReadOptions } from '../../datasets/read';
 import { passagesIn } from '../../documents/passages';
 import type { Example, Passage } from '../../records/example';
 import { type Dataset, isProseLayout } from '../../records/read-options';
@@ -27,24 +26,19 @@ export async function* itemsAt(
   reporter: Reporter,
 ): AsyncGenerator<Item> {
   const others: string[] = [];
-  const account = new SplitAccount(place.path);
-  for await (const found of recognisedAt(place.path, readOptionsOf(place, reporter))) {
+  for await (const found of foundAt(place.path, readOptionsOf(place, reporter))) {
     if (found.layout === undefined) {
       if (found.named) throw found.reading.error(undefined, found.refusal);
       others.push(relative(place.path, found.reading.file));
       continue;
     }
     try {
-      for await (const item of itemsIn(found, kinds)) {
-        if ('row' in item && !found.named) account.add(item.file, item.row.split);
-        yield item;
-      }
+      yield* itemsIn(found, kinds, reporter);
     } catch (error) {
       if (found.named || !(error instanceof InputError)) throw error;
       reporter.warn(`Left out: ${error.message}`);
     }
   }
-  if (account.text) reporter.splits?.(account.text);
   if (others.length > 0) {
     const more = others.length > NAMED ? ` and ${others.length - NAMED} more` : '';
     const names = others.slice(0, NAMED).join(', ');
@@ -52,14 +46,17 @@ export async function* itemsAt(
   }
 }
 
-async function* itemsIn(found: Recognised, kinds: Kind[]): AsyncGenerator<Item> {
+async function* itemsIn(found: Found, kinds: Kind[], reporter: Reporter): AsyncGenerator<Item> {
   const { reading, layout } = found;
   const { file } = reading;
   if (layout && isProseLayout(layout)) {
     if (!kinds.includes('documents')) return;
     for (const passage of await passagesIn(reading, layout)) yield { file, passage };
   } else if (kinds.includes('datasets')) {
-    for await (const { example } of placedIn(found, new Ids(file))) yield { file, row: example };
+    const rows = (async function* (): AsyncGenerator<Example> {
+      for await (const { example } of placedIn(found, new Ids(file))) yield example;
+    })();
+    for await (const row of withPassages(rows, file, reporter)) yield { file, row };
   }
 }
 

@@ -11,6 +11,8 @@ import { unguarded } from './spreadsheet-guard';
 export interface Cells {
   cells: string[];
   line: number;
+  /** By hand or by a filter, in a workbook. */
+  hidden?: boolean;
 }
 
 export const DELIMITERS = [',', '\t', ';', '|'];
@@ -63,10 +65,11 @@ export async function* delimitedCells(reading: Reading, delimiter: string): Asyn
     for (const { record, raw } of parsed.splice(0)) {
       const last = line + lineBreaksIn(raw.trimEnd());
       if (record.length > LIMITS.columns) throw tooManyColumns(reading, line);
-      if (last > line && !isWellQuoted(raw, delimiter)) {
+      const cells = last > line ? wellQuoted(record, raw) : record;
+      if (!cells) {
         reading.skip(line, `a stray quote runs lines ${line} to ${last} together. ${QUOTING}`);
-      } else if (isFilled(record)) {
-        yield { cells: record.map(unguarded), line };
+      } else if (isFilled(cells)) {
+        yield { cells: cells.map(unguarded), line };
       }
       line += lineBreaksIn(raw);
     }
@@ -86,12 +89,19 @@ export async function* delimitedCells(reading: Reading, delimiter: string): Asyn
 
 const QUOTING = 'Put the cell in quotes, and double each quote inside it.';
 
-/** Stray quotes are forgiven within a line, but across lines they swallow other rows. */
-function isWellQuoted(raw: string, delimiter: string): boolean {
-  try {
-    parseAll(raw, { ...dialect(delimiter), relax_quotes: false, rtrim: delimiter !== '\t' });
-    return true;
-  } catch {
-    return false;
-  }
+/**
+ * Stray quotes are forgiven within a line, but across lines they swallow other rows. So a cell of
+ * several lines counts only if the file has it properly quoted.
+ */
+function wellQuoted(record: string[], raw: string): string[] | undefined {
+  const isWritten = (text: string): boolean => raw.includes(`"${text.replaceAll('"', '""')}"`);
+  const cells = record.map((cell) => {
+    if (!cell.includes('\n') || isWritten(cell)) return cell;
+    // The parser keeps the quotes of a cell that has spaces after it.
+    const inner = cell.trimEnd().slice(1, -1);
+    return cell.endsWith(' ') && cell.trimEnd() === `"${inner}"` && isWritten(inner)
+      ? inner
+      : undefined;
+  });
+  return cells.every((cell) => cell !== undefined) ? cells : undefined;
 }

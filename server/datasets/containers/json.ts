@@ -49,6 +49,7 @@ export async function* jsonRows(reading: Reading): AsyncGenerator<Row> {
   let [line, column, held] = [1, 1, 0];
   /** Whether the line has more than blanks before the column. */
   let isCrowded = false;
+  let lacksPassage = false;
 
   parser.onToken = ({ token }) => {
     if (token !== TokenType.LEFT_BRACE && token !== TokenType.LEFT_BRACKET) return;
@@ -67,13 +68,15 @@ export async function* jsonRows(reading: Reading): AsyncGenerator<Row> {
       }
       if (!wrappers.has(value)) {
         const shared = stack.map((outer) => wrappers.get(outer.value)).findLast(Boolean);
-        if (shared && !Object.keys(value).some(namesAPassage)) value.passage = shared;
+        const isBare = !Object.keys(value).some(namesAPassage);
+        if (shared && isBare) value.passage = shared;
+        lacksPassage ||= isBare;
         // A SQuAD article's title is the author's own column of each of its rows.
         const article = stack.map((outer): unknown => outer.value).findLast(isFields);
         if (reading.options.columns && typeof article?.title === 'string')
           value.title ??= article.title;
         rows.push({ fields: value, ...start, split });
-      } else if (passageIn(value) !== wrappers.get(value)) {
+      } else if (lacksPassage && passageIn(value) !== wrappers.get(value)) {
         reading.warn('a passage stands after its list of rows, and is not read. Move it above.');
       }
       if (listed) parent.pop();

@@ -1,48 +1,14 @@
 import { posix } from 'node:path';
-import { format } from 'numfmt';
 import { LIMITS } from '../../files/limits';
 import { OfficeFile, type XmlEvent } from '../../files/office';
 import type { Reading } from '../../files/reading';
 import { type Cells, isFilled, tooManyColumns } from './delimited';
+import { BUILT_IN_FORMATS, RichText, type Shared, shown } from './workbook-cell';
 import { unguarded } from './spreadsheet-guard';
 
 export interface Sheet {
   name?: string;
   rows: AsyncIterable<Cells> | Iterable<Cells>;
-}
-
-/** The number formats that a workbook may use without spelling them out. Dates become ISO. */
-const BUILT_IN_FORMATS: Record<string, string> = {
-  1: '0',
-  2: '0.00',
-  3: '#,##0',
-  4: '#,##0.00',
-  9: '0%',
-  10: '0.00%',
-  11: '0.00E+00',
-  12: '# ?/?',
-  13: '# ??/??',
-  14: 'yyyy-mm-dd',
-  15: 'd-mmm-yy',
-  16: 'd-mmm',
-  17: 'mmm-yy',
-  18: 'h:mm AM/PM',
-  19: 'h:mm:ss AM/PM',
-  20: 'h:mm',
-  21: 'h:mm:ss',
-  22: 'yyyy-mm-dd h:mm',
-  45: 'mm:ss',
-  46: '[h]:mm:ss',
-};
-
-/** Days from Excel's 1900 calendar to the 1904 one of old Macs. */
-const DAYS_TO_1904 = 1462;
-
-interface Shared {
-  strings: string[];
-  /** The number format of each cell style. */
-  formats: (string | undefined)[];
-  from1904: boolean;
 }
 
 /** The visible sheets of an xlsx file, with each cell as the spreadsheet shows it. */
@@ -59,7 +25,7 @@ export async function sheetsOf(reading: Reading): Promise<Sheet[]> {
     ]),
   );
   const shared: Shared = {
-    strings: sharedStrings(file),
+    strings: sharedStrings(file, reading),
     formats: numberFormats(file),
     from1904: /^(1|true)$/.test(
       elements('xl/workbook.xml', 'workbookPr')[0]?.attribute('date1904') ?? '',
@@ -75,14 +41,12 @@ export async function sheetsOf(reading: Reading): Promise<Sheet[]> {
   });
 }
 
-function sharedStrings(file: OfficeFile): string[] {
+function sharedStrings(file: OfficeFile, reading: Reading): string[] {
   const strings: string[] = [];
-  let [text, phonetic] = ['', false];
+  const text = new RichText(reading);
   for (const event of file.events('xl/sharedStrings.xml')) {
-    if (event.name === 'rPh' && event.kind !== 'text') phonetic = event.kind === 'open';
-    else if (event.name === 't' && event.kind === 'text' && !phonetic) text += event.text;
-    else if (event.name === 'si' && event.kind === 'open') text = '';
-    else if (event.name === 'si' && event.kind === 'close') strings.push(text);
+    if (event.name === 'si' && event.kind === 'close') strings.push(text.take());
+    else text.see(event);
   }
   return strings;
 }
@@ -119,7 +83,7 @@ function* sheetRows(
     lastRows.set(`${columnOf(letters!)} ${top!}`, Number(bottom));
   }
   const carried: { text: string; until: number }[] = [];
-  for (const { cells, line } of rowsOf(file.events(part, bytes), shared, reading)) {
+  for (const { cells, line, hidden } of rowsOf(file.events(part, bytes), shared, reading)) {
     cells.forEach((text, column) => {
       const until = lastRows.get(`${column} ${line}`);
       if (until) carried[column] = { text, until };
@@ -128,7 +92,7 @@ function* sheetRows(
       if (line <= until) cells[column] = text;
     });
     // A spreadsheet that opens a guarded CSV file keeps the apostrophes in its cells.
-    yield { cells: Array.from(cells, (text?: string) => unguarded(text ?? '')), line };
+    yield { cells: Array.from(cells, (text?: string) => unguarded(text ?? '')), line, hidden };
   }
 }
 
@@ -136,12 +100,18 @@ function* rowsOf(events: Iterable<XmlEvent>, shared: Shared, reading: Reading): 
   let row: Cells = { cells: [], line: 0 };
   let cell = { type: '', style: 0, value: '' };
   let formula = false;
+  const inline = new RichText(reading);
   for (const event of events) {
+    inline.see(event);
     if (event.kind === 'text') {
-      if (event.name === 'v' || event.name === 't') cell.value += event.text;
+      if (event.name === 'v') cell.value += event.text;
     } else if (event.name === 'row') {
       if (event.kind === 'open')
-        row = { cells: [], line: Number(event.attribute('r')) || row.line + 1 };
+        row = {
+          cells: [],
+          line: Number(event.attribute('r')) || row.line + 1,
+          hidden: /^(1|true)$/.test(event.attribute('hidden') ?? ''),
+        };
       else if (isFilled(row.cells)) yield row;
     } else if (event.name === 'f') {
       formula = true;
@@ -156,6 +126,7 @@ function* rowsOf(events: Iterable<XmlEvent>, shared: Shared, reading: Reading): 
       const column = Math.min(columnOf(event.attribute('r') ?? ''), LIMITS.columns);
       while (row.cells.length < column) row.cells.push('');
     } else if (event.name === 'c') {
+      cell.value += inline.take();
       if (cell.value && row.cells.length >= LIMITS.columns) throw tooManyColumns(reading, row.line);
       if (cell.type === 'e')
         reading.warn(`row ${row.line} has a formula that shows ${cell.value}.`);
@@ -174,23 +145,4 @@ function* rowsOf(events: Iterable<XmlEvent>, shared: Shared, reading: Reading): 
 function columnOf(reference: string): number {
   const letters = reference.match(/[A-Z]/g) ?? [];
   return letters.reduce((column, letter) => column * 26 + letter.charCodeAt(0) - 64, 0) - 1;
-}
-
-function shown(
-  { type, style, value }: { type: string; style: number; value: string },
-  shared: Shared,
-): string {
-  if (value === '') return '';
-  if (type === 'b') return value === '1' ? 'TRUE' : 'FALSE';
-  if (type === 'n' && Number.isFinite(Number(value))) {
-    const [number, code = 'General'] = [Number(value), shared.formats[style]];
-    // General would round to what fits a narrow column; 15 digits are what a cell holds.
-    if (/^(general|@)$/i.test(code)) return String(Number(number.toPrecision(15)));
-    const days =
-      shared.from1904 && /[dy]/i.test(code.replace(/".*?"|\[.*?\]/g, '')) ? DAYS_TO_1904 : 0;
-    return format(code, number + days, { throws: false, invalid: value }).trim();
-  }
-  return (type === 's' ? (shared.strings[Number(value)] ?? '') : value)
-    .replace(/_x([\dA-F]{4})_/g, (_, code: string) => String.fromCharCode(parseInt(code, 16)))
-    .replace(/\r\n?/g, '\n');
 }

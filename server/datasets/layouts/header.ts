@@ -1,6 +1,7 @@
 import type { ColumnMap } from '../../records/read-options';
 import { DELIMITERS, sampleOf } from '../containers/delimited';
 import { columnsOf, mappedColumns } from '../rows/columns';
+import { namesTurns } from '../rows/conversations';
 
 export interface Header {
   /** Its place among the sampled rows. Those above it are a title. */
@@ -42,7 +43,10 @@ export function headerIn(sample: string[][], map: ColumnMap = {}): Header | unde
       continue;
     const brief = names.filter((name) => name.length < 60);
     const { parts: found } = columnsOf(brief);
-    const parts = Object.keys(found).length + 2 * byName.length;
+    // A column of conversations holds questions and answers.
+    const turns =
+      brief.some(namesTurns) && sample[at + 1]?.some((cell) => cell.startsWith('[{')) ? 2 : 0;
+    const parts = Object.keys(found).length + turns + 2 * byName.length;
     const alone = at === 0 && found.passage && sample.every((row) => widthOf(row) === 1);
     if ((parts >= 2 || alone) && parts > (best?.parts ?? 0)) best = { at, names, parts };
     // No title names three parts.

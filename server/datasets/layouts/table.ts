@@ -6,6 +6,7 @@ import { type Cells, delimitedCells, SAMPLED_ROWS } from '../containers/delimite
 import type { Sheet } from '../containers/workbook';
 import { type Row, UnknownColumnsError } from '../row';
 import { letterOf } from '../rows/options';
+import { Ditto } from './ditto';
 import { delimiterOf, firstFullRow, headerIn, namesOf, widthOf } from './header';
 
 interface Heading {
@@ -22,6 +23,7 @@ export async function* tableRows(reading: Reading): AsyncGenerator<Row> {
   for (const sheet of sheets) {
     reading.sheet = sheets.length > 1 ? sheet.name : undefined;
     const rows = asStream(sheet.rows);
+    const hidden: number[] = [];
     try {
       const sample: Cells[] = [];
       while (sample.length < SAMPLED_ROWS) {
@@ -37,19 +39,30 @@ export async function* tableRows(reading: Reading): AsyncGenerator<Row> {
       }
       known = true;
       const split = splitNamed(sheet.name ?? '');
+      const ditto = new Ditto(heading.names, reading);
       for (const part of [sample.slice(heading.rows), rows]) {
-        for await (const { fields, line } of named(part, heading.names, reading)) {
+        for await (const { fields, line } of named(part, heading.names, ditto, hidden, reading)) {
           yield { fields, line, split };
         }
       }
     } finally {
       await rows.return(undefined);
+      if (hidden.length > 0) reading.warn(hiddenRowsNote(hidden, reading.sheet));
     }
   }
   if (!known && unknown[0]) throw new UnknownColumnsError(reading.file, unknown[0][1]);
   for (const [{ name = '' }] of unknown) {
     reading.warn(`the sheet ${quoted(name)} has no known columns, and was left out.`);
   }
+}
+
+/** A filter may hide thousands. */
+function hiddenRowsNote(lines: number[], sheet?: string): string {
+  const listed =
+    lines.slice(0, 10).join(', ') + (lines.length > 10 ? ` and ${lines.length - 10} more` : '');
+  const rows = lines.length > 1 ? `rows ${listed} were` : `row ${listed} was`;
+  const place = sheet === undefined ? '' : `in the sheet ${quoted(sheet)}, `;
+  return `${place}the hidden ${rows} left out. To read every row, unhide them and clear any filter.`;
 }
 
 async function sheetsIn(reading: Reading): Promise<Sheet[]> {
@@ -89,14 +102,25 @@ export function looksLikeMmlu(sample: string[][]): boolean {
   return keyed.length > 0 && keyed.length >= sample.slice(firstFullRow(sample)).length * 0.75;
 }
 
-async function* named(rows: Sheet['rows'], names: string[], reading: Reading): AsyncGenerator<Row> {
-  for await (const { cells, line } of rows) {
-    if (widthOf(cells) > names.length) {
+async function* named(
+  rows: Sheet['rows'],
+  names: string[],
+  ditto: Ditto,
+  hiddenRows: number[],
+  reading: Reading,
+): AsyncGenerator<Row> {
+  for await (const { cells, line, hidden } of rows) {
+    if (hidden) {
+      ditto.passOver(cells);
+      hiddenRows.push(line);
+    } else if (widthOf(cells) > names.length) {
+      ditto.forget();
       const counts = `this row has ${widthOf(cells)} cells, and the header ${names.length}`;
       reading.skip(line, `${counts}. Name every column, and quote cells that hold the delimiter.`);
     } else if (!names.every((name, at) => name === cells[at]?.trim())) {
       // Files that were joined end to end repeat their header.
-      yield { fields: Object.fromEntries(names.map((name, at) => [name, cells[at]])), line };
+      const filled = ditto.filled(cells, line);
+      yield { fields: Object.fromEntries(names.map((name, at) => [name, filled[at]])), line };
     }
   }
 }

@@ -28,6 +28,23 @@ export function unpacked(value: unknown): unknown {
   }
 }
 
+/** The texts in a cell, which may list them. */
+export function textsIn(value: unknown): string[] {
+  return listIn(unpacked(value)).filter((member) => typeof member === 'string');
+}
+
+/** What a path such as `answers.*.text` leads to. A star stands for each member of a list. */
+export function valueAt(fields: Record<string, unknown>, path: string): unknown {
+  const follow = (value: unknown, [step, ...rest]: string[]): unknown => {
+    if (step === undefined) return value;
+    if (typeof value !== 'object' || value === null) return undefined;
+    if (step !== '*') return follow((value as Record<string, unknown>)[step], rest);
+    return Array.isArray(value) ? value.map((member) => follow(member, rest)) : undefined;
+  };
+  const cell = unpacked(fields[path.slice(0, (path + '.').indexOf('.'))]);
+  return typeof cell === 'object' ? follow(cell, path.split('.').slice(1)) : undefined;
+}
+
 const TOKEN =
   /\s*(?:array\(|,?\s*dtype=[^)]*\)|[,:)]|(?<open>[[{])|(?<close>[\]}])|(?<quote>['"])|(?<word>True|False|None|-?\d+(?:\.\d*)?))/y;
 const WORDS: Record<string, unknown> = { True: true, False: false, None: null };

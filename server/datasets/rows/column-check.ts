@@ -2,9 +2,9 @@ import type { Reading } from '../../files/reading';
 import { advice } from '../../system/advice';
 import { quoted } from '../../system/errors';
 import { type Fields, type RowReader, UnknownColumnsError } from '../row';
-import { type Columns, columnsOf, mappedColumns } from './columns';
+import { type Columns, columnsOf, mappedColumns, plainName } from './columns';
 import { questionRows } from './nesting';
-import { inlineChoices } from './options';
+import { type Habits, habitsOf, inlineChoices } from './options';
 
 /** The rows whose columns stand for the whole file's. */
 const SAMPLED_ROWS = 50;
@@ -13,9 +13,9 @@ const SAMPLED_ROWS = 50;
 const PASSAGE_LENGTH = 120;
 
 /** Refuses a file whose columns make no record, and tells of those that were guessed or missed. */
-export async function checkColumns(reading: Reading, rowsOf: RowReader): Promise<void> {
+export async function checkColumns(reading: Reading, rowsOf: RowReader): Promise<Habits> {
   const sample = await firstRows(reading.quietly(), rowsOf);
-  if (sample.length === 0) return;
+  if (sample.length === 0) return {};
   const { map = {} } = reading.options;
   const names = [...new Set(sample.flatMap(Object.keys))];
   const { parts, guessed, unused } = columnsOf(names, map);
@@ -32,9 +32,19 @@ export async function checkColumns(reading: Reading, rowsOf: RowReader): Promise
     question: parts.question ? [] : spare,
     answer: (parts.answer ?? parts.answers) ? [] : spare,
   };
+  // Questions stand alone with their answers or options, or where they plainly are questions.
+  const standAlone =
+    parts.question &&
+    (parts.answer ?? parts.answers ?? (spare.length === 0 || questions.some(asks)));
   if (
     Object.values(map).some((wanted) => !mappedColumns(names, wanted)) ||
-    !(parts.passage ?? parts.options ?? parts.distractors ?? questions.some(inlineChoices)) ||
+    !(
+      parts.passage ||
+      parts.options ||
+      parts.distractors ||
+      standAlone ||
+      questions.some(inlineChoices)
+    ) ||
     (suspects.question.length > 0 && suspects.answer.length > 0 && !map.passage)
   ) {
     throw new UnknownColumnsError(reading.file, names);
@@ -45,9 +55,32 @@ export async function checkColumns(reading: Reading, rowsOf: RowReader): Promise
       `the column ${quoted(column)} was taken for the ${part}. ${advice({ terminal: '--map', editor: 'Choose Dataset Columns' })} overrides that.`,
     );
   }
-  for (const [part, columns] of Object.entries(suspects)) {
+  // Chunks of text lack nothing, unless a column holds what look like questions.
+  const areChunks =
+    parts.passage &&
+    !parts.question &&
+    !parts.answer &&
+    !parts.answers &&
+    !spare.some((column) => textsOf(column).filter(asks).length > sample.length / 2);
+  for (const [part, columns] of areChunks ? [] : Object.entries(suspects)) {
     if (columns.length > 0 && !(part in map)) reading.warn(`it ${lacking(part, columns)}`);
   }
+  if (
+    ['question', 'contexts', 'answer'].every((name) =>
+      Object.values(parts).flat().map(plainName).includes(name),
+    ) &&
+    !map.answer
+  ) {
+    const remedy = advice({ terminal: 'add --map answer=', editor: 'run Choose Dataset Columns' });
+    reading.warn(
+      `"answer" was taken for the right answer. If it is a tested system's reply, as in ragas, ${remedy} to leave it out.`,
+    );
+  }
+  return habitsOf(sample.map((fields) => parts.options?.map((name) => fields[name]) ?? []));
+}
+
+function asks(text: string): boolean {
+  return /[?？؟]\s*$/.test(text);
 }
 
 /** Tells of later rows, as on another sheet, that may have a part under a name of their own. */

@@ -1,45 +1,14 @@
 import { parse } from 'csv-parse/sync';
 import { distance } from 'fastest-levenshtein';
 import { type ColumnMap, MAPPABLE } from '../../records/read-options';
-
-/** The usual names of each part, the likeliest first, as `plainName` leaves them. */
-const NAMES = {
-  id: 'id qid questionid exampleid uid idx',
-  passage:
-    'passage context article paragraph story storysection support fact1 fact para passagetext ' +
-    'contexttext readingpassage reading sourcetext summary document background text content ' +
-    'passages contexts paragraphs body',
-  question: 'question questionstem stem questiontext query prompt questions q',
-  answer:
-    'answer answerkey correctanswer goldanswer rightanswer answertext correctoption ' +
-    'correctchoice correct key correctindex answerindex answeridx solution groundtruth gold ' +
-    'ans label response target',
-  answers: 'answers goldanswers correctanswers',
-  answerStart: 'answerstart answersanswerstart startposition answeroffset',
-  options: 'options choices answerchoices answeroptions alternatives candidates endings',
-  distractors: 'distractors wronganswers incorrectanswers',
-  answerPlace: 'answerplace',
-  references: 'references',
-  components: 'components',
-  format: 'format',
-  split: 'split set',
-  source: 'source',
-  origin: 'origin',
-  reviewer: 'reviewer',
-  impossible: 'isimpossible',
-};
-export type Part = keyof typeof NAMES;
-
-/** Parts that may spread over columns: "Option A", "Option B" and so on. */
-const SERIES: [Part, RegExp][] = [
-  [
-    'options',
-    /^(?:option|opt|op|choice|alternative|ending|answer(?:option|choice))(\d\d?|[a-j]|)$/,
-  ],
-  ['options', /^(?:answer|ans)?([a-j])$/],
-  ['distractors', /^(?:distract[oe]r|(?:wrong|incorrect)(?:answer|option)?)(\d\d?|[a-j]|)$/],
-  ['answers', /^answer(\d\d?)$/],
-];
+import {
+  CHUNK_IDS,
+  CONVENTIONS,
+  NAMES,
+  NOT_ANSWERS_OF_CHUNKS,
+  type Part,
+  SERIES,
+} from './column-names';
 
 /** Which columns hold each part of a record. */
 export interface Columns {
@@ -121,6 +90,21 @@ export function columnsOf(names: string[], map: ColumnMap = {}): Columns {
     if (columns) assign(part, columns);
   }
   if (map.answer === '') assign('answers', []);
+  const named = (list = ''): string | undefined => first(list.split(' '), same);
+  const withheld: string[] = [];
+  const withhold = (list = ''): void => {
+    for (let column; (column = named(list)) !== undefined; free.delete(column))
+      withheld.push(column);
+  };
+  for (const convention of conventionsOf(names)) {
+    for (const [part, list] of Object.entries(convention.parts ?? {}) as [Part, string][]) {
+      const column = parts[part] ? undefined : named(list);
+      if (column !== undefined) assign(part, [column]);
+    }
+    withhold(convention.replies);
+  }
+  const asks = parts.question ?? named(NAMES.question) ?? named(NAMES.options);
+  if (map.passage && !asks) withhold(NOT_ANSWERS_OF_CHUNKS);
   for (const [part, pattern] of SERIES) {
     const series = [...free]
       .flatMap(
@@ -155,7 +139,19 @@ export function columnsOf(names: string[], map: ColumnMap = {}): Columns {
     parts.options = parts.answers;
     delete parts.answers;
   }
+  const chunkId = parts.id || asks ? undefined : named(CHUNK_IDS);
+  if (chunkId !== undefined) parts.id = [chunkId];
   // A part that the author has said is not there was only held, so that no name is taken for it.
   const present = Object.entries(parts).filter(([, columns]) => columns.length > 0);
-  return { parts: Object.fromEntries(present), guessed, unused: [...free.keys()] };
+  const unused = names.filter((name) => free.has(name) || withheld.includes(name));
+  return { parts: Object.fromEntries(present), guessed, unused };
+}
+
+function conventionsOf(names: string[]): (typeof CONVENTIONS)[string][] {
+  const plain = new Set(names.map(plainName));
+  // In our own records the parts have our names, whatever columns the author has beside them.
+  if (plain.has('format') && plain.has('passage')) return [];
+  return Object.values(CONVENTIONS).filter(({ signs }) =>
+    signs.every((list) => list.split(' ').some((name) => plain.has(name))),
+  );
 }

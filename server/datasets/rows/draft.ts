@@ -2,9 +2,10 @@ import { splitInWords } from '../../files/split-names';
 import { type Example, type Format, FORMATS, type Source } from '../../records/example';
 import { type Fields, isFields, UnusableRow } from '../row';
 import { listIn, namedTextsIn, textIn, unpacked } from './cell';
-import type { Columns, Part } from './columns';
-import { type Choice, choicesIn, inlineChoices } from './options';
-import { utf16Offset } from './span';
+import { GOLD, GOLDS, type Part } from './column-names';
+import { type Columns, plainName } from './columns';
+import { type Choice, choicesIn, type Habits, inlineChoices, letteredChoices } from './options';
+import { findAnswer, utf16Offset } from './span';
 
 /** What a row says, before its key, span and format are settled. */
 export interface Draft extends Partial<Example> {
@@ -12,11 +13,29 @@ export interface Draft extends Partial<Example> {
   distractors: string[];
   /** Where there are choices, `answer` is the key that picks one. */
   choices: Choice[];
+  /** About where the answer is meant, in a row that gives no span. */
+  near?: number;
   /** What these columns hold, where that is none of their keywords. */
   unknown: { split?: string; format?: string };
 }
 
 const ORIGINS = ['model', 'edited', 'human'] as const;
+
+/** What QuAC and ragas write where the passage has no answer. */
+const UNANSWERABLE =
+  /^\s*(CANNOTANSWER|The answer\b.{0,30} not (present|found|available) in\b.{0,20} context\.?)\s*$/;
+
+/** What pandas leaves of a missing value. As anything but a test's gold, it may be a real answer. */
+const MISSING = /^\s*(nan|NaN|N\/A|<NA>)\s*$/;
+const OF_A_TEST = new Set(
+  `${GOLD} ${GOLDS} reference`.split(' ').filter((name) => !/^(correct|right)/.test(name)),
+);
+
+interface Gold<Text = string> {
+  text: Text;
+  start?: unknown;
+  near?: unknown;
+}
 
 /** A row's cells, by the part of a record that each holds. */
 class Parts {
@@ -58,15 +77,15 @@ class Parts {
   }
 
   /** The passage and its answers, with the first one's offset carried through the tidying. */
-  passageAndAnswers(): Pick<Draft, 'passage' | 'answer' | 'answerStart' | 'answers'> {
-    const paragraphs = this.cells('passage').flatMap(listIn);
-    const written = paragraphs.map((text) => textIn(text, 'passage') ?? '').join('\n');
+  passageAndAnswers(): Pick<Draft, 'passage' | 'answer' | 'answerStart' | 'answers' | 'near'> {
+    const written = this.written();
     const passage = this.text('passage', written) ?? '';
-    const golds = this.golds();
+    const golds = this.golds(written);
     const [answer, ...others] = golds.map(({ text }) => this.text('answer', text)!);
     const answers = this.own ? others : [...new Set(others)].filter((other) => other !== answer);
     const offset = offsetIn(golds[0]?.start ?? this.members('answerStart')[0]);
-    if (offset === undefined) return { passage, answer, answers };
+    if (offset === undefined)
+      return { passage, answer, answers, near: Number(golds[0]?.near) || undefined };
 
     // Only we count in UTF-16 units. Python's datasets count code points.
     const ours = this.columns.answerStart?.[0] === 'answerStart';
@@ -78,25 +97,52 @@ class Parts {
     return { passage, answer, answerStart, answers };
   }
 
-  private golds(): { text: string; start?: unknown }[] {
-    const given = [...listIn(this.cells('answer')[0]), ...this.members('answers')];
+  /** Several contexts go on a line each. */
+  private written(): string {
+    const [name = ''] = this.columns.passage ?? [];
+    const paragraphs = this.cells('passage').flatMap((cell) => {
+      const listed = /(context|s)$/i.test(name) && unpacked(cell);
+      const isList =
+        Array.isArray(listed) && listed.every((it) => typeof it === 'string' || isFields(it));
+      return listIn(isList ? listed : cell);
+    });
+    const written = paragraphs
+      .map((it) => (isFields(it) ? (it.text ?? it.page_content ?? it.content ?? it) : it))
+      .map((text) => textIn(text, 'passage') ?? '')
+      .join('\n');
+    return written.endsWith(' CANNOTANSWER') ? written.replace(/ CANNOTANSWER$/, '') : written;
+  }
+
+  private golds(passage: string): Gold[] {
+    // An answer that only looks like a list stays as typed, unless it is one of marked spans.
+    const [cell] = this.cells('answer');
+    const spans = listIn(unpacked(cell));
+    const isMarked = spans.length > 0 && spans.every((span) => isFields(span) && 'text' in span);
+    const given = [...(isMarked ? spans : listIn(cell)), ...this.members('answers')];
     // Hugging Face has no flag for it, only an empty list of texts.
     const [first] = given;
     const none = isFields(first) && Array.isArray(first.text) && first.text.length === 0;
     if (none || this.word('impossible') === 'true') {
       throw new UnusableRow('the question is marked impossible, so it has no answer to ask about.');
     }
-    return given.flatMap(goldsIn).flatMap((gold) => {
+    const golds = given.flatMap(goldsIn).flatMap((gold) => {
       const text = textIn(gold.text, 'answer');
       return text === undefined ? [] : { ...gold, text };
     });
+    const [column = ''] = this.columns.answer ?? this.columns.answers ?? [];
+    const isNone = ({ text }: Gold): boolean =>
+      UNANSWERABLE.test(text) ||
+      (MISSING.test(text) && OF_A_TEST.has(plainName(column)) && !findAnswer(passage, text));
+    if (this.own || !golds.some(isNone)) return golds;
+    if (!isNone(golds[0]!)) return golds.filter((gold) => !isNone(gold));
+    throw new UnusableRow('the question is marked unanswerable, so it has no answer to ask about.');
   }
 }
 
-export function draftOf(fields: Fields, columns: Columns): Draft {
+export function draftOf(fields: Fields, columns: Columns, habits: Habits): Draft {
   const parts = new Parts(fields, columns.parts);
   const { passage, ...answered } = parts.passageAndAnswers();
-  const { question, choices } = questionAndChoices(parts, answered.answer);
+  const { question, choices } = questionAndChoices(parts, habits, answered.answer);
   const split = splitInWords(parts.word('split'));
   const support = new Set(choices.flatMap((choice) => choice.support ?? []));
   return {
@@ -123,13 +169,21 @@ export function draftOf(fields: Fields, columns: Columns): Draft {
   };
 }
 
-function questionAndChoices(parts: Parts, key?: string): Pick<Draft, 'question' | 'choices'> {
+function questionAndChoices(
+  parts: Parts,
+  habits: Habits,
+  key?: string,
+): Pick<Draft, 'question' | 'choices'> {
   const question = parts.text('question');
-  // ARC's CSV files keep the options in the question.
-  const inline = !parts.columns.options && !parts.format && question && inlineChoices(question);
-  return inline && inline.choices.some(({ label }) => label === key)
-    ? { question: inline.before, choices: inline.choices }
-    : { question, choices: choicesIn(parts.cells('options')) };
+  if (question && key && !parts.columns.options && !parts.format) {
+    // ARC's CSV files keep the options in the question, and so do prompts and flashcards.
+    const inline = inlineChoices(question);
+    const held = inline?.choices.some(({ label }) => label === key)
+      ? inline
+      : letteredChoices(question, key);
+    if (held) return { question: held.before, choices: held.choices };
+  }
+  return { question, choices: choicesIn(parts.cells('options'), habits) };
 }
 
 /** A column named in the plural may list them in one cell: "elm | oak". */
@@ -141,10 +195,10 @@ function distractorsIn(parts: Parts): string[] {
 }
 
 /** A gold answer as text, as SQuAD's `{text, answer_start}`, or as Hugging Face's lists of both. */
-function goldsIn(value: unknown): { text: unknown; start?: unknown }[] {
+function goldsIn(value: unknown): Gold<unknown>[] {
   if (!isFields(value) || !('text' in value)) return [{ text: value }];
-  const starts = listIn(value.answer_start);
-  return listIn(value.text).map((text, at) => ({ text, start: starts[at] }));
+  const starts = listIn(value.answer_start ?? value.start);
+  return listIn(value.text).map((text, at) => ({ text, start: starts[at], near: value.near }));
 }
 
 /** Datasets write -1, or nothing, where there is no span. */

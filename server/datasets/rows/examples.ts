@@ -8,6 +8,7 @@ import { type Columns, columnsOf } from './columns';
 import { type Draft, draftOf } from './draft';
 import { settled } from './format';
 import { questionRows } from './nesting';
+import type { Habits } from './options';
 import { ownColumnsOf } from './own-columns';
 
 const IF_UNKNOWN = {
@@ -26,14 +27,14 @@ export interface Unnumbered {
 
 /** The one way from any layout's rows to records. */
 export async function* examplesOf(reading: Reading, rowsOf: RowReader): AsyncGenerator<Unnumbered> {
-  await checkColumns(reading, rowsOf);
+  const habits = await checkColumns(reading, rowsOf);
   const keys = new AnswerKeys(reading, async function* (): AsyncGenerator<Keyed> {
-    for await (const { draft } of draftsOf(reading.quietly(), rowsOf)) {
+    for await (const { draft } of draftsOf(reading.quietly(), rowsOf, habits)) {
       if (draft.answer !== undefined) yield { key: draft.answer, choices: draft.choices };
     }
   });
   const warned = new Set<string>();
-  for await (const { draft, line, column, remarks } of draftsOf(reading, rowsOf)) {
+  for await (const { draft, line, column, remarks } of draftsOf(reading, rowsOf, habits)) {
     const sign = { column, id: draft.id };
     for (const part of ['split', 'format'] as const) {
       const word = draft.unknown[part];
@@ -86,6 +87,7 @@ function exampleOf(
 async function* draftsOf(
   reading: Reading,
   rowsOf: RowReader,
+  habits: Habits,
 ): AsyncGenerator<Omit<Row, 'fields'> & { draft: Draft }> {
   // Rows of JSON may differ in their fields, but seldom in many ways.
   const known = new Map<string, Known>();
@@ -106,7 +108,7 @@ async function* draftsOf(
     for (const { fields, line, column, remarks } of questionRows(row, reading)) {
       const columns = columnsFor(fields, line);
       try {
-        const draft = draftOf(fields, columns);
+        const draft = draftOf(fields, columns, habits);
         draft.columns = columns.ownIn?.(fields, draft);
         draft.split ??= row.split;
         yield { draft, line, column, remarks };

@@ -6,9 +6,24 @@ import { findSpan } from './span';
 
 type Settled = Pick<Example, 'format' | 'answer' | 'answerStart' | 'distractors'>;
 
-const ASKS_YES_OR_NO =
-  /^(is|are|was|were|am|do|does|did|can|could|will|would|shall|should|has|have|had|may|might|must)(n['’]?t)?\b/i;
-const ASKS_FOR_WORDS = /^(what|which|who|whom|whose|where|why|how)\b/i;
+const AUXILIARY = String.raw`(is|are|was|were|am|do|does|did|can|could|will|would|shall|should|has|have|had|may|might|must)(n['’]?t)?\b`;
+const ASKS_YES_OR_NO = new RegExp(`^${AUXILIARY}`, 'i');
+const LATER_ASKS_YES_OR_NO = new RegExp(`[,:;.] ${AUXILIARY}|true or false|yes or no`, 'i');
+const OPENS_ASKING_FOR_WORDS =
+  /^((what|which|who|whom|whose|where|why|how)\b|(give|name|state|write|list|spell|type|enter|identify|complete) (down |out )?(the|an?|one|its|their|this)\b)/i;
+const LATER_ASKS_FOR_WORDS = /\b(what|which|how (many|much|old|long|far|often))\b/i;
+
+/** "Will Smith has how many Oscars?" only opens like such a question. */
+function isClosed(question: string): boolean {
+  const opensWithName = /^(will|may|can)\b/i.test(question) && LATER_ASKS_FOR_WORDS.test(question);
+  return ASKS_YES_OR_NO.test(question) && !opensWithName;
+}
+
+function asksForWords(question: string): boolean {
+  if (OPENS_ASKING_FOR_WORDS.test(question)) return true;
+  if (ASKS_YES_OR_NO.test(question) || LATER_ASKS_YES_OR_NO.test(question)) return false;
+  return question.endsWith('?') && LATER_ASKS_FOR_WORDS.test(question);
+}
 
 function yesOrNo(text: string, sure: boolean): 'yes' | 'no' | undefined {
   const word = text.trim().normalize('NFKC').toLowerCase().replace(/\.$/, '');
@@ -26,13 +41,13 @@ function evidentFormat({
   choices,
   question = '',
 }: Draft): Format | undefined {
-  const closed = ASKS_YES_OR_NO.test(question);
+  const closed = isClosed(question);
   if (distractors.length > 0 || choices.length > 1) {
     const sides = [answer ?? '', ...distractors].map((text) => yesOrNo(text, false));
     return passage && sides.sort().join() === 'no,yes' ? 'boolean' : 'multichoice';
   }
-  if (answer === undefined) return closed ? 'boolean' : 'extractive';
-  if (answerStart !== undefined || ASKS_FOR_WORDS.test(question)) return undefined;
+  if (answer === undefined) return closed ? 'boolean' : passage ? 'extractive' : 'abstractive';
+  if (answerStart !== undefined || asksForWords(question)) return undefined;
   // 1 and 0 may stand for yes and no, but not after "Is the remainder 0 or 1?".
   return yesOrNo(answer, closed && !/\bor \d/.test(question)) && 'boolean';
 }
@@ -45,8 +60,8 @@ export function settled(
 ): Settled {
   const { passage, answer, answerStart } = draft;
   const format = forced ?? draft.format ?? evidentFormat(draft);
-  if (passage.trim() === '' && format !== 'multichoice') {
-    throw new UnusableRow('the row has no passage. Only a multi-choice row can do without one.');
+  if (passage.trim() === '' && format !== 'multichoice' && !draft.question?.trim()) {
+    throw new UnusableRow('the row has no passage and no question. Add one.');
   }
   // Yes and no as options, or a format forced on a row, leave nothing to distract from.
   const asGiven = format === draft.format && draft.choices.length === 0;
@@ -73,7 +88,10 @@ export function settled(
   }
 
   const claimsSpan = format === 'extractive' || answerStart !== undefined;
-  const span = findSpan(passage, answer, { near: answerStart, insideWords: claimsSpan });
+  const span = findSpan(passage, answer, {
+    near: answerStart ?? draft.near,
+    insideWords: claimsSpan,
+  });
   if (!span) {
     const missing = `the answer ${quoted(answer)} is not in the passage`;
     if (forced) throw new UnusableRow(`${missing}, so it cannot be extractive.`);

@@ -1,9 +1,10 @@
 import { LIMITS } from '../../files/limits';
 import type { Reading } from '../../files/reading';
-import { type Fields, isFields, openingOf, type Row } from '../row';
+import { type Fields, type InnerRows, isFields, openingOf, type Row } from '../row';
 import { listIn, unpacked } from './cell';
-import { columnsOf, namesAPassage } from './columns';
+import { namesAPassage } from './columns';
 import { remarksApart } from './remarks';
+import { flattened, turnsOf } from './shapes';
 
 /** Lists of smaller rows, each of which shares the fields around the list. */
 const INNER_ROWS = /^(data|paragraphs|qas|questions|qa_?pairs|qa|items)$/i;
@@ -12,9 +13,6 @@ const INNER_ROWS = /^(data|paragraphs|qas|questions|qa_?pairs|qa|items)$/i;
 const NUMBERED_QUESTION = /^(?:question|q)[ _-]?(\d+)$/i;
 const NUMBERED_PART = /^(question|q|answer|a)[ _-]?(\d+)$/i;
 
-/** As JSON, CSV and Parquet give them. */
-const SUPERGLUE_LABELS = new Set<unknown>([0, 1, -1, '0', '1', '-1', 0n, 1n, -1n]);
-
 /** One row a question, with its parts side by side, however the file nests them. */
 export function* questionRows(row: Row, reading: Reading, depth = 0): Generator<Row> {
   const { fields, line, column } = row;
@@ -22,7 +20,8 @@ export function* questionRows(row: Row, reading: Reading, depth = 0): Generator<
   if (isFields(fields.header) && Object.keys(fields).length === 1) return;
   // `augment --compare` closes its records with the readers' scores.
   if (fields.event === 'comparison' && 'combined' in fields) return;
-  const inner = innerRows(fields);
+  const turns = turnsOf(fields);
+  const inner = turns ?? innerRows(fields);
   if (!inner) {
     yield { ...remarksApart(flattened(fields)), line, column };
     return;
@@ -31,6 +30,11 @@ export function* questionRows(row: Row, reading: Reading, depth = 0): Generator<
     throw reading.error(line, `the JSON nests over ${LIMITS.nesting} deep. Flatten it.`);
   }
   const { id, ...shared } = inner.shared;
+  const idOf = (at: number): Fields => {
+    if (turns?.members.length === 1) return { id };
+    const isUsable = typeof id === 'string' || (turns && typeof id === 'number');
+    return isUsable ? { id: `${String(id)}-${at + 1}` } : {};
+  };
   // A passage that has no questions yet is still worth asking about.
   if (inner.members.length === 0) yield { fields: inner.shared, line, column };
   for (const [at, member] of inner.members.entries()) {
@@ -38,8 +42,7 @@ export function* questionRows(row: Row, reading: Reading, depth = 0): Generator<
       reading.skip(line, `question ${at + 1} is not an object. Write it as {"question": …}.`);
       continue;
     }
-    const numbered = typeof id === 'string' && !('qid' in member) ? { id: `${id}-${at + 1}` } : {};
-    const merged = { ...shared, ...numbered, ...member };
+    const merged = { ...shared, ...(!('qid' in member) && idOf(at)), ...member };
     yield* questionRows(
       { fields: merged, ...(openingOf(member) ?? { line, column }) },
       reading,
@@ -48,7 +51,7 @@ export function* questionRows(row: Row, reading: Reading, depth = 0): Generator<
   }
 }
 
-function innerRows(fields: Fields): { shared: Fields; members: unknown[] } | undefined {
+function innerRows(fields: Fields): InnerRows | undefined {
   const entries = Object.entries(fields);
   const without = (names: string[]): Fields =>
     Object.fromEntries(entries.filter(([name]) => !names.includes(name)));
@@ -99,47 +102,4 @@ function innerRows(fields: Fields): { shared: Fields; members: unknown[] } | und
 
 function isSeries(value: unknown): value is Fields {
   return Array.isArray(value) || (isFields(value) && '0' in value);
-}
-
-/** Lifts the parts that public datasets keep inside other fields. */
-function flattened(fields: Fields): Fields {
-  const question = unpacked(fields.question);
-  if (isFields(question) && 'stem' in question) {
-    // ARC and OpenBookQA.
-    return { para: question.para, ...fields, question: question.stem, choices: question.choices };
-  }
-  const document = unpacked(fields.document);
-  if (isFields(question) && isFields(document) && isFields(document.summary)) {
-    // NarrativeQA on Hugging Face.
-    const passage = document.summary.text;
-    // Its document holds the whole book.
-    const rest = { ...fields, document: undefined };
-    return { ...rest, passage, question: question.text, format: 'abstractive' };
-  }
-  if (
-    'idx' in fields &&
-    'passage' in fields &&
-    SUPERGLUE_LABELS.has(fields.label) &&
-    !columnsOf(Object.keys(fields)).parts.options
-  ) {
-    // SuperGLUE's BoolQ on Hugging Face, where -1 is a hidden label.
-    return { ...fields, format: 'boolean', label: Number(fields.label) < 0 ? null : fields.label };
-  }
-  // FairytaleQA on Hugging Face.
-  if ('story_section' in fields) return { format: 'abstractive', ...fields };
-  if (!('detected_answers' in fields)) return fields;
-  // MRQA's further columns are its parts again, as tokens and spans.
-  const rest = Object.entries(fields).filter(([name]) => !/^detected_answers$|_tokens$/.test(name));
-  return { ...Object.fromEntries(rest), answers: mrqaAnswers(fields) };
-}
-
-/** MRQA's answers with their spans first, whether as a list or in Hugging Face's columns. */
-function mrqaAnswers(fields: Fields): unknown[] {
-  const detected = unpacked(fields.detected_answers);
-  const first: unknown = Array.isArray(detected) ? detected[0] : detected;
-  const accepted = listIn(unpacked(fields.answers));
-  if (!isFields(first)) return accepted;
-  const span = listIn(first.char_spans)[0];
-  const start = listIn(isFields(span) ? span.start : span)[0];
-  return [{ text: listIn(first.text)[0], answer_start: start }, ...accepted];
 }

@@ -1,4 +1,4 @@
-import { isFields } from '../row';
+import { isFields, UnusableRow } from '../row';
 import { listIn, textIn, unpacked } from './cell';
 
 /** One option of a multi-choice row. A blank one keeps its place, so that keys still count right. */
@@ -10,10 +10,36 @@ export interface Choice {
   support?: string;
 }
 
+/** How a file is written, which one row cannot show. */
+export interface Habits {
+  /** Most rows do not open their options with "A." and "B.". */
+  leavesOptionsBare?: boolean;
+}
+
 /** The options in one cell or in several, however they are written. */
-export function choicesIn(cells: unknown[]): Choice[] {
+export function choicesIn(cells: unknown[], habits: Habits = {}): Choice[] {
+  const choices = writtenChoices(cells);
+  const marks = labelsOf(choices);
+  if (!marks || areInitials(choices, habits)) return choices;
+  return choices.map((choice, at) => ({ ...choice, text: choice.text.slice(marks[at]) }));
+}
+
+/** The habits that these rows' options show. */
+export function habitsOf(rows: unknown[][]): Habits {
+  const lists = rows.flatMap((cells) => {
+    try {
+      return [writtenChoices(cells)].filter((choices) => choices.length > 1);
+    } catch (error) {
+      if (error instanceof UnusableRow) return [];
+      throw error;
+    }
+  });
+  return { leavesOptionsBare: lists.filter(labelsOf).length <= lists.length / 2 };
+}
+
+function writtenChoices(cells: unknown[]): Choice[] {
   const choices = cells.length === 1 ? choicesInOne(unpacked(cells[0])) : cells.map(choiceIn);
-  return withoutLabels(choices.slice(0, choices.findLastIndex(({ text }) => text !== '') + 1));
+  return choices.slice(0, choices.findLastIndex(({ text }) => text !== '') + 1);
 }
 
 function choicesInOne(value: unknown): Choice[] {
@@ -66,16 +92,36 @@ export function letterOf(index: number): string {
   return String.fromCharCode(65 + index);
 }
 
-/** Takes "A. " off the options, if each starts with its own letter. */
-function withoutLabels(choices: Choice[]): Choice[] {
+/** The length of "A. " and so on, if each option starts with its own letter. */
+function labelsOf(choices: Choice[]): number[] | undefined {
   const marks = choices.map(({ text }) => /^\(?([a-z])[.):]\s+/i.exec(text));
-  if (choices.length < 2 || marks.some((mark, at) => mark?.[1]?.toUpperCase() !== letterOf(at))) {
-    return choices;
-  }
-  return choices.map((choice, at) => ({
-    ...choice,
-    text: choice.text.slice(marks[at]![0].length),
-  }));
+  const inOrder = marks.every((mark, at) => mark?.[1]?.toUpperCase() === letterOf(at));
+  return choices.length > 1 && inOrder ? marks.map((mark) => mark![0].length) : undefined;
+}
+
+/** Without their first letters, "A. A. Milne" and "B. Potter" would be names written two ways. */
+function areInitials(choices: Choice[], { leavesOptionsBare }: Habits): boolean {
+  if (!choices.every(({ text }) => /^(\p{Lu}\. ?)+\p{L}[\p{L}'’-]+$/u.test(text))) return false;
+  const withMore = choices.filter(({ text }) => /^\p{Lu}\. \p{Lu}\./u.test(text)).length;
+  return leavesOptionsBare === true || (withMore > 0 && withMore < choices.length);
+}
+
+/** Cuts off the lines "A. one" and "B. two" that end a question, if the key names one of them. */
+export function letteredChoices(
+  text: string,
+  key: string,
+): { before: string; choices: Choice[] } | undefined {
+  const lines = text.split('\n');
+  const first = lines.findLastIndex((line) => /^\(?a[.)]\s/i.test(line));
+  const written = first > 0 ? lines.slice(first).map((line) => ({ text: line.trim() })) : [];
+  const marks = labelsOf(written);
+  if (!marks) return undefined;
+  const texts = written.map((line, at) => line.text.slice(marks[at]));
+  const ways = [texts, written.map((line) => line.text), texts.map((_, at) => letterOf(at))];
+  const right = ways.map((names) => names.indexOf(key)).find((at) => at >= 0);
+  if (right === undefined) return undefined;
+  const choices = texts.map((option, at) => ({ text: option, correct: at === right }));
+  return { before: lines.slice(0, first).join('\n').trim(), choices };
 }
 
 const LABELLINGS: ((index: number) => string)[] = [

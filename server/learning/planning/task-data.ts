@@ -1,4 +1,5 @@
 import { statSync } from 'node:fs';
+import { withPassages } from '../../datasets/passage-check';
 import { readDataset } from '../../datasets/read';
 import { type Encoder, encodeRows, type Row } from '../../encoding/rows';
 import { type LearnedTask, usesOf } from '../../project/tasks/learned';
@@ -45,7 +46,7 @@ function requireRows(train: readonly unknown[], { data }: TaskFiles): void {
   );
 }
 
-/** The rows that have both a question and an answer. The others are reported. */
+/** The rows that have a question, an answer and any passage that they need. The others are reported. */
 export async function readComplete(
   data: string | Example[],
   read: TrainRequest['read'],
@@ -54,7 +55,8 @@ export async function readComplete(
   const examples =
     typeof data !== 'string' ? data : readDataset(data, { ...read, ...reportingTo(reporter) });
   const complete: Example[] = [];
-  for await (const example of examples) {
+  const source = typeof data === 'string' ? data : 'The set';
+  for await (const example of withPassages(examples, source, reporter, read?.strict)) {
     const missing = (['question', 'answer'] as const).find((part) => !example[part]?.trim());
     if (!missing) complete.push(example);
     else leaveOut(example, `The row has no ${missing}. Add one.`, reporter, read?.strict);
