@@ -83,6 +83,19 @@ describe('paragraphs', () => {
     ]);
   });
 
+  test('a displayed value stays in its sentence, and a scattered formula is marked', async () => {
+    const sum: Ink[] = [
+      [610, 'The toll in all is'],
+      [570, 'T =', 200],
+      [558, 'i=1', 220, 7],
+      [582, 'n', 224, 7],
+      [570, 't', 240],
+    ];
+    expect(
+      await textsOf([...down(MILL, 760), ...sum, [520, 'Its wheel measured:'], [490, '4 m', 200]]),
+    ).toEqual([MILL.join(' '), 'Its wheel measured: 4 m', 'The toll in all is [equation]']);
+  });
+
   test('a caption inside a sentence comes after it, and code is left out', async () => {
     expect(
       await textsOf(
@@ -214,6 +227,7 @@ describe('furniture', () => {
   test.each<[(page: number) => string, string]>([
     [(page) => `Built: ${1790 + page}`, 'Built: 1792. The roof is slate.'],
     [(page) => `Price: ${page * 7} pence`, 'Price: 14 pence. The roof is slate.'],
+    [(page) => `Sacks of ${page + 4} stone.`, 'Sacks of 6 stone.'],
     [(page) => `It took ${page + 1} days.`, 'It took 3 days.'],
   ])('lines that only look alike stay %#', async (line, second) => {
     expect(await headed((page) => [[750, line(page)]])).toContain(second);
@@ -249,6 +263,16 @@ describe('furniture', () => {
     expect(await textsOf(down(['1 cup of rye', '2 eggs', '3 spoons of honey']))).toEqual([
       '1 cup of rye 2 eggs 3 spoons of honey',
     ]);
+  });
+
+  test('references are left out whole, however they wrap', async () => {
+    const entry = (y: number): Ink[] => [
+      [y, 'Orr, P. \\(1990\\). The mills of the Harle valley and their owners.'],
+      [y - 12, 'Harle Local History Society.', 90],
+    ];
+    expect(
+      await textsOf([...down(MILL), [640, 'References', 72, 14], ...entry(615), ...entry(591)]),
+    ).toEqual([MILL.join(' ')]);
   });
 
   test('contents are left out, but a price list is not', async () => {

@@ -277,3 +277,8 @@ test('endless nesting is refused with a remedy', async () => {
     /Save it again/,
   );
 });
+
+test('a cell that claims millions of columns is refused by the limit', async () => {
+  const table = tag('w:tbl', rowOf(cell('Rye', value('w:gridSpan', '900000000'))));
+  await expect(bodyTexts(table)).rejects.toThrow(/a\.docx.*1,000,000 cells/);
+});

@@ -1,12 +1,12 @@
 // What each printed paragraph is: a heading, an item, code, or the rest of an earlier one.
-import type { Block, Table } from '../blocks';
+import type { Block, Paragraph, Table } from '../blocks';
 import { isCaption, withCaptions } from '../captions';
 import { UNREAD_EQUATION } from '../formulas';
 import { withGuessedHeadings } from '../readers/plain';
 import { endsSentence, unwrapped } from '../wording';
 import type { Unwrapper } from './hyphens';
-import type { Line } from './pieces';
 import { isSameSize, type PrintedParagraph } from './paragraphs';
+import type { Line } from './pieces';
 
 /** How most of a document is set. */
 export interface Body {
@@ -40,7 +40,9 @@ export function blocksOf(printed: (PrintedParagraph | Table)[], body: Body): Blo
   }
   // A heading that only its place gives away is below those that are set as headings.
   const headings = new Set(blocks.filter(({ kind }) => kind === 'heading'));
-  return withGuessedHeadings(withCaptions(blocks, captions)).map((block) =>
+  const mayBeOne = ({ text }: Paragraph): boolean =>
+    headings.size < 3 || /^\p{Lu}[\p{L} ]+$/u.test(text);
+  return withGuessedHeadings(withCaptions(blocks, captions), mayBeOne).map((block) =>
     block.kind === 'heading' && !headings.has(block)
       ? { ...block, level: BOLD_LEVEL + block.level }
       : block,
@@ -90,7 +92,8 @@ function levelOf({ lines, marker }: PrintedParagraph, body: Body): number | unde
 
 function isCode(lines: Line[], body: Body): boolean {
   const isTyped = ({ pieces }: Line): boolean => pieces.every(({ font }) => font === 'monospace');
-  return body.font !== 'monospace' && lines.every(isTyped) && !/\p{L}\.$/u.test(lines.at(-1)!.text);
+  const hasSigns = lines.some(({ text }) => /[={}<>$#_|\\]|\w\(|\s--?[a-z]|::/.test(text));
+  return body.font !== 'monospace' && lines.every(isTyped) && hasSigns;
 }
 
 /** The figures and names that are scattered over a chart. */
@@ -169,6 +172,8 @@ function resumed(printed: (PrintedParagraph | Table)[], body: Body): (PrintedPar
 function resumes(last: Line, lines: Line[], isInterrupted: boolean): boolean {
   const first = lines[0]!;
   if (lines.every(isFormula)) return true;
+  const isValue = lines.length === 1 && !/\p{L}{2}/u.test(first.text) && !isInterrupted;
+  if (isValue && /[:\p{Ll}]$/u.test(last.text)) return true;
   if (/^\p{Ll}/u.test(first.text)) return !/[.!?]$/.test(last.text);
   const isCut = last.text.length > 30 && /(?:\p{L}[-,]| \p{Ll}+)$/u.test(last.text);
   const hasTurned = first.page !== last.page || first.y < last.y;

@@ -32,7 +32,7 @@ export async function pdfBlocks(reading: Reading): Promise<Block[]> {
   );
   const size = prose.length > 2 && larger.length > prose.length / 4 ? usualSize(larger) : commonest;
   const lines = withoutMargins(pages, size).flatMap((page) =>
-    withoutContents(inReadingOrder(withoutFootnotes(page, size))),
+    withoutContents(inReadingOrder(withoutFootnotes(page, size)), pages.length),
   );
   const unwrapper = new Unwrapper(lines.map(({ text }) => text));
   const body = { size, font: usual(sample, ({ font }) => font) ?? '', unwrapper };

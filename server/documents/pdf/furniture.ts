@@ -71,23 +71,30 @@ function startsRaised({ pieces: [mark, next], y, size }: Line): boolean {
 const LEADER = / ?(?:[.·…_] ?){4,}/;
 const CONTENTS = /^(?:(?:table of |brief )?contents|list of (?:figures|tables))$/i;
 
-/** Without the lines that lead by dots, or under "Contents" by a gap, to rising page numbers. */
-export function withoutContents(lines: Line[]): Line[] {
+/** Without the lines that lead by dots, or under "Contents" by a gap, to page numbers. */
+export function withoutContents(lines: Line[], pageCount: number): Line[] {
   const title = lines.findIndex(({ text }) => CONTENTS.test(text));
   const entries: { from: number; to: number; page: number }[] = [];
-  for (let from = 0, to = 0; from < lines.length; from = to) {
-    while (to < lines.length && Math.abs(lines[to]!.y - lines[from]!.y) < 2) to++;
+  for (let from = 0, to = 1; from < lines.length; from = to++) {
+    while (isBeside(lines[from]!, lines[to])) to++;
     const row = lines.slice(from, to).map(({ text }) => text);
     const [, lead, page] =
-      /([.·…_] ?[.·…_] ?[.·…_]\s*|\t)(\d{1,3}|[ivx]+)$/.exec(row.join('\t').slice(-20)) ?? [];
+      /((?:[.·…_] ?){4}\s*|\t)(\d{1,3}|[ivx]+)$/.exec(row.join('\t').slice(-20)) ?? [];
     const follows = from - (entries.at(-1)?.to ?? title + 1) <= 3;
     const isListed = lead === '\t' ? follows && (title >= 0 || entries.length > 0) : true;
     if (page && isListed && from > title) entries.push({ from, to, page: Number(page) || 0 });
   }
   const falls = entries.filter(({ page }, at) => page < (entries[at - 1]?.page ?? 0)).length;
-  const isContents = entries.length > (title < 0 ? 1 : 0) && falls <= entries.length / 10;
-  const [start, end] = [title < 0 ? entries[0]?.from : title, entries.at(-1)?.to];
-  const kept = isContents ? lines.toSpliced(start!, end! - start!) : lines;
+  const isIndex = entries.length > 2 && entries.every(({ page }) => page <= pageCount);
+  const isContents =
+    entries.length > (title < 0 ? 1 : 0) && (isIndex || falls <= entries.length / 10);
+  // An entry may wrap, or stand under the name of a part, but prose may follow a list of figures.
+  const listed = new Set<Line>();
+  for (const [at, { from, to }] of isContents ? entries.entries() : []) {
+    const before = entries[at - 1]?.to ?? (title < 0 ? from : title);
+    for (const line of lines.slice(from - before <= 4 ? before : from, to)) listed.add(line);
+  }
+  const kept = lines.filter((line) => !listed.has(line));
   // Other dots lead to a price or a date.
   return kept.map((line) =>
     /[.·…] ?\S{1,12}$/.test(line.text) && /\d$/.test(line.text) && !line.text.includes('_')

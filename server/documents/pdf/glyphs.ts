@@ -31,6 +31,9 @@ const TEX_SIGNS = [
 // eslint-disable-next-line no-control-regex
 const TEX_PLACE = /[\x10-\x1f]/g;
 
+/** Word leaves these as private characters, which in Symbol would be other signs. */
+const WINGDINGS_BULLET = /^[\uf076\uf0a7\uf0a8\uf0d8\uf0fc](?= |$)/;
+
 export function seen(drawn: Piece[]): Piece[] {
   const pieces: Piece[] = [];
   for (const piece of drawnOnce(drawn)) {
@@ -52,7 +55,7 @@ export function seen(drawn: Piece[]): Piece[] {
 }
 
 function spelled(text: string, inTextFont: boolean): string {
-  return withPlainLetters(shownIn('', text))
+  return withPlainLetters(shownIn('', text.replace(WINGDINGS_BULLET, '•')))
     .replace(TEX_PLACE, (place) => (inTextFont ? TEX_SIGNS[place.charCodeAt(0) - 16]! : place))
     .replace(LOOSE_ACCENT, (pair) => accented(pair.slice(1), pair[0]!))
     .replace(/\p{Cc}/gu, '\ufffd');
@@ -92,6 +95,10 @@ function overprint(last: Piece, piece: Piece): void {
     piece.text = accented(start, end) + piece.text.slice(start.length);
   } else if (overlap < 1.2 && ACCENTS.includes(start) && /\p{L}/u.test(end)) {
     last.text = last.text.slice(0, -1) + accented(end, start);
+    dropStart(piece, 1, last);
+  } else if (/^c[©⃝○]$/u.test(end + start)) {
+    // TeX draws a ring around a letter.
+    last.text = `${last.text.slice(0, -1)}©`;
     dropStart(piece, 1, last);
   } else if (end === '\u0338' && piece.left >= last.left) {
     last.text = last.text.slice(0, -1);

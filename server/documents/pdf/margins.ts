@@ -1,11 +1,10 @@
 // What is printed around a page's text: line numbers, running headers and footers.
+import { COPYRIGHT } from '../furniture';
 import { endsSentence } from '../wording';
 import { isBeside, type Line, overlap, type Piece, spanOf } from './pieces';
 
 const PAGE_NUMBER =
   /^(?:page |p\. ?)?[-–—[( ]*(?:\d{1,4}|[ivx]{1,6})(?: ?(?:of|\/) ?\d+)?[-–—\]) ]*$/i;
-const COPYRIGHT =
-  /^(?:copyright\s+(?:©|\(c\)|\d{4})|©|c ?[⃝○]|\(c\) \d{4})|all rights reserved\.?$/i;
 const YEAR = /^(?:1[5-9]|20)\d\d$/;
 /** A header or a footer has no more lines. */
 const DEPTH = 3;
@@ -16,8 +15,10 @@ export function withoutLineNumbers(pieces: Piece[]): Piece[] {
   for (const piece of pieces.filter(({ text }) => /^\d{1,5}(?: |$)/.test(text))) {
     const isAlone = !piece.text.includes(' ');
     const left = `${isAlone ? 'left' : 'with text'} ${Math.round(piece.left)}`;
-    for (const side of isAlone ? [left, `right ${Math.round(piece.right)}`] : [left])
-      columns.set(side, [...(columns.get(side) ?? []), piece]);
+    for (const side of isAlone ? [left, `right ${Math.round(piece.right)}`] : [left]) {
+      if (!columns.has(side)) columns.set(side, []);
+      columns.get(side)!.push(piece);
+    }
   }
   const counters = new Set(
     [...columns.values()].filter((column) => countsLines(column, pieces)).flat(),
@@ -93,7 +94,8 @@ export function withoutMargins(pages: Line[][], bodySize: number): Line[][] {
   const margins = new Set<Line>();
   for (const inwards of edges) {
     for (const [at, edge] of inwards.entries()) {
-      const isNumber = at === 0 && edge.isApart && PAGE_NUMBER.test(edge.text);
+      const isNumber =
+        at === 0 && edge.isApart && PAGE_NUMBER.test(edge.text) && !YEAR.test(edge.text);
       const isNotice = edge.lines.some(({ text }) => COPYRIGHT.test(text));
       if (!isNumber && !isNotice && !recurs(edge)) break;
       if (isNotice || edge.isApart)
@@ -129,7 +131,8 @@ function edgesOf(rows: Line[][]): Edge[] {
       if (YEAR.test(digits)) continue;
       const [before, after] = [text.slice(0, index), text.slice(index + digits.length)];
       const offset = Number(digits) - page;
-      if (!/: $/.test(before) || /page: $/i.test(before)) keys.push(`${before}#${offset}${after}`);
+      const isQuantity = /(?<!page): $|[$£€]$/i.test(before) || /^ ?(?!of )[a-z%°]/.test(after);
+      if (!isQuantity) keys.push(`${before}#${offset}${after}`);
       // The title beside a page's number may change with every section.
       const standsAlone = [lines[0]!, lines.at(-1)!].some((line) => line.text === digits);
       if (standsAlone && !isInTable) keys.push(`#${offset}`);

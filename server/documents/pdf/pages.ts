@@ -54,13 +54,17 @@ async function directionsOn(page: PDFPageProxy): Promise<Piece[][]> {
     if (text && Math.abs(turns - Math.round(turns)) < MOST_SKEW) {
       const scale = Math.hypot(a, b) || 1;
       const left = (x * a + y * b) / scale;
+      const size = Math.abs(a * d - b * c) / scale || 1;
+      // PDF.js says this of a font with one sign too, and of the text that follows that sign.
+      const isTyped =
+        styles[item.fontName]?.fontFamily === 'monospace' && item.width > size * text.length * 0.49;
       directions[Math.round(turns) & 3]!.push({
         text,
         left,
         right: left + item.width,
         y: (x * b - y * a) / scale,
-        size: Math.abs(a * d - b * c) / scale || 1,
-        font: styles[item.fontName]?.fontFamily === 'monospace' ? 'monospace' : item.fontName,
+        size,
+        font: isTyped ? 'monospace' : item.fontName,
         spaced: spaced || item.str.startsWith(' '),
         page: page.pageNumber,
       });

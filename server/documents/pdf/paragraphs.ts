@@ -102,7 +102,10 @@ function continues(
   leading: number,
 ): boolean {
   const last = lines.at(-1)!;
-  if (!isSameSize(last, line)) return false;
+  // Text recognition gives each line a size of its own.
+  const isAlike = last.text.length > 40 && Math.abs(last.size - line.size) < line.size / 6;
+  if (!isSameSize(last, line) && !(isAlike && isBelow(last, line) && runsOn(last, line)))
+    return false;
   const isEnded = endsSentence(last.text);
   const goesOn = runsOn(last, line);
   const before = lines.at(-2);
@@ -124,6 +127,7 @@ function continues(
   if (hangs && isEnded && indent < -0.3) return false;
   if (goesOn) return true;
   if (isEnded && /^\[\d+\] /.test(line.text)) return false;
+  // A full first line is no paragraph of its own, so the indent after it hangs.
   if (!before && indent > 0.5 && last.text.length > 40 && last.right > line.right - line.size)
     return true;
   if (marker)

@@ -1,7 +1,6 @@
 // A PDF has no tables, only text that stands in columns. It is drawn a cell at a time.
 import type { Cell, Table } from '../blocks';
 import type { Unwrapper } from './hyphens';
-
 import { isProse } from './order';
 import { type Line, middleOf, overlap, type Span, spanOf } from './pieces';
 
@@ -116,7 +115,8 @@ function follows(group: Row[], between: Line[], row: Row): boolean {
   const linesUp =
     last.boxes.length === row.boxes.length &&
     last.boxes.every((box, at) => row.boxes.every((other, n) => n === at || !overlap(box, other)));
-  if (Math.abs(above.size - below.size) > above.size / (linesUp ? 3 : 10)) return false;
+  if (Math.abs(above.size - below.size) > above.size / (linesUp && row.boxes.length > 2 ? 3 : 8))
+    return false;
   if (above.page !== below.page) return linesUp && between.length === 0;
   const isCell = (line: Line): boolean =>
     linesUp && !/[.:]$/.test(line.text) && row.boxes.filter((box) => overlap(box, line)).length < 2;
@@ -162,20 +162,19 @@ function tableOf(grid: Box[][], unwrapper: Unwrapper): Table | undefined {
     if (above && isRest && rows.length > 1) row.forEach((lines, at) => above[at]!.push(...lines));
     else if (!isHeaderAgain) rows.push(row);
   }
-  const fontOf = (row: Line[][] = []): string => row.at(-1)?.[0]?.font ?? '';
-  const header =
-    fontOf(rows[0]) !== fontOf(rows[1]) &&
-    new Set(rows[0]!.flat().map(({ font }) => font)).size === 1 &&
-    new Set(rows[0]).size === columns.length;
-  const cells = new Map<Line[], Cell>();
-  const cellOf = (lines: Line[], isFirst: boolean): Cell => {
-    if (!cells.has(lines)) cells.set(lines, { content: textOf(lines), header: header && isFirst });
-    return cells.get(lines)!;
-  };
-  return {
-    kind: 'table',
-    rows: rows.map((row, at) => row.map((lines) => cellOf(lines, at === 0))),
-  };
+  return { kind: 'table', rows: cellsOf(rows, textOf) };
+}
+
+/** A first row in a font of its own is a header. */
+function cellsOf(rows: Line[][][], textOf: (lines: Line[]) => string): Cell[][] {
+  const [first = [], second = []] = rows;
+  const fonts = new Set(first.flat().map(({ font }) => font));
+  const isSetOff = fonts.size === 1 && second.flat().some(({ font }) => !fonts.has(font));
+  return rows.map((row) => {
+    const header = row === first && isSetOff && new Set(row).size === row.length;
+    const cells = new Map(row.map((lines) => [lines, { content: textOf(lines), header }]));
+    return row.map((lines) => cells.get(lines)!);
+  });
 }
 
 /** The columns of the fullest rows, unless they are only the wide spaces of justified lines. */

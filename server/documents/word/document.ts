@@ -4,6 +4,7 @@ import type { Reading } from '../../files/reading';
 import type { Block } from '../blocks';
 import { withCaptions } from '../captions';
 import { withGuessedHeadings } from '../readers/plain';
+import { Refusal } from '../refusal';
 import { endsSentence, hasWords, unwrapped } from '../wording';
 import { Fields } from './fields';
 import { isStandIn, type Surroundings, WordParagraph } from './paragraph';
@@ -28,6 +29,7 @@ export async function wordBlocks(reading: Reading): Promise<Block[]> {
     const styles = new Styles(new Element(file.events('word/styles.xml')).whole());
     return new Body(reading, styles).read(new Element(file.events('word/document.xml')));
   } catch (error) {
+    if (error instanceof Refusal) throw reading.error(undefined, error.message);
     if (!(error instanceof RangeError)) throw error;
     throw reading.error(undefined, 'its parts nest too deeply. Save it again from Word.');
   }

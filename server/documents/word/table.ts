@@ -1,5 +1,5 @@
-import { LIMITS } from '../../files/limits';
 import type { Block, Cell, Table } from '../blocks';
+import { requireFewCells } from '../refusal';
 import { childOf, type Element, isOn, type Tree, valueOf } from './xml';
 
 export type CellReader = (cell: Element) => { blocks: Block[]; isBold: boolean; properties?: Tree };
@@ -7,9 +7,11 @@ export type CellReader = (cell: Element) => { blocks: Block[]; isBold: boolean; 
 export function tableOf(table: Element, read: CellReader): Table {
   const rows: Cell[][] = [];
   const bold = new Set<Cell>();
+  let cells = 0;
   for (const element of within(table, 'tr')) {
     const row = rowOf(element, rows.at(-1) ?? [], read, bold);
     if (row) rows.push(row);
+    requireFewCells((cells += row?.length ?? 0));
   }
   markBoldHeaders(rows, bold);
   return { kind: 'table', rows };
@@ -32,7 +34,8 @@ function rowOf(
 ): Cell[] | undefined {
   const row: Cell[] = [];
   const cover = (cell: Cell, columns: string): void => {
-    for (let n = 0; n < Math.min(Number(columns), LIMITS.columns); n++) row.push(cell);
+    requireFewCells(row.length + (Number(columns) || 0));
+    for (let n = 0; n < Number(columns); n++) row.push(cell);
   };
   let ofRow: Tree | undefined;
   for (const child of within(element, 'trPr', 'tc')) {
