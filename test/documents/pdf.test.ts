@@ -93,7 +93,7 @@ describe('paragraphs', () => {
     ];
     expect(
       await textsOf([...down(MILL, 760), ...sum, [520, 'Its wheel measured:'], [490, '4 m', 200]]),
-    ).toEqual([MILL.join(' '), 'Its wheel measured: 4 m', 'The toll in all is [equation]']);
+    ).toEqual([MILL.join(' '), 'The toll in all is [equation]', 'Its wheel measured: 4 m']);
   });
 
   test('a caption inside a sentence comes after it, and code is left out', async () => {
@@ -321,12 +321,15 @@ describe('tables', () => {
     expect(await textsOf(...pages)).toEqual([text]);
   });
 
-  test('an empty cell moves no other, and a caption joins its table', async () => {
-    const table = byRows([...rows, ['Malt', '', '7']]);
-    expect(await textsOf([[725, 'Table 1: Sales in May'], ...table])).toEqual([
-      `Sales in May. ${text} Grain: Malt, Price: 7.`,
-    ]);
-  });
+  test.each(['Table 1: Sales in May', 'Sales in May'])(
+    'an empty cell moves no other, and "%s" joins its table',
+    async (title) => {
+      const table = byRows([...rows, ['Malt', '', '7']]);
+      expect(await textsOf([[725, title], ...table])).toEqual([
+        `Sales in May. ${text} Grain: Malt, Price: 7.`,
+      ]);
+    },
+  );
 
   test('a first column that counts is neither line numbers nor footnotes', async () => {
     const cells = [

@@ -33,6 +33,9 @@ export function blocksOf(printed: (PrintedParagraph | Table)[], body: Body): Blo
       block = { kind: 'paragraph', text: block.text };
       captions.add(block);
     }
+    const isTitle =
+      block?.kind === 'paragraph' && block.text.length < 80 && !endsSentence(block.text);
+    if (block && isTitle && next?.kind === 'table') captions.add(block);
     if (block?.kind === 'list' && last?.kind === 'list') last.items.push(block.items[0]!);
     else if (block?.kind === 'paragraph' && last?.kind === 'paragraph' && isFact(last.text))
       last.text += `. ${block.text}`;

@@ -111,6 +111,7 @@ function continues(
   const before = lines.at(-2);
   if (!isBelow(last, line)) {
     if (isCaption(line.text) || isCaption(lines[0]!.text)) return false;
+    if (line.page === last.page && line.y > last.y) return goesOn;
     if (!isEnded || /[:;]$/.test(last.text))
       return goesOn || (isFull(last, line) && last.font === line.font);
     return !!before && /^\p{Ll}/u.test(line.text);
