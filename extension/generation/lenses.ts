@@ -68,7 +68,7 @@ function lensesIn(document: vscode.TextDocument): vscode.CodeLens[] {
   const rows = DATASET_NAME.test(document.uri.path);
   const spans = rows
     ? lines.flatMap((line, at) => (hasEmptyQuestion(line) ? { first: at, last: at } : []))
-    : paragraphSpans(lines, ['markdown', 'mdx'].includes(layoutOf(document)));
+    : paragraphSpans(lines, layoutOf(document));
   return spans.map(({ first, last }) => {
     const range = new vscode.Range(first, 0, last, lines[last]!.length);
     const title = rows ? 'Generate Question' : 'Generate Questions';

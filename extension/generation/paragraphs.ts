@@ -1,5 +1,6 @@
 // Where a lens belongs. This is a quick look at lines, so that showing a document starts no
 // process. Once a lens is clicked, the server's parser decides what the passage is.
+import type { Selection } from '../../server/protocol';
 
 /** A shorter block, such as a caption or a heading, is not worth a lens. */
 const LEAST_CHARACTERS = 60;
@@ -8,8 +9,13 @@ const FENCE = /^\s*(`{3,}(?!.*`)|~{3,})/;
 const LIST_ITEM = /^\s*([-*+]|\d{1,9}[.)])\s/;
 const HEADING = /^ {0,3}#{1,6}(\s|$)/;
 const UNDERLINE = /^ {0,3}(=+|-+)\s*$/;
-/** Indented code, HTML, an image, a badge, or a link's definition. */
-const NOT_PROSE = /^( {4}|\t|\s*(<|\[?!\[|\[[^\]]+\]:))/;
+/** How a block starts that is markup or code. */
+const NOT_PROSE: Partial<Record<Selection['layout'], RegExp>> = {
+  markdown: /^( {4}|\t|\s*(<|\[?!\[|\[[^\]]+\]:))/,
+  mdx: /^((im|ex)port |\s*([<{]|\[?!\[|\[[^\]]+\]:))/,
+  rst: /^(\s|\.\. |>>> |:\w+:( |$))/,
+  latex: /^\s*(%|\\(?!text|emph|noindent))/,
+};
 
 /** Counted from 0. */
 export interface LineSpan {
@@ -18,7 +24,10 @@ export interface LineSpan {
 }
 
 /** The blocks of prose that are long enough to ask about. A list is one block. */
-export function paragraphSpans(lines: string[], markdown: boolean): LineSpan[] {
+export function paragraphSpans(lines: string[], layout: Selection['layout']): LineSpan[] {
+  // The lines of a web page say little of its paragraphs.
+  if (layout === 'html') return [];
+  const markdown = layout === 'markdown' || layout === 'mdx';
   const blocks: LineSpan[] = [];
   const hidden = markdown ? linesOfMarkup(lines) : new Set<number>();
   let open: LineSpan | undefined;
@@ -36,7 +45,7 @@ export function paragraphSpans(lines: string[], markdown: boolean): LineSpan[] {
     else blocks.push((open = { first: at, last: at }));
   }
   return blocks.filter(({ first, last }) => {
-    if (markdown && NOT_PROSE.test(lines[first]!)) return false;
+    if (NOT_PROSE[layout]?.test(lines[first]!)) return false;
     const text = lines.slice(first, last + 1).join(' ');
     return (
       text.replace(/\]\([^()]*\)/g, '').trim().length >= LEAST_CHARACTERS && /\p{L}/u.test(text)

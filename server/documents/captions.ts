@@ -1,4 +1,4 @@
-// In Word and PDF a caption is a paragraph like any other, but for its label.
+// A caption is mostly a paragraph like any other, but for its label.
 import type { Block } from './blocks';
 import { endsSentence } from './wording';
 

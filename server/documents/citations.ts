@@ -15,7 +15,7 @@ const ASIDE = new RegExp(
   'gi',
 );
 const POINTED = new RegExp(
-  `(^|[.!?] )?(?:\\b(?:the )?(?:(figure|table|equation|section|chapter|appendix|page|theorem|lemma|example|exercise|listing|algorithm|definition)(s?)|(?:fig|tab|eq|sec|ch)s?\\.) ?)?${POINTER}(\\w+)${POINTER}(?:[a-h]\\b)?(?:(?:,| and| or|, and|–) ?${POINTER}\\4${POINTER})*`,
+  `(?:\\b(?:the )?(?:(figure|table|equation|section|chapter|appendix|page|theorem|lemma|example|exercise|listing|algorithm|definition)(s?)|(?:fig|tab|eq|sec|ch)s?\\.) ?)?${POINTER}(\\w+)${POINTER}(?:[a-h]\\b)?(?:(?:,| and| or|, and|–) ?${POINTER}\\3${POINTER})*`,
   'gi',
 );
 const TARGETS: [RegExp, string][] = [
@@ -65,9 +65,19 @@ function withoutPointers(text: string): string {
   if (!text.includes(POINTER)) return text;
   return text
     .replace(ASIDE, (aside) => (aside.includes(POINTER) ? '' : aside))
-    .replace(POINTED, (_, opening?: string, named?: string, plural = '', noun = '') => {
-      const article = opening === undefined ? 'the' : `${opening}The`;
-      return `${article} ${(named ?? String(noun)).toLowerCase()}${String(plural)}`;
-    })
+    .replace(
+      POINTED,
+      (
+        _,
+        named: string | undefined,
+        plural: string | undefined,
+        noun: string,
+        at: number,
+        whole: string,
+      ) => {
+        const article = /^$|[.!?] $/.test(whole.slice(Math.max(0, at - 2), at)) ? 'The' : 'the';
+        return `${article} ${(named ?? noun).toLowerCase()}${plural ?? ''}`;
+      },
+    )
     .replaceAll(POINTER, '');
 }

@@ -5,6 +5,7 @@ import type { Passage } from '../records/example';
 import { isTextLayout, type ProseLayout, type TextLayout } from '../records/read-options';
 import { InputError } from '../system/errors';
 import type { Block } from './blocks';
+import { withCaptions } from './captions';
 import { withoutFurniture } from './furniture';
 import { Lines } from './lines';
 import { type Prose, underHeadings } from './outline';
@@ -52,7 +53,7 @@ export function passagesOf(
       `${file}: the text is over ${megabytes(longest)}. Split it into chapters.`,
     );
   }
-  const prose = proseOf(file, () => read(text, warn));
+  const prose = proseOf(file, () => withCaptions(read(text, warn)));
   const lines = new Lines(text);
   return prose.map(({ text: words, topic, start = 0, end = start }) => {
     const range = { start: start + offset, end: end + offset };

@@ -9,7 +9,7 @@ export interface Run {
 /** Enough of what comes before a raised piece to tell what it belongs to. */
 const CONTEXT = 40;
 
-const NOTE_MARK = /^(?:\[[^\]]*\][,–-]? ?)+$|^[*∗†‡§¶,]+$|^\(\d{1,3}\)$/;
+const NOTE_MARK = /^(?:\[[^\]]*\][,–-]? ?)+$|^[*∗§¶,]+$|[†‡]|^\(\d{1,3}\)$/;
 const NUMBERS = /^\d{1,3}(?: ?[,–-] ?\d{1,3})*[,)]?$/;
 const ORDINAL = /^(?:st|nd|rd|th|d|e|er|re|ère|ème|[ao])$/i;
 const YEAR = /(?<![\d.,])(?!1000|1024)(?:1\d|20)\d\d$/;

@@ -27,7 +27,7 @@ it('puts a lens where the parser finds a passage, and nowhere else', () => {
   fc.assert(
     fc.property(frontMatter, fc.array(fc.constantFrom(...BLOCKS)), (head, blocks) => {
       const text = head + blocks.join('\n\n');
-      const lensed = paragraphSpans(text.split('\n'), true).map(({ first }) => first + 1);
+      const lensed = paragraphSpans(text.split('\n'), 'markdown').map(({ first }) => first + 1);
       expect(lensed).toEqual(
         passagesOf(text, { layout: 'markdown' }).map(({ source }) => source!.line),
       );
@@ -47,8 +47,16 @@ it('gives short blocks none, and reads no markup into plain text', () => {
     '',
     `# ${SENTENCE}`,
   ];
-  expect(paragraphSpans(lines, false)).toEqual([
+  expect(paragraphSpans(lines, 'text')).toEqual([
     { first: 2, last: 3 },
     { first: 7, last: 7 },
   ]);
+});
+
+it.each([
+  ['latex', `\\newcommand{\\motto}{${SENTENCE}}`],
+  ['rst', `.. ${SENTENCE}`],
+  ['mdx', `export const motto = '${SENTENCE}';`],
+] as const)('gives the markup of %s none', (layout, markup) => {
+  expect(paragraphSpans([markup, '', SENTENCE], layout)).toEqual([{ first: 2, last: 2 }]);
 });

@@ -82,3 +82,35 @@ describe('a longer selection', () => {
     },
   );
 });
+
+describe('a file that the editor takes for plain text', () => {
+  const selectIn = (file: string, marked: string) => {
+    const [start, end] = [marked.indexOf('«'), marked.indexOf('»') - 1];
+    return proseOf({ text: marked.replace(/[«»]/g, ''), start, end, layout: 'text', file });
+  };
+
+  it.each([
+    [
+      'a.srt',
+      '1\n00:01,0 --> 00:02,0\nIn 1931 it rose;\n\n2\n00:02,0 --> 00:03,0\nin «1931» it fell.',
+    ],
+    ['a.tex', 'In \\emph{1931} it rose;\nin «1931» it fell.'],
+    ['a.html', '<p>In <a href="1931">1931</a> it rose; in «1931» it fell.</p>'],
+    [
+      'a.ipynb',
+      '{"cells": [{"cell_type": "markdown", "source": "In 1931 it rose; in «1931» it fell."}]}',
+    ],
+  ])('is read as what it is: %s', (file, marked) => {
+    expect(selectIn(file, marked)).toMatchObject({
+      passages: [{ text: 'In 1931 it rose; in 1931 it fell.' }],
+      answer: { text: '1931', start: 20 },
+    });
+  });
+
+  it('gives the whole paragraph where a part of it would lose words', () => {
+    const marked = '\\def\\n{nine}\n\nIt rose. «The mill has \\n{} stones, and all of them turn.»';
+    expect(selectIn('a.tex', marked).passages).toMatchObject([
+      { text: 'It rose. The mill has nine stones, and all of them turn.' },
+    ]);
+  });
+});

@@ -1,4 +1,6 @@
-import { passagesOf } from '../../documents/passages';
+import { passagesOf, type ProseOptions } from '../../documents/passages';
+import { documentLayoutOf } from '../../documents/recognise';
+import { extensionOf } from '../../files/folder';
 import type { ProseRequest } from '../../generation/request';
 import type { Passage } from '../../records/example';
 import { InputError } from '../../system/errors';
@@ -15,7 +17,8 @@ interface SelectedProse extends Pick<ProseRequest, 'passages' | 'answer'> {
 }
 
 /** What a selection asks for: questions on its passages, or on a few words in their paragraph. */
-export function proseOf(selection: Selection): SelectedProse {
+export function proseOf(given: Selection): SelectedProse {
+  const selection = { ...given, layout: layoutOf(given) };
   const { text, start, end, layout, paragraphs, file } = selection;
   const located = (passage: Passage): Passage =>
     file ? passage : { ...passage, source: undefined };
@@ -47,6 +50,16 @@ export function proseOf(selection: Selection): SelectedProse {
   return { passages, all };
 }
 
+/** The editor takes subtitles for plain text, and LaTeX or MDX too without an extension for them. */
+function layoutOf({ layout, file, text }: Selection): Selection['layout'] {
+  return layout === 'text' && file ? (documentLayoutOf(extensionOf(file), text) ?? layout) : layout;
+}
+
+/** A piece of a notebook is no notebook. */
+function passagesOfPiece(piece: string, { layout, ...options }: ProseOptions): Passage[] {
+  return passagesOf(piece, { ...options, layout: layout === 'notebook' ? 'markdown' : layout });
+}
+
 function answerIn(
   paragraph: Passage,
   { text, start, end, layout }: Selection,
@@ -56,14 +69,14 @@ function answerIn(
   // As it stands if it can be: alone, "1931." would be read as the start of a list.
   const words = [
     selected,
-    passagesOf(selected, { layout })[0]?.text,
+    passagesOfPiece(selected, { layout })[0]?.text,
     selected.replace(/[*_`[\]]/g, ''),
   ].find((candidate) => candidate && paragraph.text.includes(candidate));
   if (!words || words === paragraph.text || !/[\p{L}\p{N}]/u.test(words)) return undefined;
 
   // Markup shifts every offset, but the selected occurrence keeps its rank among the others.
   const before = text.slice(paragraph.source!.start, Math.max(start, paragraph.source!.start!));
-  const plainBefore = passagesOf(`${before}x`, { layout })[0]?.text.slice(0, -1) ?? '';
+  const plainBefore = passagesOfPiece(`${before}x`, { layout })[0]?.text.slice(0, -1) ?? '';
   const rank = occurrences(words, plainBefore).length;
   const places = occurrences(words, paragraph.text);
   return { text: words, start: places[rank] ?? places.at(-1) };
@@ -75,7 +88,11 @@ function clipped(paragraph: Passage, { text, start, end, layout, file }: Selecti
   const [from, to] = [Math.max(start, whole.start!), Math.min(end, whole.end!)];
   if (from === whole.start && to === whole.end) return [paragraph];
   const line = text.slice(0, from).split(/\r\n?|\n/).length;
-  return passagesOf(text.slice(from, to), { layout, file, offset: from }).map((part) => ({
+  const parts = passagesOfPiece(text.slice(from, to), { layout, file, offset: from });
+  // Alone, a piece may be cut inside a tag, or lack a command that is defined elsewhere.
+  const isFaithful = parts.every((part) => paragraph.text.includes(part.text.replace(/\.$/, '')));
+  if (!isFaithful && layout !== 'text' && layout !== 'markdown') return [paragraph];
+  return parts.map((part) => ({
     text: part.text,
     topic: paragraph.topic,
     source: { ...part.source!, line },

@@ -33,8 +33,8 @@ export function blockRules({ block: { ruler } }: MarkdownIt, mdx: boolean): void
   const rules: [string, Rule, typeof INTERRUPTS?][] = [
     ['depth', ({ level }) => (requireShallow(level), false)],
     ['indented', indented(mdx)],
-    ['marker', marker, INTERRUPTS],
     ['not_prose', notProse],
+    ['marker', marker, INTERRUPTS],
     ['script', script(mdx)],
     ['footnote', footnote, INTERRUPTS],
     ['wrapper', wrapper(mdx), INTERRUPTS],
@@ -162,7 +162,10 @@ function wrapper(mdx: boolean): Rule {
     // What follows the tag is read as if its line began there.
     [state.bMarks[last], state.tShift[last]] = [tag.end, rest.search(/\S/)];
     state.sCount[last] = state.blkIndent;
-    return state.md.block.ruler.getRules('').some((rule) => rule(state, last, end, false));
+    state.level++;
+    state.md.block.ruler.getRules('').some((rule) => rule(state, last, end, false));
+    state.level--;
+    return true;
   };
 }
 

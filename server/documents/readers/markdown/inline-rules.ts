@@ -20,7 +20,7 @@ const SPANS: Record<string, Span[]> = {
   ],
   '*': [
     [/(?<=\d)\*{1,2}(?=[−-]?\d)/y, 'text_special'],
-    [/\*(<(su[pb])>[^<*]{1,40}<\/\2>)\*/y, 'html_inline', ([, script]) => script!],
+    [/\*(<(su[pb])>[^<*]{1,40}<\/\2>)\*/y, 'tag', ([, script]) => script!],
     [/(?<=\p{L}[.?!])\*\*$(?<!\*\*[^]{1,2000}\*\*)/uy, 'text', NOTHING],
   ],
   '~': [[/(?<=\d)~~(?=\d)(?<!~~[\d.,]{1,12}~~)/y, 'text']],
@@ -89,7 +89,7 @@ function span(spans: Record<string, Span[]>, state: StateInline, silent: boolean
 function jsx(state: StateInline, silent: boolean): boolean {
   const { src, pos } = state;
   const tag = src[pos] === '<' && tagAt(src, pos, 'span');
-  if (tag) return take(state, silent, tag.end, 'jsx', tag.html);
+  if (tag) return take(state, silent, tag.end, 'tag', tag.html);
   const end = src[pos] === '{' && endOf(src, pos, '}');
   if (!end) return false;
   const constants = state.env.constants as Map<string, string>;

@@ -64,12 +64,12 @@ function pieceOf(token: Token, next: Token | undefined, closed: Set<string>): st
       return '<s>';
     case 's_close':
       return '</s>';
-    case 'jsx':
+    case 'tag':
     case 'html_inline': {
       const swallower = SWALLOWS.exec(content)?.[1]?.toLowerCase();
       const isMarkup = swallower
         ? closed.has(swallower)
-        : type === 'jsx' || /^<[!?]/.test(content) || isTag(content, closed);
+        : type === 'tag' || /^<[!?]/.test(content) || isTag(content, closed);
       return isMarkup ? content : escapeText(content);
     }
     default:

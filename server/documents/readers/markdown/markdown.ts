@@ -69,7 +69,7 @@ function mended(markdown: string): string {
   return markdown
     .replace(/^([ \t]*)\{:[^{}\n]*\}(?=\|)/gm, '$1')
     .replace(/<math\b[^<>]*>\s*<(?:(?!<math\b)[^]){0,20000}?<\/math>/g, (formula) =>
-      formula.replace(/(?<=\n[ \t]*)(?=\r?\n)/g, '<!---->'),
+      formula.replace(/(?<=\n[ \t]*)(?=\r?\n)/g, '&#32;'),
     );
 }
 

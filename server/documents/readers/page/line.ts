@@ -25,7 +25,10 @@ export class Line {
     if (target?.includes('#')) {
       // Whatever it follows, a raised link into a page is a note's mark and no power.
       if (position === 'raised' || /^\[\d+\]$/.test(text)) return;
-      if (text === '[link]') return this.add(crossReference(target), {});
+      if (text === '[link]') {
+        this.add(crossReference(target), {});
+        return;
+      }
     }
     this.runs.push({ text: code || formula ? literal(text) : text, position });
     if (text.trim()) this.isBlank = false;

@@ -181,7 +181,10 @@ class Reader {
       /^\.\. +([\w:.-]+?) ?::(?: +(.*)|$)/.exec(first.text) ?? [];
     const kind = name.toLowerCase();
     if (!kind || kind === 'index') return;
-    if (NOT_PROSE.test(kind)) return this.page.write('<hr>', first);
+    if (NOT_PROSE.test(kind)) {
+      this.page.write('<hr>', first);
+      return;
+    }
     // Its options, and the rest of a long argument, come before the first blank line.
     const isHead =
       (argument !== '' && !NOTICE.test(kind) && !/^(?:version|deprecated)/.test(kind)) ||
@@ -195,14 +198,20 @@ class Reader {
         .trim();
     const [header, headerRows] = [option('header'), Number(option('header-rows') ?? 0)];
     const place = placeOf([first, ...below]);
-    if (kind === 'list-table')
-      return this.table(listTable(typedOf(body), headerRows), place, argument);
+    if (kind === 'list-table') {
+      this.table(listTable(typedOf(body), headerRows), place, argument);
+      return;
+    }
     if (kind === 'csv-table') {
       const rows = header ? [header, ...typedOf(body)] : typedOf(body);
       const delimiter = option('delim')?.replace('tab', '\t').replace('space', ' ') || ',';
-      return this.table(csvTable(rows, headerRows + Number(!!header), delimiter), place, argument);
+      this.table(csvTable(rows, headerRows + Number(!!header), delimiter), place, argument);
+      return;
     }
-    if (kind === 'rubric') return this.write('h6', argument, first);
+    if (kind === 'rubric') {
+      this.write('h6', argument, first);
+      return;
+    }
     const opening = {
       ...first,
       text: argument,
