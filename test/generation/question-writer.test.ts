@@ -89,6 +89,13 @@ describe('real flan-t5-small, on prose', () => {
     expect(warnings).toEqual([expect.stringMatching(/cannot see most of the letters.*--model/)]);
   });
 
+  test('warns of text that is not English', async () => {
+    const { warnings } = await ask('Le moulin a été construit en 1820 et il tourne encore.', {
+      count: 1,
+    });
+    expect(warnings[0]).toMatch(/^This text is not English.*for English only/);
+  });
+
   test('asks about a given answer, at the place that is given', async () => {
     const start = CANAL.lastIndexOf('1904');
     const { questions } = await ask(CANAL, { answer: { text: '1904', start } });

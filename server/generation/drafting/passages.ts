@@ -1,6 +1,7 @@
 // Which passages to ask about, and in what order.
 import { unseenSigns } from '../../decoding/spelling';
 import type { Tokenizer } from '../../encoding/tokenizer';
+import { isForeign } from '../../language/foreign';
 import type { Passage } from '../../records/example';
 import { type Kind, KINDS } from '../../starter/prompts';
 import { InputError } from '../../system/errors';
@@ -9,6 +10,8 @@ import { unseenRemedy } from '../request';
 import { figuresOf, focusesOf, type Lead, reasonToPassOver, stretchesOf, textAt } from './leads';
 
 const MOST_LISTED_CHARACTERS = 30;
+/** An English book may quote this much in other languages with no warning. */
+const MOST_FOREIGN = 0.1;
 /** Options come from this many passages on either side. */
 const NEIGHBOURS = 20;
 /** The questions whose answer is no mostly come from such sentences. */
@@ -32,12 +35,24 @@ export function legible(all: Passage[], tokenizer: Tokenizer, reporter: Reporter
       `The model cannot see most of the letters in ${place}, and asks nothing there. ${unseenRemedy()}`,
     );
   }
+  reportForeign(passages, reporter);
   reportUnseen(
     passages.map(({ text }) => text),
     tokenizer,
     reporter,
   );
   return passages;
+}
+
+function reportForeign(passages: Passage[], reporter: Reporter): void {
+  const foreign = passages.filter(({ text }) => isForeign(text));
+  const lengthOf = (some: Passage[]): number =>
+    some.reduce((sum, { text }) => sum + text.length, 0);
+  if (lengthOf(foreign) <= lengthOf(passages) * MOST_FOREIGN) return;
+  const place = foreign.length === passages.length ? 'This text' : 'Much of this text';
+  reporter.warn(
+    `${place} is not English. The proposals are for English only, so expect poor questions on it.`,
+  );
 }
 
 export function reportUnseen(texts: string[], tokenizer: Tokenizer, reporter: Reporter): void {
