@@ -4,9 +4,9 @@ import { dirname, join } from 'node:path';
 import { readDataset, type ReadOptions } from '../../server/datasets/read';
 import type { Example, Problem } from '../../server/records/example';
 import { scratch } from '../support/scratch';
-import { zipOf } from '../support/office-files';
+import { zipOf } from '../../harness/office-files';
 
-export { docxOf, pdfOf } from '../support/office-files';
+export { docxOf, pdfOf } from '../../harness/office-files';
 
 export type Content = string | Uint8Array;
 

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { readProse } from '../../server/datasets/documents';
 import { fileOf } from '../datasets/files';
-import { type Ink, pdfOf } from '../support/office-files';
+import { type Ink, pdfOf } from '../../harness/office-files';
 
 const read = (...pages: Ink[][]) => readProse(fileOf('a.pdf', pdfOf(...pages)));
 const textsOf = async (...pages: Ink[][]) => (await read(...pages)).map(({ text }) => text);

@@ -4,7 +4,7 @@ import { readProse } from '../../server/datasets/documents';
 import { OfficeFile } from '../../server/files/office';
 import { Reading } from '../../server/files/reading';
 import { fileOf } from '../datasets/files';
-import { docxOf } from '../support/office-files';
+import { docxOf } from '../../harness/office-files';
 
 const run = (text: string, properties = '') =>
   `<w:r><w:rPr>${properties}</w:rPr><w:t>${text}</w:t></w:r>`;
