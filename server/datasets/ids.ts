@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { LIMITS } from '../files/limits';
+import type { Example } from '../records/example';
 import { InputError } from '../system/errors';
 import type { Unnumbered } from './rows/examples';
 
@@ -21,15 +22,26 @@ export class Ids {
     }
     // A slice of a line would keep that whole stretch of the file in memory; a copy does not.
     const base =
-      given === undefined
-        ? createHash('sha256')
-            .update([passage, question, answer].join('\0'))
-            .digest()
-            .toString('hex', 0, 6)
-        : structuredClone(given);
+      given === undefined ? contentIdOf({ passage, question, answer }) : structuredClone(given);
     let [id, copy] = [base, this.copies.get(base) ?? 1];
     while (this.copies.has(id)) id = `${base}~${++copy}`;
     this.copies.set(id, 1).set(base, copy);
     return id;
   }
+}
+
+/** Whether the author's file gave the row its id. */
+export function hasOwnId(row: Example): boolean {
+  return row.id !== '' && !row.id.startsWith(contentIdOf(row));
+}
+
+function contentIdOf({
+  passage,
+  question,
+  answer,
+}: Pick<Example, 'passage' | 'question' | 'answer'>): string {
+  return createHash('sha256')
+    .update([passage, question, answer].join('\0'))
+    .digest()
+    .toString('hex', 0, 6);
 }

@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { hasOwnId } from '../datasets/ids';
 import type { Example, Format, Passage } from '../records/example';
 import type { Alternative, Known, Question } from '../records/question';
 import { advice } from '../system/advice';
@@ -68,12 +69,18 @@ export function passagesOfRows(rows: Example[]): Passage[] {
 export function rowFinder(rows: readonly Example[]): (one: Question) => Example | undefined {
   const taken = new Map<string, number>();
   return ({ passage }) => {
-    const own = rows.filter((row) => row.passage === passage);
+    const own = rows.filter((row) => row.passage === passage).map(withChunkId);
     const turn = taken.get(passage) ?? 0;
     taken.set(passage, turn + 1);
     const last = own.at(-1);
     return own[turn] ?? (last && { ...last, id: `${last.id}~${turn - own.length + 2}` });
   };
+}
+
+/** A question's id may get a number, but a retriever is tested on the very id of the chunk. */
+function withChunkId(row: Example): Example {
+  const isChunk = !hasAnswer(row) && !row.question && hasOwnId(row);
+  return isChunk ? { ...row, columns: { chunk_id: row.id, ...row.columns } } : row;
 }
 
 /** The question as it is offered: with an id from its content, and a span only where its format has one. */

@@ -29,6 +29,10 @@ it('a set is filled from chunks, handed out, accepted, found stale and updated',
     { id: 'chunk-0', page: 7, question: filled.rows[0].question, review_status: 'pending' },
   ]);
   expect(uqg('accept rag --json').rows).toEqual([{ accepted: 1 }]);
+  expect(JSON.parse(uqg('export rag --to ragas').stdout)).toMatchObject({
+    reference_contexts: [LIGHTHOUSE],
+    reference_context_ids: ['chunk-0'],
+  });
   expect(uqg('status')).toMatchObject({ status: 0, stdout: '"rag" is up to date.\n' });
 
   write(LIGHTHOUSE.replace('1874', '1875').replace('Margaret Holt', 'Alice Wong'), FERRY);
