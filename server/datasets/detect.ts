@@ -5,6 +5,7 @@ import { extensionOf, filesAt } from '../files/folder';
 import { Reading } from '../files/reading';
 import { headOf, isZip, signatureOf } from '../files/text';
 import type { Split } from '../records/example';
+import { PRINTED_BY_US } from '../records/output-layouts';
 import type { Layout, ReadOptions } from '../records/read-options';
 import { InputError } from '../system/errors';
 import { sampleOf } from './containers/delimited';
@@ -71,6 +72,7 @@ async function verdictOn(reading: Reading, named: boolean): Promise<Verdict> {
   const extension = extensionOf(reading.file);
   if (head.trim() === '') return { refusal: 'it is empty.' };
   if ((head.slice(0, 2000).match(/[\0-\b]/g)?.length ?? 0) > 2) return { refusal: NOT_TEXT };
+  if (!named && head.includes(PRINTED_BY_US)) return { refusal: 'it is a quiz that was exported.' };
   const document = documentLayoutOf(extension, head);
   if (document) return { layout: document };
   if (/^\s*<(!doctype|html|\?xml)/i.test(head)) {

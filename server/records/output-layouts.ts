@@ -65,3 +65,6 @@ export function outputNamed(file: string): { to: OutputLayout; stem: string } | 
 export function outputLayoutOf(file: string): OutputLayout | undefined {
   return outputNamed(file)?.to;
 }
+
+/** Marks a printed quiz and its key, which may be saved among the documents that they are on. */
+export const PRINTED_BY_US = '<meta name="generator" content="Unified QG">';

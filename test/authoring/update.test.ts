@@ -2,6 +2,7 @@
 import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, it } from 'vitest';
+import { exportRows } from '../../server/authoring/export';
 import { heldIn } from '../../server/authoring/filling';
 import { spotsAt } from '../../server/authoring/sources/spots';
 import { statusOf } from '../../server/authoring/sources/status';
@@ -12,7 +13,9 @@ import { Reviews } from '../../server/project/reviews/reviews';
 import { changeSet, setsWith } from '../../server/project/reviews/sets';
 import { summaryOf } from '../../server/project/reviews/sets-state';
 import { forgetSource, renameSet } from '../../server/project/upkeep/housekeeping';
+import { type OutputLayout, OUTPUTS } from '../../server/records/output-layouts';
 import type { ReadChoices } from '../../server/records/read-options';
+import { silent } from '../../server/system/reporter';
 import { checked, suggestion } from '../project/questions';
 import { scratch } from '../support/scratch';
 
@@ -133,6 +136,17 @@ it('names exactly the questions that four edits of 20 pages affect, and leaves t
   expect((await set.reviews()).filter(isUnaffected)).toEqual(before.filter(isUnaffected));
   expect(await set.news()).toEqual({});
   expect(summaryOf(await set.set(), await set.reviews()).missing.extractive).toBe(0);
+});
+
+it('takes no export among the documents for a new one', async () => {
+  const set = await start({ 'docs/a.md': pageText(10) });
+  for (const [to, { endings }] of Object.entries(OUTPUTS)) {
+    const output = set.path(`docs/quiz-${to}${endings[0]}`);
+    const request = { project: set.project, to: to as OutputLayout, output };
+    await exportRows(request, silent, new AbortController().signal);
+  }
+  expect(readdirSync(set.path('docs'))).toContain('quiz-html-key.html');
+  expect(await set.status()).toMatchObject({ affected: [], added: [], unread: [] });
 });
 
 describe('a question', () => {

@@ -2,6 +2,7 @@ import { resolve } from 'node:path';
 import { text as readAll } from 'node:stream/consumers';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { Subject } from '../../authoring/subjects/subject';
+import { recognisedAt } from '../../datasets/detect';
 import { readProse } from '../../datasets/documents';
 import { published } from '../../datasets/published';
 import { isProse } from '../../datasets/read';
@@ -18,7 +19,7 @@ import { readersStamp } from '../../project/model/trained-readers';
 import { inheritedQuestions } from '../../project/tasks/learned';
 import { type Example, type Format, FORMATS } from '../../records/example';
 import type { Question } from '../../records/question';
-import { isTextLayout } from '../../records/read-options';
+import { isProseLayout, isTextLayout } from '../../records/read-options';
 import { InputError } from '../../system/errors';
 import {
   type DatasetFlags,
@@ -100,7 +101,13 @@ async function fillSet(
   const { count, limit, answer, beams, format: formats = [] } = flags;
   const place = { path: resolve(path), read: readChoicesOf({ ...flags, format: undefined }) };
   let subject: Subject = { kind: 'documents', ...place, count, limit, answer };
-  if (!(await isProse(path, place.read))) {
+  const kinds = new Set<boolean>();
+  for await (const { layout } of recognisedAt(path, place.read))
+    if (layout) kinds.add(isProseLayout(layout));
+  // A set's exports are often saved among its documents.
+  if (kinds.size > 1)
+    terminal.note(`The datasets in ${path} are left out. Name one to ask about it.`);
+  if (!kinds.has(true)) {
     const { format, most } = rowsWanted(path, flags);
     subject = {
       kind: 'dataset',

@@ -1,5 +1,6 @@
 // A quiz on paper, and its key: pages that need no other file and run no script.
 import type { Example } from '../../../records/example';
+import { PRINTED_BY_US } from '../../../records/output-layouts';
 import { letterOf } from '../../rows/options';
 import type { Examples, Settings, Writer, Writing } from '../writer';
 import { type Item, itemsOf } from './item';
@@ -60,6 +61,7 @@ function opening(sheet: 'quiz' | 'key', { title, seed }: Settings, below = ''): 
 <html lang="en">
 <head>
 <meta charset="utf-8">
+${PRINTED_BY_US}
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>${xml(title)}</title>
