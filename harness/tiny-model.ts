@@ -34,12 +34,16 @@ export type TinyKind = keyof typeof TINY_CONFIGS;
 
 const END_LEAN = { t5: 5.3, flan: 2.4 };
 
-/** Writes a model folder with seeded random weights, the same on every machine. */
+/**
+ * Writes a model folder with seeded random weights, the same on every machine. Without a `kind` it is
+ * a FLAN-T5 of one layer a side, whose sessions open in half the time.
+ */
 export async function writeTinyModel(
   folder: string,
-  kind: TinyKind = 'flan',
+  kind?: TinyKind,
   overrides: object = {},
 ): Promise<string> {
+  if (!kind) return writeTinyModel(folder, 'flan', { num_layers: 1, num_decoder_layers: 1 });
   writeTinyTokenizer(folder);
   const config = JSON.stringify({ ...TINY_CONFIGS[kind], ...overrides });
   await writeFile(join(folder, 'config.json'), config);

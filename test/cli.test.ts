@@ -9,7 +9,7 @@ import { CLI, commandLine } from './support/command-line';
 import { scratch } from './support/scratch';
 
 const here = scratch();
-const uqg = await commandLine(here);
+const uqg = await commandLine(here, 'tiny');
 
 await writeTinyModel(join(here, 'tiny'));
 const damaged = join(await writeTinyModel(join(here, 'damaged')), 'model.safetensors');
@@ -63,7 +63,9 @@ describe('after two tasks', () => {
   });
 
   test('generate writes one question a row, in order, and keeps the gold one', () => {
-    const { rows } = uqg('generate bridge.jsonl --limit 5 --no-check --device cpu --json');
+    const { rows } = uqg(
+      'generate bridge.jsonl --limit 5 --no-check --device cpu --threads 1 --json',
+    );
     const expected = taskAbout('bridge').slice(0, 5);
     expect(rows).toMatchObject(
       expected.map(({ id, question }) => ({
@@ -77,7 +79,7 @@ describe('after two tasks', () => {
 
   test('generate reads prose from stdin', () => {
     const { rows } = uqg(
-      'generate - --answer 1931 --device cpu --json',
+      'generate - --answer 1931 --device cpu --threads 1 --json',
       'The bridge was built in 1931.',
     );
     expect(rows).toMatchObject([{ format: 'extractive', answer: '1931', answerStart: 24 }]);
@@ -86,7 +88,7 @@ describe('after two tasks', () => {
   test('export-model writes a folder that brings its input format to another project', () => {
     expect(
       uqg(
-        'train bridge.jsonl --name b|c --model tiny --preset paper --project paper --epochs 1 --device cpu',
+        'train bridge.jsonl --name b|c --model tiny --preset paper --project paper --epochs 1 --device cpu --threads 1',
       ).status,
     ).toBe(0);
     expect(uqg('export-model out --project paper --json').rows).toMatchObject([{ tasks: ['b|c'] }]);
@@ -97,7 +99,7 @@ describe('after two tasks', () => {
       /\| b\\\|c \| strider \| 16 \| 30 [^]*\n {4}Answer: ANSWER Passage: PASSAGE\n/,
     );
     const generate = (flags: string) =>
-      uqg(`generate bridge.jsonl --limit 3 --device cpu --json ${flags}`).rows;
+      uqg(`generate bridge.jsonl --limit 3 --device cpu --threads 1 --json ${flags}`).rows;
     expect(generate('--model out --project elsewhere')).toEqual(generate('--project paper'));
     expect(generate('--model out --project elsewhere --preset default')).not.toEqual(
       generate('--project paper'),
@@ -107,7 +109,9 @@ describe('after two tasks', () => {
 
 test('evaluate leaves out the training rows of a dataset with no test split', () => {
   writeFileSync(join(here, 'untested.jsonl'), jsonLines(taskAbout('city', 9, 4, 0)));
-  expect(uqg('evaluate untested.jsonl --device cpu --json').rows).toMatchObject([{ rows: 4 }]);
+  expect(uqg('evaluate untested.jsonl --device cpu --threads 1 --json').rows).toMatchObject([
+    { rows: 4 },
+  ]);
 });
 
 test('train goes on when nobody reads its events', async () => {
@@ -125,7 +129,7 @@ test('devices has one that auto takes', () => {
 });
 
 test('a broken row is reported with its line, and the rest are used', () => {
-  const { status, rows, stderr } = uqg('generate broken.jsonl --device cpu --json');
+  const { status, rows, stderr } = uqg('generate broken.jsonl --device cpu --threads 1 --json');
   expect([status, rows.length]).toEqual([0, 2]);
   expect(stderr).toContain('broken.jsonl:3: skipped');
 });
@@ -138,10 +142,10 @@ test.each([
   ['generate bridge.jsonl --model ./nowhere', 2, /no model folder at "\.\/nowhere"/],
   ['generate bridge.jsonl --model some/model', 1, /HF_HUB_OFFLINE/],
   ['generate bridge.jsonl --device tensorflow', 1, /not installed.*uqg setup-tensorflow/],
-  ['generate bridge.jsonl --model damaged --device cpu', 1, /weights are damaged/],
+  ['generate bridge.jsonl --model damaged --device cpu --threads 1', 1, /weights are damaged/],
   ['train bridge.jsonl', 2, /--name/],
   ['train bare.jsonl --name bare', 2, /bare\.jsonl:1: skipped[^]*no row can be trained on/],
-  ['train bridge.jsonl --name wild --learning-rate 1e30 --device cpu', 1, /NaN/],
+  ['train bridge.jsonl --name wild --learning-rate 1e30 --device cpu --threads 1', 1, /NaN/],
   ['replay river', 2, /no task named "river"\. It has "bridge", "harbour"/],
   ['evaluate --project empty', 2, /learned no task yet/],
   ['export-model tiny', 2, /tiny is in use/],

@@ -32,11 +32,20 @@ const QUIET = {
 /** Those that act on the files that the extension reads. Loading the other 80 takes seconds. */
 const BUILT_INS = /^(json|markdown-(basics|language)|log$|theme-defaults|node_modules)/;
 
+/** No setting stills the editor's progress bars. */
+const NO_ANIMATIONS = `{
+  const sheet = new CSSStyleSheet();
+  sheet.replaceSync('*, ::before, ::after { animation: none !important }');
+  if (window === top) document.adoptedStyleSheets.push(sheet);
+}`;
+
 const SERVER_FLAGS = `--bind-addr 127.0.0.1:0 --auth none --disable-telemetry --disable-update-check
   --disable-proxy --disable-workspace-trust --disable-getting-started-override`.split(/\s+/);
 
 const BROWSER_FLAGS = [
   '--disable-gpu',
+  // A workbench lives for a minute, too short to repay optimising its code.
+  '--js-flags=--no-turbofan --no-maglev',
   '--disable-background-networking',
   '--disable-component-update',
   '--disable-sync',
@@ -128,6 +137,7 @@ export class CodeServer {
       // Compressing the workbench for each editor takes seconds.
       extraHTTPHeaders: { 'accept-encoding': 'identity' },
     });
+    await page.addInitScript(NO_ANIMATIONS);
     page.setDefaultTimeout(60_000);
     return { page, host };
   }

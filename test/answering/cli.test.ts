@@ -9,7 +9,7 @@ import { commandLine } from '../support/command-line';
 import { scratch } from '../support/scratch';
 
 const here = scratch();
-const uqg = await commandLine(here);
+const uqg = await commandLine(here, 'tiny');
 await writeTinyModel(join(here, 'tiny'));
 await writeTinyBert(here);
 const rows = taskAbout('bridge', 8, 2, 3);
@@ -119,7 +119,8 @@ describe('augment', () => {
     expect(stderr).toMatch(/Only 0 new questions passed the filter, for 8 rows/);
   });
 
-  test('by the round trip, keeps only what the reader answers rightly', () => {
+  test('by the round trip, keeps only what the reader answers rightly', async () => {
+    const uqg = await commandLine(here);
     const facts = join(__dirname, '../../examples/facts.jsonl');
     writeFileSync(join(here, 'facts.jsonl'), readFileSync(facts));
     const kept = (model: string) =>

@@ -11,7 +11,7 @@ import { T5 } from '../../server/models/t5';
 import { openWeights } from '../../server/models/weights';
 import { scratch } from '../support/scratch';
 
-const { config } = (await openWeights(await writeTinyModel(scratch()))).network;
+const { config } = (await openWeights(await writeTinyModel(scratch(), 'flan'))).network;
 const network = new T5({ ...config, vocabulary: 32_128, heads: 12 });
 const row = (most: number) =>
   fc.integer({ min: 1, max: most }).map((length) => Array(length).fill(1));

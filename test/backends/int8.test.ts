@@ -13,7 +13,7 @@ import type { Precision } from '../../server/records/options';
 import { scratch } from '../support/scratch';
 
 const on = (precision?: Precision) => openBackend({ device: 'cpu', threads: 1, precision });
-const t5 = await openWeights(await writeTinyModel(scratch()));
+const t5 = await openWeights(await writeTinyModel(scratch(), 'flan'));
 
 async function predict(
   { network, weights }: { network: Network; weights: Weights },

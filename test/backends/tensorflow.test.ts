@@ -8,7 +8,7 @@ import { trainStep } from '../../server/training/loop';
 import { scratch } from '../support/scratch';
 import { liveTensors, tensorFlow } from '../support/tensorflow';
 
-const { network, weights } = await openWeights(await writeTinyModel(scratch()));
+const { network, weights } = await openWeights(await writeTinyModel(scratch(), 'flan'));
 const pairs = randomPairs(3, 1);
 
 test('drops out by seed', async () => {

@@ -120,7 +120,7 @@ const heldBy = (name: string, rows: Example[]) =>
 const all = () => WRITERS.flatMap(([name]) => rowsIn(name));
 
 beforeAll(async () => {
-  await writeTinyModel(join(here, 'tiny'));
+  await writeTinyModel(join(here, 'tiny'), 'flan');
   mkdirSync(join(here, 'out'));
   const rows = ROWS.map((row, at) => ({ ...row, question: ASKED[at]! }));
   writeFileSync(join(here, 'rows.jsonl'), jsonLines(rows));

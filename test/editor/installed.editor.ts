@@ -57,7 +57,11 @@ const PROJECT = {
     // Three questions are needed, however few of the small model's drafts pass.
     'unifiedQg.showFailed': true,
   },
-  prepare: async () => void (await locateModel(SMALL_MODEL, { weights: true, reporter: silent })),
+  async prepare() {
+    await locateModel(SMALL_MODEL, { weights: true, reporter: silent });
+    // A machine with no GPU. Each worker would otherwise spend seconds timing the software adapter.
+    return { VK_ICD_FILENAMES: '/nowhere' };
+  },
 };
 
 describeInstalled('the installed extension', PROJECT, (editor) => {

@@ -31,7 +31,7 @@ for (const folder of [
   ...tasks.map((task) => join(learned, task, 'model')),
 ]) {
   mkdirSync(folder);
-  await writeTinyModel(folder);
+  await writeTinyModel(folder, 'flan');
 }
 
 /** The stored metadata, with the tiny model's weights and no momentum. */

@@ -25,7 +25,7 @@ const asking = (question: string, answer: string, extra: Partial<Question> = {})
 
 describe('with the small starter as reader and judge', async () => {
   const checker = await Checker.open(
-    { project: scratch(), model: SMALL_MODEL, device: 'cpu' },
+    { project: scratch(), model: SMALL_MODEL, device: 'cpu', threads: 1 },
     silent,
   );
   afterAll(() => checker.readers.close());

@@ -15,7 +15,7 @@ const CANAL =
   'The canal opened in 1914, ten years after 1904.';
 
 const writer = await QuestionWriter.open(
-  { project: scratch(), model: SMALL_MODEL, device: 'cpu' },
+  { project: scratch(), model: SMALL_MODEL, device: 'cpu', threads: 1 },
   silent,
 );
 afterAll(() => writer.close());

@@ -6,7 +6,7 @@ import { describe, expect, test } from 'vitest';
 import { jsonLines, rowsAbout } from '../../harness/tasks';
 import { writeTinyModel } from '../../harness/tiny-model';
 import { BLOCK, blocksOf, shardOf, sharesOf } from '../../server/generation/shards';
-import { CLI, commandLine } from '../support/command-line';
+import { commandLine } from '../support/command-line';
 import { needsProgram } from '../support/needs';
 import { scratch } from '../support/scratch';
 
@@ -30,7 +30,7 @@ test('shards hold every block once, in order and evenly, and shares add up', () 
 
 describe('uqg generate', async () => {
   const here = scratch();
-  const uqg = await commandLine(here);
+  const uqg = await commandLine(here, 'tiny');
   await writeTinyModel(join(here, 'tiny'));
   const rows = rowsAbout('bridge', 2 * BLOCK + 10);
   // A row that is left out must not move the later ones into other blocks.
@@ -50,16 +50,21 @@ describe('uqg generate', async () => {
   const whole = uqg(`generate rows.jsonl ${FLAGS} --json`).stdout;
 
   test('in shards under GNU parallel writes what one run does', needsProgram('parallel'), () => {
-    const command = [process.execPath, CLI, 'generate', 'rows.jsonl', ...FLAGS.split(' ')];
+    const command = [process.execPath, uqg.path, 'generate', 'rows.jsonl', ...FLAGS.split(' ')];
     const sharding = ['--shard', '{}/4', '-o', 'parts/{}.jsonl', ':::', '1', '2', '3', '4'];
-    const { status, stderr } = spawnSync('parallel', [...command, ...sharding], { cwd: here });
+    const { status, stderr } = spawnSync('parallel', [...command, ...sharding], {
+      cwd: here,
+      env: uqg.env,
+    });
     expect(status, String(stderr)).toBe(0);
     const parts = [1, 2, 3, 4].map((shard) => read(`parts/${shard}.jsonl`));
     expect(parts.map((part) => part.split('\n').length - 1)).toEqual([BLOCK - 1, BLOCK, 10, 0]);
     expect(parts.join('')).toBe(whole);
   });
 
-  test('shares a count between the shards of prose', () => {
+  test('shares a count between the shards of prose', async () => {
+    // Only a real starter drafts questions that can be offered.
+    const uqg = await commandLine(here);
     const ask = (more = '') =>
       uqg(`generate prose.txt ${FLAGS} --count 32 --no-check --json${more}`).rows;
     const [first, second] = [ask(' --shard 1/3'), ask(' --shard 2/3')];

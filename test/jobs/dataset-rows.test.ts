@@ -4,17 +4,20 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { Reviews } from '../../server/project/reviews/reviews';
 import { SMALL_MODEL } from '../../server/protocol';
-import { folderOf, jsonLines } from '../datasets/files';
+import { jsonLines } from '../datasets/files';
 import { ISLAND } from '../editor/island';
-import { forkServer, recorder } from './forked';
+import { recorder } from './forked';
+import { warmServer } from './warm';
 
 const passage = 'Margaret Holt built the lighthouse in 1874. A storm broke its lens in 1931.';
 const source = { file: '/blanks.jsonl', line: 40 };
 
+const { server, project } = warmServer();
+const dataset = { path: join(project, 'rows.jsonl') };
+const options = { project, model: SMALL_MODEL, device: 'cpu' as const, threads: 1 };
+
 function start(rows: object[]) {
-  const project = folderOf({ 'rows.jsonl': jsonLines(...rows) });
-  const options = { project, model: SMALL_MODEL, device: 'cpu' as const, threads: 1 };
-  const [server, dataset] = [forkServer(), { path: join(project, 'rows.jsonl') }];
+  writeFileSync(dataset.path, jsonLines(...rows));
   async function generate(check = false) {
     const subject = { kind: 'dataset', dataset, blank: true, count: 9 } as const;
     await server.ask('generate', {
@@ -25,7 +28,7 @@ function start(rows: object[]) {
     });
     return (await new Reviews(project).list()).reviews;
   }
-  return { project, options, server, dataset, generate };
+  return { generate };
 }
 
 test('a generated question is exported with the id, the split and the columns of its row', async () => {
@@ -38,7 +41,7 @@ test('a generated question is exported with the id, the split and the columns of
       level: 'hard',
     },
   ];
-  const { project, server, generate } = start(rows);
+  const { generate } = start(rows);
   await generate();
   await new Reviews(project).acceptAll(() => true, 'one');
   const output = join(project, 'out');
@@ -63,7 +66,7 @@ test("an author's yes or no is never changed, and a disagreement is a doubt", as
 
 test('marks sit on their own rows, though rows share a passage and have moved', async () => {
   const rows = ['1874', 'Margaret Holt', '1931'].map((answer) => ({ passage, answer, source }));
-  const { project, server, dataset, generate } = start(rows);
+  const { generate } = start(rows);
   const ids = (await generate()).map(({ record }) => record.id);
   writeFileSync(dataset.path, jsonLines({ passage, answer: 'A storm' }, ...rows));
   const marks = await server.ask('marksIn', { project, file: dataset });
@@ -71,7 +74,7 @@ test('marks sit on their own rows, though rows share a passage and have moved', 
 });
 
 test('doubts and problems are filed under the file that was checked', async () => {
-  const { options, server, dataset } = start([
+  start([
     { passage, answer: '1874', source },
     { passage, question: 'When did a storm break the lens?', answer: '1874', source },
   ]);
@@ -82,9 +85,7 @@ test('doubts and problems are filed under the file that was checked', async () =
 });
 
 test('a remedy names a command of the editor, and no flag', async () => {
-  const { options, server, dataset } = start([
-    { Absatz: passage, Frage: 'Wann?', Antwort: '1874' },
-  ]);
+  start([{ Absatz: passage, Frage: 'Wann?', Antwort: '1874' }]);
   await expect(server.ask('estimate', { options, name: 'x', dataset })).rejects.toThrow(
     /^(?!.*--).*Run Choose Dataset Columns/,
   );

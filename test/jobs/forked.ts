@@ -4,12 +4,23 @@ import { onTestFinished } from 'vitest';
 import { CancellationTokenSource } from 'vscode-jsonrpc/node';
 import { DIST } from '../../scripts/bundles';
 import { connect } from '../../server/jobs/host/connection';
-import { ask, type Listener, type Notice, type JobName, type RequestOf } from '../../server/protocol';
+import {
+  ask,
+  type Listener,
+  type Notice,
+  type JobName,
+  type RequestOf,
+} from '../../server/protocol';
 
 /** The bundled server, forked as the extension forks it, for the length of one test. */
 export function forkServer() {
+  const server = startServer();
+  onTestFinished(() => void server.child.kill());
+  return server;
+}
+
+export function startServer() {
   const child = fork(join(DIST, 'server.js'), { execArgv: [] });
-  onTestFinished(() => void child.kill());
   const connection = connect(child);
   child.on('exit', () => connection.dispose());
   return {

@@ -1,12 +1,13 @@
 // The forked server, with real flan-t5-small weights.
-import { mkdirSync, rmSync } from 'node:fs';
+import { cpSync, mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { jsonLines } from '../../harness/tasks';
 import { type Format, type Review, SMALL_MODEL, type Subject } from '../../server/protocol';
 import { type Content, docxOf, folderOf, pdfOf } from '../datasets/files';
 import { ISLAND } from '../editor/island';
-import { forkServer, recorder } from './forked';
+import { recorder } from './forked';
+import { warmServer } from './warm';
 
 const FACTS = [
   'Margaret Holt built the lighthouse at Skerry Point in 1874.',
@@ -16,9 +17,10 @@ const FACTS = [
   'Alice Wong painted the mural in the station in March 2003.',
 ];
 
+const { server, project } = warmServer();
+
 function start(files: Record<string, Content> = {}) {
-  const project = folderOf(files);
-  const server = forkServer();
+  cpSync(folderOf(files), project, { recursive: true });
   const options = { project, model: SMALL_MODEL, device: 'cpu' as const, threads: 1, check: false };
   const generate = async (subject: Subject, formats: Format[] = ['extractive'], set = 'quiz') => {
     const listener = recorder();
@@ -33,8 +35,6 @@ function start(files: Record<string, Content> = {}) {
   const summary = async () =>
     (await server.ask('listSets', { project })).find(({ name }) => name === 'quiz')!;
   return {
-    server,
-    project,
     options,
     generate,
     summary,
@@ -81,7 +81,7 @@ describe('prose', () => {
   });
 
   it('is read from every kind of document in a folder, past the files that cannot be', async () => {
-    const { server, generate, path } = start({
+    const { generate, path } = start({
       'book/a.md': `# One\n\n${FACTS[0]}`,
       'book/b.txt': FACTS[1]!,
       'book/c.docx': docxOf(`<w:p><w:r><w:t>${FACTS[2]}</w:t></w:r></w:p>`),
@@ -150,7 +150,7 @@ describe('a dataset', () => {
   });
 
   it('has a line completed, and saves nothing', async () => {
-    const { server, options, project, path } = start();
+    const { options, path } = start();
     const complete = (row: object) =>
       server.ask('completeRow', {
         options,
@@ -183,7 +183,7 @@ describe('Top Up', () => {
   it('fills each target, and reaches the passages that are bare or were left bare', async () => {
     const paragraphs = [ISLAND.lighthouse, ISLAND.ferry, ISLAND.trees];
     const text = paragraphs.join('\n\n');
-    const { server, project, generate, path, reject, summary, topUp } = start({ 'a.md': text });
+    const { generate, path, reject, summary, topUp } = start({ 'a.md': text });
     const ask = async (words: string, set?: string) =>
       (await generate(selecting(text, words, path('a.md')), ['extractive'], set)).records[0]!;
     await ask('1874');

@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { join } from 'node:path';
 import sinon from 'sinon';
@@ -18,7 +18,7 @@ import { learnedTasks, openTasks, replayRows } from '../../server/project/tasks/
 import type { TrainEvent } from '../../server/records/run-events';
 import type { TrainRequest } from '../../server/records/training-requests';
 import { silent } from '../../server/system/reporter';
-import { learnedIds } from '../support/learning';
+import { copyOf, learnedIds } from '../support/learning';
 import { scratch } from '../support/scratch';
 
 const model = await writeTinyModel(scratch());
@@ -45,11 +45,7 @@ const first = scratch();
 const bridge = await learn(first, 'bridge');
 
 /** A new project that has learned "bridge". */
-function afterBridge() {
-  const project = scratch();
-  cpSync(first, project, { recursive: true });
-  return project;
-}
+const afterBridge = () => copyOf(first);
 
 /** A new project that has learned "bridge" from accepted questions. */
 async function afterReviewing() {
@@ -157,16 +153,18 @@ describe('a later task', () => {
   });
 
   test('pays a penalty, weighted by similarity, that holds the weights back', async () => {
-    const [held, free] = [afterBridge(), afterBridge()];
-    const { summary, steps } = await learn(held, 'harbour', { lambda: 10 });
-    await learn(free, 'harbour', { strategy: 'replay-only' });
+    const deep = scratch();
+    await learn(deep, 'bridge', { model: await writeTinyModel(scratch(), 'flan') });
+    const [held, free] = [copyOf(deep), copyOf(deep)];
+    const { summary, steps } = await learn(held, 'harbour', { model: undefined, lambda: 10 });
+    await learn(free, 'harbour', { model: undefined, strategy: 'replay-only' });
     expect(summary.similarity).toBeGreaterThan(0.05);
     expect(summary.similarity).toBeLessThan(0.95);
     expect(summary.lambda).toBeCloseTo(10 * summary.similarity, 10);
     expect(steps[0]!.penalty).toBe(0);
     expect(Math.min(...steps.slice(1).map((step) => step.penalty))).toBeGreaterThan(0);
     const moved = async (project: string) =>
-      relativeError(await weightsOf(project), await weightsOf(first));
+      relativeError(await weightsOf(project), await weightsOf(deep));
     expect(await moved(held)).toBeLessThan(0.7 * (await moved(free)));
   });
 

@@ -12,7 +12,7 @@ import { InputError } from '../../server/system/errors';
 import { Random } from '../../server/system/random';
 import { scratch } from '../support/scratch';
 
-const model = await openWeights(await writeTinyModel(scratch()));
+const model = await openWeights(await writeTinyModel(scratch(), 'flan'));
 const Q = 'encoder.block.0.layer.0.SelfAttention.q';
 const WO = 'decoder.block.1.layer.2.DenseReluDense.wo';
 const stored = (module: string, part: string) => `base_model.model.${module}.${part}`;

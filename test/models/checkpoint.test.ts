@@ -75,8 +75,8 @@ describe('a model folder', () => {
     writeFileSync(join(folder, 'config.json'), JSON.stringify(config));
 
   test('may be sharded, with the embedding under another of its names', async () => {
-    const { network, weights } = await openWeights(await writeTinyModel(scratch()));
-    const folder = await writeTinyModel(scratch());
+    const { network, weights } = await openWeights(await writeTinyModel(scratch(), 'flan'));
+    const folder = await writeTinyModel(scratch(), 'flan');
     rmSync(join(folder, 'model.safetensors'));
     const alias = 'decoder.embed_tokens.weight';
     const shapes = [...network.shapes].map(
@@ -119,13 +119,13 @@ describe('a model folder', () => {
     [{ num_layers: 4 }, /has no weight named encoder\.block\.3/],
     [{ feed_forward_proj: 'gated-silu' }, /config\.json, at "feed_forward_proj"/],
   ])('is refused with %o in its config', async (fields, message) => {
-    const folder = await writeTinyModel(scratch());
+    const folder = await writeTinyModel(scratch(), 'flan');
     reconfigure(folder, { ...TINY_CONFIGS.flan, ...fields });
     await expect(openWeights(folder)).rejects.toThrow(message);
   });
 
   test('is refused when its weights are cut short', async () => {
-    const folder = await writeTinyModel(scratch());
+    const folder = await writeTinyModel(scratch(), 'flan');
     truncateSync(join(folder, 'model.safetensors'), 50_000);
     await expect(openWeights(folder)).rejects.toThrow(/model\.safetensors is cut short.*Replace/);
   });

@@ -189,7 +189,9 @@ test('an unfinished task in a newer format is refused, and kept', async () => {
 test('Ctrl+C takes a checkpoint, and frees the project', needsPosix, async () => {
   const project = afterBridge();
   fs.writeFileSync(join(project, 'long.jsonl'), jsonLines(taskAbout('long')));
-  const args = 'train long.jsonl --name long --epochs 10000 --device cpu --json'.split(' ');
+  const args = 'train long.jsonl --name long --epochs 10000 --device cpu --threads 1 --json'.split(
+    ' ',
+  );
   const child = spawn(process.execPath, [CLI, ...args], { cwd: project });
   const ended = once(child, 'exit');
   let last = 0;
@@ -241,7 +243,8 @@ describe('the lock', () => {
   test('of a running uqg is named to a second trainer', async () => {
     const project = afterBridge();
     fs.writeFileSync(join(project, 'long.jsonl'), jsonLines(taskAbout('long')));
-    const args = 'train long.jsonl --name long --epochs 10000 --device cpu --json'.split(' ');
+    const args =
+      'train long.jsonl --name long --epochs 10000 --device cpu --threads 1 --json'.split(' ');
     const child = spawn(process.execPath, [CLI, ...args], { cwd: project });
     await once(child.stdout, 'data');
     const outcome = await learn(project, 'harbour').catch((error: Error) => error.message);

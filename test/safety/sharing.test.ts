@@ -58,7 +58,7 @@ test('two clones review and train, merge with no conflict, and a third is offere
   writeFileSync(join(here, 'row.jsonl'), jsonLines(rowsAbout('city', 1)));
   cpSync(model, join(here, 'google/flan-t5-base'), { recursive: true });
   const generate = (project: string) =>
-    uqg(`generate row.jsonl --no-check --device cpu --project ${project}`);
+    uqg(`generate row.jsonl --no-check --device cpu --threads 1 --project ${project}`);
   const offer = /uses the base model.*uqg train --set.*6 accepted questions/;
   expect(generate(three)).toMatchObject({ status: 0, stderr: expect.stringMatching(offer) });
   expect(generate(one).stderr).not.toMatch(/base model/);
@@ -99,7 +99,7 @@ describe('a continuable model', async () => {
     for (const name of ['city', 'year']) await learn(laptop, name);
     const [excluded] = await replayRows(laptop, 'harbour');
     await new ReplayLister().mark(laptop, 'harbour', excluded!.id, 'excluded');
-    uqg(`export-model further --continuable --device cpu --project ${laptop}`);
+    uqg(`export-model further --continuable --device cpu --threads 1 --project ${laptop}`);
     expect(importInto(back, 'further').rows[0].tasks).toEqual(['river', 'city', 'year']);
     expect(await weightsOf(back)).toBe(await weightsOf(laptop));
     expect(await replayRows(back)).toEqual(await replayRows(laptop));
