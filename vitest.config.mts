@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
-import { SHORT_RUNS } from './test/support/node-flags';
+import { SHORT_RUNS } from './test/support/node-flags.mjs';
 
 const common = { env: { ORT_DISABLE_TELEMETRY: '1' }, execArgv: SHORT_RUNS, hookTimeout: 600_000 };
 const sharingProcesses = { isolate: false, setupFiles: ['test/support/fresh-file.ts'] };
@@ -22,7 +22,8 @@ export default defineConfig({
   test: {
     globalSetup: ['test/support/build.ts'],
     reporters: ['default', './test/support/summary.ts'],
-    maxWorkers: Math.min(availableParallelism(), 4),
+    // One more than the cores, because many tests wait on a process or a page.
+    maxWorkers: Math.min(availableParallelism() + 1, 4),
     projects: [
       {
         test: {

@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 import { DIST } from '../../scripts/bundles';
-import { SHORT_RUNS } from './node-flags';
+import { SHORT_RUNS } from './node-flags.mjs';
 import { scratch } from './scratch';
 import { lendSmallModel } from './small-model';
 import { tinyHubCache, tinyRelease } from './tiny-starter';
