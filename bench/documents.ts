@@ -85,6 +85,7 @@ const CASES: Record<string, Maker> = {
 /** Each is 4.5 MB. */
 const LARGEST: Record<string, () => string | Uint8Array> = {
   'largest-table.md': () => markdownTable(115_000),
+  'largest-table-of-short-cells.md': () => `|a|b|\n|-|-|\n${'|120|rye|\n'.repeat(450_000)}`,
   'largest-table-of-digits.md': () => `|a|b|\n|-|-|\n${'|1|2|\n'.repeat(750_000)}`,
   'largest-paragraph.md': () => markdownParagraph(59_000),
 };

@@ -35,7 +35,7 @@ const READERS: Record<TextLayout, [read: TextReader, longest: number]> = {
   text: [plainBlocks, LIMITS.proseLength],
   markdown: [(text) => markdownBlocks(text, 'markdown'), LIMITS.markupLength],
   mdx: [(text) => markdownBlocks(text, 'mdx'), LIMITS.markupLength],
-  html: [htmlBlocks, LIMITS.proseLength],
+  html: [(text) => htmlBlocks(text), LIMITS.proseLength],
   rst: [rstBlocks, LIMITS.markupLength],
   latex: [latexBlocks, LIMITS.markupLength],
   notebook: [notebookBlocks, LIMITS.proseLength],

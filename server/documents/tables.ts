@@ -34,8 +34,8 @@ export function unframed(blocks: Block[]): Block[] {
 }
 
 function isFrame({ rows }: Table): boolean {
-  const cells = rows.flat();
-  if (cells.some(({ header }) => header)) return false;
+  if (rows.some((row) => row.some(({ header }) => header))) return false;
+  const cells = [...new Set(rows.flat())];
   const held = cells.flatMap(({ content }) => (typeof content === 'string' ? [] : content));
   if (held.some(({ kind }) => kind === 'table' || kind === 'heading')) return true;
   const isStrip = rows.length === 1 || rows.every((row) => new Set(row).size <= 1);
@@ -46,11 +46,19 @@ function textIn(content: Cell['content']): string {
   return typeof content === 'string' ? unwrapped(content) : joinedWordsOf(content);
 }
 
+/** Gives a cell's text. A long one is worded once, however many places it covers. */
+function cellTexts(): (cell?: Cell) => string {
+  const texts = new Map<Cell, string>();
+  return (cell = { content: '' }) => {
+    if (typeof cell.content === 'string' && cell.content.length < 100) return textIn(cell.content);
+    if (!texts.has(cell)) texts.set(cell, textIn(cell.content));
+    return texts.get(cell)!;
+  };
+}
+
 /** Each row as a sentence, with its cells under their headings: "Port: Leith, Depth: 9 m." */
 function sentencesOf({ rows: all, caption = '' }: Table): string[] {
-  const texts = new Map(all.flat().map((cell) => [cell, '']));
-  for (const cell of texts.keys()) texts.set(cell, textIn(cell.content));
-  const textOf = (cell?: Cell): string => (cell ? texts.get(cell)! : '');
+  const textOf = cellTexts();
   const rows = all.filter((row) => row.some(textOf));
   const width = rows.reduce((most, row) => Math.max(most, row.length), 0);
   const isTitle = (row: Cell[]): boolean => width > 1 && row.every((cell) => cell === row[0]);
@@ -73,7 +81,10 @@ function sentencesOf({ rows: all, caption = '' }: Table): string[] {
       if (!text) return [];
       let after = at + 1;
       while (row[after] === cell) after++;
-      const name = [...new Set(names.slice(at, after))].filter(Boolean).join(' and ');
+      const name =
+        after === at + 1
+          ? names[at]!
+          : [...new Set(names.slice(at, after))].filter(Boolean).join(' and ');
       requireShortTable((length += name.length + text.length));
       return name ? `${name}: ${text}` : text;
     });

@@ -1,3 +1,5 @@
+import { stripVTControlCharacters } from 'node:util';
+
 export const SENTENCE_END = /[.!?:;…。！？]["'”’»)\]]*$/u;
 
 export function endsSentence(text: string): boolean {
@@ -13,13 +15,14 @@ export function hasWords(text: string): boolean {
  * script after the hyphen of "well-known" or "1881-1914".
  */
 export function unwrapped(text: string): string {
-  return text
+  if (!/[^ -~]| {2}/.test(text)) return text.trim();
+  return stripVTControlCharacters(text)
     .replace(
       /(?<=[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}，。、])\r?\n(?=[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}])/gu,
       '',
     )
     .replace(/(?<=[\p{L}\d][-–])\r?\n[ \t]*(?!(?:and|or|to)\s)(?=[\p{L}\d])|\u00ad\r?\n/gu, '')
-    .replace(/[\u00ad\u200b\u2060\ufeff]/g, '')
+    .replace(/[\0\u00ad\u200b\u2060\ufeff]/g, '')
     .replace(/\s{2,}|[^\S ]/g, ' ')
     .trim()
     .normalize();

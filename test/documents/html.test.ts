@@ -28,6 +28,10 @@ test.each([
     '<dl><dt>Weir<dd>A low dam.<dt>Race<dd><p>A channel.</dl>',
     ['Weir: A low dam.', 'Race: A channel.'],
   ],
+  [
+    '<dl><dt>Weir<dt>Dam<dd>A wall.<dt>Race</dl><p>It turns.',
+    ['Weir', 'Dam: A wall.', 'Race', 'It turns.'],
+  ],
   ['<p>Bring:</p><ul><li>rye<ul><li>dark</ul><li><p>oats</ul>', ['Bring: rye. dark. oats.']],
   [
     '<p>It is <math><mn>2</mn><mfrac><mn>1</mn><mn>2</mn></mfrac></math> by <math><msqrt><mn>3</mn></msqrt></math>.',

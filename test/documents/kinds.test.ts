@@ -29,6 +29,10 @@ describe.each(KINDS)('%s as %s', (layout, name, make) => {
     expect(await readProse(fileOf(name, make('It turns.')))).toMatchObject([{ text: 'It turns.' }]);
   });
 
+  test("leaves out a terminal's colours and padding", () => {
+    expect(textsIn(layout, make('It \x1b[32mturns\x1b[0m.\0'))).toEqual(['It turns.']);
+  });
+
   test('keeps every quantity', () => {
     const forms = [
       '#',

@@ -36,6 +36,7 @@ test.each([
     ['Is it old?', 'It is very old.'],
   ],
   ['<table>\n<tr><td>Rye</td><td>3</td></tr>\n</table>\nIt is *dry*.', ['Rye, 3.', 'It is dry.']],
+  ['<aside>\n\nIt is old.\n\n</aside>\n<main>It turns.</main>', ['It is old.', 'It turns.']],
   ['weir\n: a low dam\n^\n\nrace\n: a channel', ['weir: a low dam', 'race: a channel']],
   ['| Grain | Price |\n{: .a}|-----\n{: .a}| Oats | 3 |', ['Grain: Oats, Price: 3.']],
   ['- [x] Oil it\n- [ ] Dust it\n  - Twice', ['Oil it. Dust it. Twice.']],

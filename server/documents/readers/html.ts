@@ -5,8 +5,7 @@ import { wordsOf } from '../tables';
 import { Page } from './page/page';
 import { closedIn, isTag } from './page/tags';
 
-export function htmlBlocks(html: string): Block[] {
-  const page = new Page();
+export function htmlBlocks(html: string, page = new Page({ ofSite: true })): Block[] {
   page.write(html, 0);
   return page.end();
 }
@@ -25,7 +24,7 @@ export function textOfHtml(field: string): string {
   });
   if (tags === 0) return decodeHTML(field);
   // As an item of a list, a formula that stands alone is kept too.
-  const parts = htmlBlocks(`<ul><li>${html}`).flatMap((block) =>
+  const parts = htmlBlocks(`<ul><li>${html}`, new Page()).flatMap((block) =>
     block.kind === 'list' ? block.items : wordsOf(block),
   );
   return withoutLiterals(parts.filter(Boolean).join(' '));

@@ -52,6 +52,8 @@ export function markdownBlocks(text: string, dialect: Dialect = 'markdown'): Blo
   env.referenceBudget = Infinity;
   const page = new Page();
   const inline = (typed: string): string => {
+    // Most cells of a long table have no markup.
+    if (/^[a-z\d ,.%/()-]*$/i.test(typed)) return typed;
     // Kramdown has a line break as a rule at the end of the line.
     const words = typed.replace(/^: |\* \* \*$/g, '');
     const children: Token[] = [];
@@ -67,6 +69,7 @@ export function markdownBlocks(text: string, dialect: Dialect = 'markdown'): Blo
 /** With the same lines, but without what would break up a table or a formula. */
 function mended(markdown: string): string {
   return markdown
+    .replaceAll('\0', '')
     .replace(/^([ \t]*)\{:[^{}\n]*\}(?=\|)/gm, '$1')
     .replace(/<math\b[^<>]*>\s*<(?:(?!<math\b)[^]){0,20000}?<\/math>/g, (formula) =>
       formula.replace(/(?<=\n[ \t]*)(?=\r?\n)/g, '&#32;'),

@@ -1,4 +1,5 @@
 import type { Cell } from '../../blocks';
+import type { Attributes } from './roles';
 
 /** Lays a table's cells out as HTML does: each in the next free place, over those that it spans. */
 export class Grid {
@@ -12,7 +13,8 @@ export class Grid {
   /** `count` hears of every place that is filled, before it is. */
   constructor(private readonly count: (places: number) => void) {}
 
-  add(cell: Cell, columns: number, rows: number): void {
+  add(cell: Cell, { colspan, rowspan }: Attributes): void {
+    const [columns, rows] = [spanOf(colspan), spanOf(rowspan)];
     this.count(columns);
     const row = (this.row ??= this.reached());
     while (row[this.column]) this.column++;
@@ -41,4 +43,8 @@ export class Grid {
     this.count(row.length);
     return row;
   }
+}
+
+function spanOf(attribute = '1'): number {
+  return Math.max(1, Number.parseInt(attribute) || 1);
 }

@@ -21,6 +21,10 @@ export class Line {
   private readonly letters = { all: 0, linked: 0, formula: 0 };
   isBlank = true;
 
+  get isEmpty(): boolean {
+    return this.runs.length === 0;
+  }
+
   add(text: string, { position, target, code, formula }: Setting): void {
     if (target?.includes('#')) {
       // Whatever it follows, a raised link into a page is a note's mark and no power.

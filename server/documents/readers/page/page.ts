@@ -1,7 +1,8 @@
 import { Parser } from 'htmlparser2';
-import type { Block, Cell, Range } from '../../blocks';
+import type { Block, Paragraph, Range } from '../../blocks';
 import { requireFewCells, requireShallow } from '../../refusal';
-import { joinedWordsOf, wordsOf } from '../../tables';
+import { joinedWordsOf } from '../../tables';
+import { asideOf, cellOf, headingOf, listOf, titlesIn } from './containers';
 import { Grid } from './grid';
 import { Line, type Setting } from './line';
 import { formulaOf } from './mathml';
@@ -30,16 +31,21 @@ export class Page {
 
   private readonly closings: Closing[] = [];
   private blocks: Block[] = [];
-  private main?: Block[];
+  private readonly main: Block[][] = [];
   private line = new Line();
   private setting: Setting = {};
   /** A term that waits for its definition. */
-  private term = '';
+  private term?: Paragraph;
   private grid?: Grid;
   private formula?: string[];
   private cells = 0;
   private afterBreak = false;
   private readonly inside = { furniture: 0, content: 0, part: 0 };
+
+  /** Only a site's page has margins. Anything else is content throughout. */
+  constructor({ ofSite = false } = {}) {
+    this.inside.content = Number(!ofSite);
+  }
 
   /** `html` stands for a place in the original, or is the original itself from an offset on. */
   write(html: string, origin: Place | number): void {
@@ -51,9 +57,10 @@ export class Page {
   end(): Block[] {
     this.parser.end();
     this.flush();
+    this.releaseTerm();
+    const main = this.main.flat();
     // The title may stand above the main content.
-    const title = this.blocks.findLast((block) => block.kind === 'heading' && block.level === 1);
-    return this.main?.length ? [title ?? { kind: 'gap' }, ...this.main] : this.blocks;
+    return main.length > 0 ? [...titlesIn(this.blocks).slice(-1), ...main] : this.blocks;
   }
 
   private get here(): Place {
@@ -93,11 +100,15 @@ export class Page {
   private flush(): void {
     if (!this.line.isBlank) {
       const block = this.line.block(this.start ?? this.reached, this.reached, !this.inside.part);
-      if (this.term && block.kind === 'paragraph') block.text = `${this.term}: ${block.text}`;
+      if (this.term?.text && block.kind === 'paragraph') {
+        block.text = `${this.term.text.replace(/ ?:$/, '')}: ${block.text}`;
+        this.term = undefined;
+      }
+      this.releaseTerm();
       this.blocks.push(block);
-      this.term = '';
     }
-    [this.line, this.start] = [new Line(), undefined];
+    if (!this.line.isEmpty) this.line = new Line();
+    this.start = undefined;
   }
 
   private opened(role: Role, name: string, attributes: Attributes): Closing {
@@ -122,7 +133,7 @@ export class Page {
       case 'code':
         return this.set({ code: true });
       case 'formula':
-        return this.set({ formula: true }, isBlock(name) ? this.division() : undefined);
+        return this.set({ formula: true }, isBlock(name) ? this.division(name) : undefined);
       case 'quotation':
         this.text('“');
         return () => this.text('”');
@@ -134,54 +145,39 @@ export class Page {
       case 'inline':
         return undefined;
       case 'block':
-        return this.division();
+        return this.division(name);
       case 'row':
         return () => this.grid?.endRow();
       case 'table':
         return this.openTable();
       default:
-        return this.gathered(role, (held, place) =>
-          this.closed(role, name, attributes, held, place),
-        );
+        return this.container(role, name, attributes);
     }
   }
 
-  /** Puts in the place of an element what becomes of the blocks that it held. */
-  private closed(
-    role: Role,
-    name: string,
-    attributes: Attributes,
-    held: Block[],
-    place: Place,
-  ): Block[] {
+  private container(role: Role, name: string, attributes: Attributes): Closing {
     const { grid } = this;
-    const hasHeading = held.some(({ kind }) => kind === 'heading');
-    const worded = held.filter(({ kind }) => kind !== 'gap');
-    const links =
-      worded.filter((block) => 'links' in block && block.links).length > worded.length * 0.7;
-    if (role === 'heading') {
-      const text = held.map(wordsOf).join(' ');
-      return [{ kind: 'heading', text, level: Number(name[1]) || 1, ...place }];
-    }
-    // With headings in it, a list only lays out a page.
-    if ((role === 'list' || role === 'item') && !hasHeading) {
-      const items = held.flatMap((block) => (block.kind === 'list' ? block.items : wordsOf(block)));
-      return [{ kind: 'list', items, links, ...place }];
-    }
-    if (role === 'margin' && this.inside.content === 0)
-      return held.filter((block) => block.kind === 'heading' && block.level === 1);
-    // A heading in here says nothing of the text that follows outside.
-    if (role === 'aside' || name === 'aside') return held.filter(({ kind }) => kind !== 'heading');
-    if (role === 'main' && this.inside.content === 0) this.main = (this.main ?? []).concat(held);
-    else if (role === 'term') this.term = joinedWordsOf(held).replace(/ ?:$/, '');
-    else if (role === 'caption' && grid) grid.caption = joinedWordsOf(held);
-    else if (role === 'cell' && grid) {
-      const [only] = held;
-      const content = held.length === 1 && only?.kind === 'paragraph' ? only.text : held;
-      const cell: Cell = { content, header: name === 'th', start: place.start, end: place.end };
-      grid.add(cell, spanOf(attributes.colspan), spanOf(attributes.rowspan));
-    } else return held;
-    return [];
+    const isContent = this.inside.content > 0;
+    if (role === 'term') this.releaseTerm();
+    return this.gathered(role, (held, place) => {
+      if (role === 'heading') return [headingOf(name, held, place)];
+      if (role === 'list' || role === 'item') return listOf(held, place);
+      if (role === 'margin' && !isContent) return titlesIn(held);
+      if (role === 'aside' || name === 'aside') return asideOf(held);
+      if (role === 'main' && !isContent) this.main.push(held);
+      else if (role === 'term')
+        this.term = { kind: 'paragraph', text: joinedWordsOf(held), ...place };
+      else if (role === 'caption' && grid) grid.caption = joinedWordsOf(held);
+      else if (role === 'cell' && grid) grid.add(cellOf(name, held, place), attributes);
+      else return held;
+      return [];
+    });
+  }
+
+  /** A term that got no definition stands alone. */
+  private releaseTerm(): void {
+    if (this.term) this.blocks.push(this.term);
+    this.term = undefined;
   }
 
   private counted(kind: keyof Page['inside']): () => void {
@@ -198,10 +194,13 @@ export class Page {
     };
   }
 
-  private division(): Closing {
+  private division(name: string): Closing {
     this.flush();
     this.start = this.here.start;
-    return () => this.flush();
+    return () => {
+      this.flush();
+      if (name === 'dl') this.releaseTerm();
+    };
   }
 
   private gathered(role: Role, make: (held: Block[], place: Place) => Block[]): () => void {
@@ -214,6 +213,7 @@ export class Page {
     this.blocks = [];
     return () => {
       this.flush();
+      if (role === 'item') this.releaseTerm();
       if (leave) leave();
       for (const block of make(this.blocks, { start, end: Math.max(start, this.reached) }))
         outer.push(block);
@@ -239,8 +239,4 @@ export class Page {
       else this.text(formulaOf(name, parts), { formula: true });
     };
   }
-}
-
-function spanOf(attribute = ''): number {
-  return Math.max(1, Number.parseInt(attribute) || 1);
 }

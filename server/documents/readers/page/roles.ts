@@ -77,7 +77,6 @@ const BY_LABEL = table({
     doc-footnote doc-endnotes msofootnotetext msoendnotetext reflist doc-bibliography
     admonition-title callout-title markdown-alert-title`,
   margin: 'header footer sidebar complementary',
-  main: 'main',
   aside: 'note abstract admonition callout',
   formula: 'math equation',
 });
@@ -103,17 +102,18 @@ export function roleOf(name: string, attributes: Attributes): Role {
   if ('hidden' in attributes || attributes['aria-hidden'] === 'true' || HIDING.test(style))
     return 'furniture';
   if (own === 'furniture' || own === 'main') return own;
+  if (role === 'main') return role;
   if (type === 'newline') return 'break';
   if (type === 'title' && name === 'div') return 'gap';
   if (classes || role || type || id) {
-    // A heading's id is made of its words, so only a division's says what it is.
-    const labels = `${classes} ${role} ${type} ${name === 'div' ? (id ?? '') : ''}`;
+    // The id of a heading or a section is made of its words, and does not say what it is.
+    const labels = `${classes} ${role} ${type} ${name === 'div' && !classes.includes('section') ? (id ?? '') : ''}`;
     const labelled = labels
       .toLowerCase()
       .split(/\s+/)
       .flatMap((label) => BY_LABEL.get(label) ?? [])
-      // A table's first row may have the class "header", and a column that of "main".
-      .find((found) => name === 'div' || !['margin', 'main', 'aside'].includes(found));
+      // A table's first row may have the class "header".
+      .find((found) => name === 'div' || !['margin', 'aside'].includes(found));
     if (labelled && (labelled !== 'formula' || name === 'div' || name === 'span'))
       return labelled === 'gap' && !isBlock(name) ? 'furniture' : labelled;
   }

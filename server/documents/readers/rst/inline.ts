@@ -63,3 +63,23 @@ function interpreted(typed: string, role: string): string {
   const words = escapeText(role === 'ref' && !label ? name.replace(/[-_]/g, ' ') : name);
   return /^(?:doc|ref)$/.test(role) ? `<a href="">${words}</a>` : `<code>${words}</code>`;
 }
+
+export function substitutionsIn(source: string): Map<string, string> {
+  const definitions = source.matchAll(
+    /^[ \t]*\.\. \|([^|\n]+)\| +([\w-]+)::(.*(?:\r?\n[ \t]+[^\s:.].*)*)/gm,
+  );
+  const character = (_: string, code: string): string =>
+    String.fromCodePoint(Math.min(Number.parseInt(code, 16), 0x10ffff));
+  return new Map(
+    Array.from(definitions, ([, name, kind, value = '']) => {
+      if (kind !== 'unicode') return [name!, kind === 'replace' ? value.trim().slice(0, 500) : ''];
+      return [
+        name!,
+        value
+          .replace(/ \.\. .*/, '')
+          .trim()
+          .replace(/(?:U\+|0x|\\[ux])([\da-f]+) ?/gi, character),
+      ];
+    }),
+  );
+}

@@ -3,7 +3,8 @@ import type { Block } from '../../blocks';
 import { Lines } from '../../lines';
 import { requireShallow } from '../../refusal';
 import { Page, type Place } from '../page/page';
-import { htmlOf } from './inline';
+import { endOfIndented, endOfRun, type Line, lineOf, placeOf, typedOf } from './indentation';
+import { htmlOf, substitutionsIn } from './inline';
 import {
   csvTable,
   type DrawnTable,
@@ -13,12 +14,6 @@ import {
   SIMPLE_BORDER,
   simpleTable,
 } from './tables';
-
-interface Line extends Place {
-  /** Without its indent. */
-  text: string;
-  indent: number;
-}
 
 const ADORNMENT = /^([!-/:-@[-`{-~])\1+$/;
 const BULLET = /^[-*+•](?: +|$)/;
@@ -38,31 +33,6 @@ export function rstBlocks(source: string): Block[] {
   const reader = new Reader(substitutionsIn(source));
   reader.read(lines);
   return reader.page.end();
-}
-
-function lineOf(typed: string, place: Place): Line {
-  const indent = /^\s*/.exec(typed)![0].replace(/ {0,7}\t/g, ' '.repeat(8)).length;
-  return { text: typed.trim(), indent, start: place.start, end: place.end };
-}
-
-function substitutionsIn(source: string): Map<string, string> {
-  const definitions = source.matchAll(
-    /^[ \t]*\.\. \|([^|\n]+)\| +([\w-]+)::(.*(?:\r?\n[ \t]+[^\s:.].*)*)/gm,
-  );
-  const character = (_: string, code: string): string =>
-    String.fromCodePoint(Math.min(Number.parseInt(code, 16), 0x10ffff));
-  return new Map(
-    Array.from(definitions, ([, name, kind, value = '']) => {
-      if (kind !== 'unicode') return [name!, kind === 'replace' ? value.trim().slice(0, 500) : ''];
-      return [
-        name!,
-        value
-          .replace(/ \.\. .*/, '')
-          .trim()
-          .replace(/(?:U\+|0x|\\[ux])([\da-f]+) ?/gi, character),
-      ];
-    }),
-  );
 }
 
 class Reader {
@@ -245,34 +215,9 @@ class Reader {
   }
 }
 
-/** The line after those that are blank or indented below this one. */
-function endOfIndented(lines: Line[], at: number, indent = lines[at]!.indent): number {
-  let end = at + 1;
-  while (end < lines.length && (!lines[end]!.text || lines[end]!.indent > indent)) end++;
-  return end;
-}
-
-function endOfRun(lines: Line[], at: number): number {
-  let end = at;
-  while (lines[end]?.text) end++;
-  return end;
-}
-
 function endOfSimpleTable(lines: Line[], at: number): number {
   let end = at + 1;
   while (end < lines.length && !(SIMPLE_BORDER.test(lines[end]!.text) && !lines[end + 1]?.text))
     end++;
   return Math.min(end + 1, lines.length);
-}
-
-/** The lines as typed, less the indent of the first. */
-function typedOf(lines: Line[]): string[] {
-  const margin = lines.find(({ text }) => text)?.indent ?? 0;
-  return lines.map(({ text, indent }) =>
-    text ? ' '.repeat(Math.max(0, indent - margin)) + text : '',
-  );
-}
-
-function placeOf(lines: Line[]): Place {
-  return { start: lines[0]!.start, end: (lines.findLast(({ text }) => text) ?? lines[0]!).end };
 }
