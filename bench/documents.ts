@@ -3,7 +3,8 @@
 import { execFileSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { docxOf, pdfOf } from '../harness/office-files';
+import { Zip, ZipDeflate } from 'fflate';
+import { docxOf, type Ink, pdfOf } from '../harness/office-files';
 import { readProse } from '../server/datasets/documents';
 import { InputError } from '../server/system/errors';
 import { atMost } from './checks';
@@ -43,6 +44,32 @@ const wordRun = (text: string): string => `<w:r><w:t>${text} </w:t></w:r>`;
 const wordRow = (row: string[]): string =>
   `<w:tr>${row.map((cell) => `<w:tc><w:p>${wordRun(cell)}</w:p></w:tc>`).join('')}</w:tr>`;
 
+/** A PDF with fifty lines to a page. */
+const pagesOf = (count: number, print: (y: number, at: number) => Ink[]): string =>
+  pdfOf(
+    ...Array.from({ length: count / 50 }, (_, page) =>
+      Array.from({ length: 50 }, (_, line) => print(720 - 12 * line, page * 50 + line)).flat(),
+    ),
+  );
+
+/** A Word file of 900 MB of XML, which is packed in pieces so that making it holds little. */
+function hugeDocx(statedSize?: number): Buffer {
+  const chunks: Uint8Array[] = [];
+  const [zip, part] = [
+    new Zip((_, chunk) => chunks.push(chunk)),
+    new ZipDeflate('word/document.xml'),
+  ];
+  const paragraphs = Buffer.from(`<w:p>${wordRun(sentence(1))}</w:p>`.repeat(10_000));
+  zip.add(part);
+  part.push(Buffer.from('<w:document><w:body>'));
+  for (let size = 0; size < 900e6; size += paragraphs.length) part.push(paragraphs);
+  part.push(Buffer.from('</w:body></w:document>'), true);
+  zip.end();
+  const file = Buffer.concat(chunks);
+  if (statedSize) file.writeUInt32LE(statedSize, file.lastIndexOf('PK\x01\x02') + 24);
+  return file;
+}
+
 const CASES: Record<string, Maker> = {
   'paragraphs.txt': (count) => many(count, (at) => `${sentence(at)}\n\n`),
   'long-paragraph.txt': (count) => many(count, (at) => `${sentence(at)}\n`),
@@ -72,22 +99,23 @@ const CASES: Record<string, Maker> = {
     docxOf(`<w:p>${many(count, (at) => wordRun(sentence(at)))}</w:p>`),
   'long-table.docx': (count) => docxOf(`<w:tbl>${wordRow(HEADER)}${rows(count, wordRow)}</w:tbl>`),
   'pages.pdf': (count) =>
-    pdfOf(
-      ...Array.from({ length: count / 50 }, (_, page) =>
-        Array.from({ length: 50 }, (_, line): [number, string] => [
-          720 - 12 * line,
-          sentence(page * 50 + line, `kind ${page.toString(36)} stone`),
-        ]),
-      ),
+    pagesOf(count, (y, at) => [[y, sentence(at, `kind ${at.toString(36)} stone`)]]),
+  'long-paragraph.pdf': (count) =>
+    pagesOf(count, (y, at) => [[y, `and mill ${at} had a stone that ground rye`]]),
+  'long-table.pdf': (count) =>
+    pagesOf(count, (y, at) =>
+      (at === 0 ? HEADER : cells(at)).map((cell, column) => [y, cell, 72 + 100 * column]),
     ),
 };
 
-/** Each is 4.5 MB. */
+/** The Markdown files are 4.5 MB each. */
 const LARGEST: Record<string, () => string | Uint8Array> = {
   'largest-table.md': () => markdownTable(115_000),
   'largest-table-of-short-cells.md': () => `|a|b|\n|-|-|\n${'|120|rye|\n'.repeat(450_000)}`,
   'largest-table-of-digits.md': () => `|a|b|\n|-|-|\n${'|1|2|\n'.repeat(750_000)}`,
   'largest-paragraph.md': () => markdownParagraph(59_000),
+  'largest.docx': hugeDocx,
+  'largest-with-a-wrong-size.docx': () => hugeDocx(5_000),
 };
 
 /** The CPU seconds that reading a file takes. */

@@ -96,7 +96,7 @@ function overprint(last: Piece, piece: Piece): void {
   } else if (overlap < 1.2 && ACCENTS.includes(start) && /\p{L}/u.test(end)) {
     last.text = last.text.slice(0, -1) + accented(end, start);
     dropStart(piece, 1, last);
-  } else if (/^c[©⃝○]$/u.test(end + start)) {
+  } else if (end === 'c' && '\u20dd©○'.includes(start)) {
     // TeX draws a ring around a letter.
     last.text = `${last.text.slice(0, -1)}©`;
     dropStart(piece, 1, last);
