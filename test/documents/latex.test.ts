@@ -36,6 +36,14 @@ test.each([
     tex`Bring: \begin{description}\item[Rye] dark \item oats\end{description}`,
     'Bring: Rye: dark. oats.',
   ],
+  [
+    tex`As in \cite{a}, it is $\sim 40$ by \eqref{b}.`,
+    'As in [a cited work], it is ~40 by the equation.',
+  ],
+  [
+    tex`\begin{table}\caption{Prices}\begin{tabular}{ll}Grain & Price \\ Rye & 3\end{tabular}\end{table}`,
+    'Prices. Grain: Rye, Price: 3.',
+  ],
   [tex`\def\a{x\a}It is \a{} long.`, 'It is x long.'],
   [
     tex`\begin{tabular}{l|l|r}\toprule Mill & Part & Feet \\ \midrule \multirow{2}{*}{Old} & Wheel & 9 \\ \cmidrule(lr){2-3}

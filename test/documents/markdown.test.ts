@@ -37,6 +37,11 @@ test.each([
   ],
   ['<table>\n<tr><td>Rye</td><td>3</td></tr>\n</table>\nIt is *dry*.', ['Rye, 3.', 'It is dry.']],
   ['<aside>\n\nIt is old.\n\n</aside>\n<main>It turns.</main>', ['It is old.', 'It turns.']],
+  [
+    '(top)=\n```{note}\n:class: a\nOil *it*.\n```\n*[RPM]: Turns\n\n> **Note**\n> It floods.',
+    ['Oil it.', 'It floods.'],
+  ],
+  ['It was $5 and is *now* 6$.', ['It was $5 and is now 6$.']],
   ['weir\n: a low dam\n^\n\nrace\n: a channel', ['weir: a low dam', 'race: a channel']],
   ['| Grain | Price |\n{: .a}|-----\n{: .a}| Oats | 3 |', ['Grain: Oats, Price: 3.']],
   ['- [x] Oil it\n- [ ] Dust it\n  - Twice', ['Oil it. Dust it. Twice.']],

@@ -16,6 +16,7 @@ const LIGATURES = new Map([
   ["''", '”'],
   ['`', '‘'],
 ]);
+const AWAITS_NOUN = /\b(?:in|by|see|of|from|following)$/i;
 const MOST_LISTED = 8;
 
 export function latexBlocks(source: string, warn: (message: string) => void): Block[] {
@@ -45,9 +46,11 @@ class Reader {
   readonly included = new Set<string>();
   readonly unknown = new Set<string>();
   private readonly macros = new Macros();
-  private readonly environments: { tag: string; table?: Tabular }[] = [];
+  private readonly environments: { name: string; tag: string; table?: Tabular }[] = [];
   /** A space is written only once words follow it, since none stays before a citation. */
   private space = '';
+  /** The end of the last words that were written. */
+  private said = '';
   private inCode = false;
   private ended = false;
 
@@ -90,6 +93,7 @@ class Reader {
     ];
     this.space += text.slice(0, before);
     if (!words) return;
+    this.said = words.slice(-12);
     const escaped = escapeText(words);
     const html = element ? `<${element}>${escaped}</${element.split(' ')[0]!}>` : escaped;
     const place = { start: Math.min(start + before, end), end: Math.max(end - after, start) };
@@ -148,10 +152,12 @@ class Reader {
       this.wrapped(`h${level}`, argument(), place());
     } else if (CITATION.test(name)) {
       argument();
-      // These are a part of their sentence, which would be left with no subject.
-      if (/^(?:citet|textcite|citeauthor)$/i.test(name)) this.words('[a cited work]', place());
+      // These are a part of their sentence, which would be left with a hole.
+      if (/^(?:citet|textcite|citeauthor)$/i.test(name) || AWAITS_NOUN.test(this.said))
+        this.words('[a cited work]', place());
       else this.space = '';
-    } else if (REFERENCE.test(name)) this.words(crossReference(nameIn(argument())), place());
+    } else if (REFERENCE.test(name))
+      this.words(crossReference(`${name} ${nameIn(argument())}`), place());
     else if (/^(?:input|include|subfile)$/.test(name))
       this.included.add(nameIn(argument()) + restOfName(cursor));
     else if (name === 'multicolumn' || name === 'multirow') {
@@ -174,7 +180,7 @@ class Reader {
     const hasArgument = nameIn(cursor.peek()?.children) !== '';
     if (!hasArgument) return void this.unknown.add(`\\${name}`);
     const nodes = cursor.argument();
-    if (name === 'caption' && !this.table) this.wrapped('p', nodes, place());
+    if (name === 'caption' && !this.table) this.caption(nodes, place());
     else if (name === 'caption')
       this.page.write(`<caption>${escapeText(nameIn(nodes))}</caption>`, place());
     else if (name === 'enquote') this.wrapped('q', nodes, place());
@@ -187,6 +193,13 @@ class Reader {
     if (name === 'texorpdfstring') cursor.argument();
   }
 
+  /** With a label as LaTeX prints one, by which a table's caption is told and goes to its table. */
+  private caption(nodes: Node[], place: Place): void {
+    const ofTable = this.environments.some(({ name }) => name.includes('table'));
+    const label: Node = { kind: 'text', text: ofTable ? 'Table 1: ' : 'Figure 1: ', ...place };
+    this.wrapped('p', [label, ...nodes], place);
+  }
+
   private begin(name: string, cursor: Cursor, place: Place): void {
     cursor.skipOptions();
     for (let left = SETTINGS.get(name) ?? 0; left > 0; left--) {
@@ -196,6 +209,7 @@ class Reader {
     const tag = LIST.test(name) ? 'ul' : TABLE.test(name) ? 'table' : 'div';
     this.page.write(`${this.table?.opening() ?? ''}<${tag}>`, place);
     this.environments.push({
+      name,
       tag,
       table: tag === 'table' ? new Tabular(hasMidrule(cursor)) : undefined,
     });

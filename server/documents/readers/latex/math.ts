@@ -47,7 +47,7 @@ export function plainMath(formula: Node[], macros: Macros): string | undefined {
     return { text: sign ?? '' };
   };
   const text = read(formula);
-  return unknown.length === 0 ? text.trim() : undefined;
+  return unknown.length === 0 ? text.trim().replace(/^([~±]) /, '$1') : undefined;
 }
 
 function scripted(sign: string, script: string): Part {

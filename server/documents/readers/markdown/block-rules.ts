@@ -9,11 +9,12 @@ type Rule = (state: StateBlock, line: number, end: number, silent: boolean) => b
 /** A rule that may end the paragraph above it. */
 const INTERRUPTS = { alt: ['paragraph', 'reference', 'blockquote'] };
 
-/** Kramdown's attributes and end of block, a shortcode or template tag, and the place for contents. */
+/** Attributes, an end of block, an abbreviation, a label, a template's tag, a place for contents. */
 const MARKER =
-  /^(?:(?:\{:[^{}]*\})+|\^|\{\{[<%][^{}]*[>%]\}\}|\{%[^{}]*%\}|\[\[?_?TOC_?\]\]?|:{3,}.*|\/{3}(?: \w.*)?)$/i;
+  /^(?:(?:\{:[^{}]*\})+|\^|\*\[[^\]]+\]:.*|\([\w:.-]+\)=|\{\{[<%][^{}]*[>%]\}\}|\{%[^{}]*%\}|\[\[?_?TOC_?\]\]?|:{3,}.*|\/{3}(?: \w.*)?)$/i;
 /** What opens a callout or a tab, and is followed by its title. */
-const CALLOUT = /^(?:\[![a-z]+\]|(?:!!!|\?\?\?\+?) ?[a-z]+(?: [a-z ]*)?(?:".*")?$|=== ".*"$)/i;
+const CALLOUT =
+  /^(?:\[![a-z]+\]|\*\*(?:note|tip|warning)\*\*$|(?:!!!|\?\?\?\+?) ?[a-z]+(?: [a-z ]*)?(?:".*")?$|=== ".*"$)/i;
 /** What opens and closes lines that are no prose. */
 const FENCES: [RegExp, RegExp][] = [
   [/^\$\$(?!.*\$\$.*\p{L})/u, /\$\$/],
@@ -86,7 +87,9 @@ const marker: Rule = (state, line, _, silent) => {
   const type = CALLOUT.test(text) ? 'callout' : MARKER.test(text) ? 'marker' : undefined;
   // GitHub has no titles, so a sentence after its marker is the callout's text.
   if (!type || /^\[!.*[.!?]$/.test(text)) return false;
-  return silent || skip(state, line + 1, type);
+  // Quarto gives a callout its title as a heading.
+  const isTitled = /^:::.*callout/.test(text) && state.src[startOf(state, line + 1)] === '#';
+  return silent || skip(state, line + 1 + Number(isTitled), type);
 };
 
 const notProse: Rule = (state, line, end) => {

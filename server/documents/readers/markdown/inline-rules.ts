@@ -10,7 +10,12 @@ const NOTHING = (): string => '';
 /** By their first character. Each is of bounded length, which keeps reading linear. */
 const SPANS: Record<string, Span[]> = {
   // Pandoc's rule, by which "$5 and $6" is no formula.
-  $: [[/\$\$[^$]{1,2000}\$\$|\$(?![\s$])[^$`]{1,500}(?<![\s\\])\$(?!\d)/y, 'formula']],
+  $: [
+    [
+      /\$\$[^$]{1,2000}\$\$|\$(?![\s$]|[\d.,]+ [a-z]{2,} [a-z]{2})[^$`]{1,500}(?<![\s\\])\$(?!\d)/y,
+      'formula',
+    ],
+  ],
   '\\': [
     [
       /\\{1,2}\(((?=[^)]{0,80}(?:\\[a-z]{2}|[=^]|\w_))(?:(?!\\\().){1,500}?)\\{1,2}\)/y,
@@ -21,7 +26,6 @@ const SPANS: Record<string, Span[]> = {
   '*': [
     [/(?<=\d)\*{1,2}(?=[−-]?\d)/y, 'text_special'],
     [/\*(<(su[pb])>[^<*]{1,40}<\/\2>)\*/y, 'tag', ([, script]) => script!],
-    [/(?<=\p{L}[.?!])\*\*$(?<!\*\*[^]{1,2000}\*\*)/uy, 'text', NOTHING],
   ],
   '~': [[/(?<=\d)~~(?=\d)(?<!~~[\d.,]{1,12}~~)/y, 'text']],
   '=': [

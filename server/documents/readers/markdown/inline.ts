@@ -26,7 +26,10 @@ export function htmlOf(tokens: Token[], source: string, closedElsewhere: Set<str
     if (from !== undefined && multiplies(markup, pieces[from - 1], pieces[at + 1]))
       pieces[from] = pieces[at] = kept(markup);
   }
-  return pieces.join('').replace(LOOSE_EMPHASIS, '$2');
+  return pieces
+    .join('')
+    .replace(LOOSE_EMPHASIS, '$2')
+    .replace(/(?<=[.?!])\*\*$/, '');
 }
 
 /** The stars of "a*b*c" and "x**2 + y**2" touch a term on their outer sides, as emphasis does not. */

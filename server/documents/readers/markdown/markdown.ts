@@ -13,6 +13,9 @@ import { inlineRules } from './inline-rules';
 
 export type Dialect = 'markdown' | 'mdx';
 
+/** MyST fences its callouts as if they were code. */
+const NOTICE = /^\{(?:note|tip|hint|warning|caution|danger|attention|important|admonition)\}/;
+
 const parsers: Partial<Record<Dialect, MarkdownIt>> = {};
 
 function parserOf(dialect: Dialect): MarkdownIt {
@@ -107,6 +110,9 @@ function write(
         .split('\n')
         .entries())
         page.write(`${line}\n`, lines.endOf(map![0] + below) - line.length);
+    } else if (type === 'fence' && NOTICE.test(token.info)) {
+      const prose = content.replace(/^:[\w-]+:.*\n/gm, '');
+      page.write(`<p>${inline(prose)}</p>`, place);
     } else if (type === 'wrapper') page.write(content, place);
     else if (type !== 'marker') page.write('<hr>', place);
   }
