@@ -3,10 +3,12 @@ import { availableParallelism } from 'node:os';
 import { defineConfig } from 'vitest/config';
 import { SHORT_RUNS } from './test/support/node-flags.mjs';
 
+const BUILD = 'test/support/build.ts';
 const common = { env: { ORT_DISABLE_TELEMETRY: '1' }, execArgv: SHORT_RUNS, hookTimeout: 600_000 };
 const sharingProcesses = { isolate: false, setupFiles: ['test/support/fresh-file.ts'] };
 const server = {
   ...common,
+  globalSetup: [BUILD],
   // Its gradients come only as modules with bare import paths, which Node cannot load.
   server: { deps: { inline: [/tfjs-core\/dist\/(?!tf-core)/] } },
   testTimeout: 180_000,
@@ -20,7 +22,6 @@ const ISOLATED = readdirSync('test', { recursive: true, encoding: 'utf8' })
 
 export default defineConfig({
   test: {
-    globalSetup: ['test/support/build.ts'],
     reporters: ['default', './test/support/summary.ts'],
     // One more than the cores, because many tests wait on a process or a page.
     maxWorkers: Math.min(availableParallelism() + 1, 4),
@@ -31,7 +32,7 @@ export default defineConfig({
           ...sharingProcesses,
           name: 'editor',
           include: ['test/editor/*.editor.ts'],
-          globalSetup: ['test/editor/install.ts'],
+          globalSetup: [BUILD, 'test/editor/install.ts'],
           testTimeout: 600_000,
           expect: { poll: { timeout: 60_000, interval: 200 } },
         },
