@@ -34,8 +34,8 @@ if (findChromium() && !findPrograms()) {
   if (folder) env.UQG_CODE_SERVER = folder;
 }
 
-// A real GPU is the better test, so the software adapter never takes its place.
-const hasGpu = ['/dev/dri/renderD128', '/dev/nvidia0'].some(existsSync);
+// A developer's own GPU is the better test, so the software adapter does not take its place.
+const hasGpu = !env.CI && ['/dev/dri/renderD128', '/dev/nvidia0'].some(existsSync);
 if (process.platform === 'linux' && !hasGpu && !env.VK_ICD_FILENAMES) {
   const folder = conda('lavapipe', 'mesa-lavapipe', 'to test WebGPU without a GPU');
   if (folder) env.VK_ICD_FILENAMES = join(folder, `share/vulkan/icd.d/lvp_icd.${machine()}.json`);
