@@ -64,9 +64,31 @@ export function originalTextOf(reading: Reading): AsyncGenerator<string> {
 }
 
 /** A file's text in pieces, with every kind of line end as `\n`. */
-export async function* textOf(reading: Reading): AsyncGenerator<string> {
+export function textOf(reading: Reading): AsyncGenerator<string> {
+  return unfenced(withNewlines(originalTextOf(reading)));
+}
+
+/** Rows that were copied from a chat or a page may still be inside their code fence. */
+async function* unfenced(pieces: AsyncIterable<string>): AsyncGenerator<string> {
+  let isFenced: boolean | undefined;
+  let held: string | undefined;
+  for await (const piece of pieces) {
+    // A document that only opens with code goes on after it.
+    isFenced ??= /^\s*```\w*\n/.test(piece) && !/\n```\s*\S/.test(piece.trimStart());
+    if (!isFenced) yield piece;
+    else if (held === undefined) held = piece.replace(/```\w*/, '');
+    else if (/^[`\s]{0,8}$/.test(piece)) held += piece;
+    else {
+      yield held;
+      held = piece;
+    }
+  }
+  if (held !== undefined) yield held.trimEnd().replace(/\n```$/, '\n');
+}
+
+async function* withNewlines(pieces: AsyncIterable<string>): AsyncGenerator<string> {
   let afterReturn = false;
-  for await (const piece of originalTextOf(reading)) {
+  for await (const piece of pieces) {
     yield (afterReturn ? piece.replace(/^\n/, '') : piece).replace(/\r\n?/g, '\n');
     afterReturn = piece.endsWith('\r');
   }

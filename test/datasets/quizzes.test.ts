@@ -123,6 +123,7 @@ describe("Anki's notes", () => {
   test.each([
     ['#separator:tab\n#html:false\nWhich tag is bold?\t<b>\n', '<b>'],
     ['Which tag is bold?\t&lt;b&gt;\n', '<b>'],
+    ['#html:true\nWhich trees?\t<div>elm</div><div><b>oak<br>ash</b></div>\n', 'elm\noak\nash'],
   ])('%j has the answer %s', async (notes, answer) => {
     expect((await typed(notes)).examples).toMatchObject([{ passage: '', answer }]);
   });

@@ -373,3 +373,26 @@ describe('a command that needs passages', () => {
     expect(await kept(alone, span, alone, choice)).toEqual({ lines: [2, 4], skipped: [1, 3] });
   });
 });
+
+test.each([
+  'Question,Eins,Zwei,Answer\nWhich is a tree?,rye,elm,B\n',
+  'Question,Eins,Zwei,Drei,Answer\nWhich is a tree?,rye,elm,oat,elm\n',
+  'Question,Answer\nWhich is a tree? A. rye B. elm,B\n',
+])('a key whose options are not found is no answer: %j', async (csv) => {
+  await expect(read(fileOf('quiz.csv', csv))).rejects.toThrow(/cannot tell which columns/);
+});
+
+test('a column that holds the answers may be the missing passage', async () => {
+  const { warnings } = await rows([{ Absatz: OPENED, question: WHEN, answer: '1974' }]);
+  expect(warnings).toEqual([expect.stringMatching(/"Absatz".*--map passage=/)]);
+});
+
+test.each([
+  ['a.csv', `\`\`\`csv\npassage,question,answer\n${CAFE},${WHEN},1974\n\`\`\`\n`],
+  ['a.json', `\n\`\`\`json\n${JSON.stringify([span])}\n\`\`\``],
+  ['a.jsonl', `{"passage": "${CAFE}", "question": "${WHEN}", "answer": "1974", "f1": NaN}`],
+  ['a.csv', `passage,question,answer\n${CAFE},${WHEN},1974.0\n`],
+  ['a.csv', `Input,Expected Output,Context\n${WHEN},"1,974",${CAFE}\n`],
+])('what a chat, Python or a spreadsheet leaves in %s changes nothing: %#', async (name, text) => {
+  expect((await read(fileOf(name, text))).examples).toMatchObject([span]);
+});

@@ -14,7 +14,7 @@ export async function* jsonLinesRows(reading: Reading): AsyncGenerator<Row> {
     if (json === '') continue;
     let value: unknown;
     try {
-      value = JSON.parse(json);
+      value = JSON.parse(/NaN|Infinity/.test(json) ? json.replace(NOT_A_NUMBER, asNull) : json);
     } catch (error) {
       reading.skip(line, `this line is not valid JSON (${messageOf(error)}). Mend or remove it.`);
       continue;
@@ -23,6 +23,10 @@ export async function* jsonLinesRows(reading: Reading): AsyncGenerator<Row> {
     else reading.skip(line, NOT_AN_OBJECT);
   }
 }
+
+/** Python writes these for a missing value. Strings are matched only to be passed over. */
+const NOT_A_NUMBER = /"[^"\\]*(?:\\.[^"\\]*)*"?|NaN|-?Infinity/g;
+const asNull = (token: string): string => (token.startsWith('"') ? token : 'null');
 
 const NOT_AN_OBJECT = 'this is not an object with named fields. Write it as {"passage": …}.';
 

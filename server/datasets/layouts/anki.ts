@@ -66,16 +66,23 @@ export async function* ankiRows(reading: Reading): AsyncGenerator<Row> {
     const question = textOf(front);
     const clozes = clozesIn(question).map((card) => ({ ...card, extra: textOf(back) }));
     const cards = clozes.length > 0 ? clozes : [{ question, ...backOf(back, textOf) }];
-    if (question.trim() === '') reading.skip(line, 'the front of the note has no text. Add some.');
-    else for (const card of cards) yield { fields: { passage: '', ...card, ...own }, line };
+    if (question.trim() === '') {
+      reading.skip(line, 'the front of the note has no text. Add some.');
+    } else if (clozes.length === 0 && back.trim() === '') {
+      reading.skip(line, 'the note has no back. Add one, or check the line #separator.');
+    } else {
+      for (const card of cards) yield { fields: { passage: '', ...card, ...own }, line };
+    }
   }
 }
 
 /** Anki's editor ends a line with `<br>`, and its older versions with a `<div>`. */
 function wordsOf(html: string): string {
-  const lines = html.replace(/\[sound:[^[\]]*\]/g, '').split(/<br\s*\/?>|<div>/i);
+  // A sign stands in for each line's end, which HTML's text would lose.
+  const marked = html.replace(/\[sound:[^[\]]*\]/g, '').replace(/<br\s*\/?>|(?=<div>)/gi, '␤');
+  const lines = textOfHtml(marked).replaceAll('\u00a0', ' ').split('␤');
   return lines
-    .map((line) => textOfHtml(line).replaceAll('\u00a0', ' ').trim())
+    .map((line) => line.trim())
     .join('\n')
     .trim();
 }

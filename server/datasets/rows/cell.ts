@@ -33,16 +33,30 @@ export function textsIn(value: unknown): string[] {
   return listIn(unpacked(value)).filter((member) => typeof member === 'string');
 }
 
+/** The contexts that a cell lists, as texts or as a retriever's documents. */
+export function contextsIn(cell: unknown, separator?: RegExp): unknown[] {
+  const listed = unpacked(cell);
+  const isList =
+    Array.isArray(listed) && listed.every((it) => typeof it === 'string' || isFields(it));
+  // A line that opens with a bar belongs to a table.
+  const isJoined = separator && typeof cell === 'string' && !/^ *\|/m.test(cell);
+  const contexts = isList ? (listed as unknown[]) : isJoined ? cell.split(separator) : listIn(cell);
+  return contexts
+    .map((it) => (isFields(it) ? (it.text ?? it.page_content ?? it.content ?? it) : it))
+    .map((it) => (typeof it === 'string' && contexts.length > 1 ? it.trim() : it));
+}
+
 /** What a path such as `answers.*.text` leads to. A star stands for each member of a list. */
 export function valueAt(fields: Record<string, unknown>, path: string): unknown {
-  const follow = (value: unknown, [step, ...rest]: string[]): unknown => {
-    if (step === undefined) return value;
-    if (typeof value !== 'object' || value === null) return undefined;
-    if (step !== '*') return follow((value as Record<string, unknown>)[step], rest);
-    return Array.isArray(value) ? value.map((member) => follow(member, rest)) : undefined;
-  };
-  const cell = unpacked(fields[path.slice(0, (path + '.').indexOf('.'))]);
-  return typeof cell === 'object' ? follow(cell, path.split('.').slice(1)) : undefined;
+  const cell = unpacked(fields[path.slice(0, `${path}.`.indexOf('.'))]);
+  return typeof cell === 'object' ? followed(cell, path.split('.').slice(1)) : undefined;
+}
+
+function followed(value: unknown, [step, ...rest]: string[]): unknown {
+  if (step === undefined) return value;
+  if (typeof value !== 'object' || value === null) return undefined;
+  if (step !== '*') return followed((value as Record<string, unknown>)[step], rest);
+  return Array.isArray(value) ? value.map((member) => followed(member, rest)) : undefined;
 }
 
 const TOKEN =

@@ -1,10 +1,11 @@
 import type { Reading } from '../../files/reading';
+import type { ColumnMap } from '../../records/read-options';
 import { advice } from '../../system/advice';
 import { quoted } from '../../system/errors';
 import { type Fields, type RowReader, UnknownColumnsError } from '../row';
 import { type Columns, columnsOf, mappedColumns, plainName } from './columns';
 import { questionRows } from './nesting';
-import { type Habits, habitsOf, inlineChoices } from './options';
+import { type Habits, habitsOf, inlineChoices, letteredChoices } from './options';
 
 /** The rows whose columns stand for the whole file's. */
 const SAMPLED_ROWS = 50;
@@ -12,75 +13,105 @@ const SAMPLED_ROWS = 50;
 /** Text of this length in a column that nothing reads may be the passage. */
 const PASSAGE_LENGTH = 120;
 
+/** A file's first rows, and what their columns were taken for. */
+interface Sample extends Columns {
+  rows: Fields[];
+  /** The columns that nothing reads. */
+  spare: string[];
+}
+
 /** Refuses a file whose columns make no record, and tells of those that were guessed or missed. */
 export async function checkColumns(reading: Reading, rowsOf: RowReader): Promise<Habits> {
-  const sample = await firstRows(reading.quietly(), rowsOf);
-  if (sample.length === 0) return {};
+  const rows = await firstRows(reading.quietly(), rowsOf);
+  if (rows.length === 0) return {};
   const { map = {} } = reading.options;
-  const names = [...new Set(sample.flatMap(Object.keys))];
-  const { parts, guessed, unused } = columnsOf(names, map);
-  const textsOf = (column = ''): string[] =>
-    sample.map((fields) => (typeof fields[column] === 'string' ? fields[column] : ''));
-  const questions = textsOf(parts.question?.[0]);
-
+  const names = [...new Set(rows.flatMap(Object.keys))];
+  const columns = columnsOf(names, map);
+  const { parts, guessed, unused } = columns;
   // A file that states its formats is ours, and lacks a part on purpose.
-  const spare = parts.format ? [] : unused;
-  const isPassage = (text: string, at: number): boolean =>
-    text.length > PASSAGE_LENGTH && !text.includes(questions[at]!);
-  const suspects = {
-    passage: parts.passage ? [] : spare.filter((column) => textsOf(column).some(isPassage)),
-    question: parts.question ? [] : spare,
-    answer: (parts.answer ?? parts.answers) ? [] : spare,
-  };
-  // Questions stand alone with their answers or options, or where they plainly are questions.
-  const standAlone =
-    parts.question &&
-    (parts.answer ?? parts.answers ?? (spare.length === 0 || questions.some(asks)));
-  if (
-    Object.values(map).some((wanted) => !mappedColumns(names, wanted)) ||
-    !(
-      parts.passage ||
-      parts.options ||
-      parts.distractors ||
-      standAlone ||
-      questions.some(inlineChoices)
-    ) ||
-    (suspects.question.length > 0 && suspects.answer.length > 0 && !map.passage)
-  ) {
-    throw new UnknownColumnsError(reading.file, names);
-  }
+  const sample = { ...columns, rows, spare: parts.format ? [] : unused };
+  const isMapped = Object.values(map).every((wanted) => mappedColumns(names, wanted));
+  if (!isMapped || !makesRecords(sample, map)) throw new UnknownColumnsError(reading.file, names);
 
+  const editor = 'Choose Dataset Columns';
   for (const [column, part] of guessed) {
     reading.warn(
-      `the column ${quoted(column)} was taken for the ${part}. ${advice({ terminal: '--map', editor: 'Choose Dataset Columns' })} overrides that.`,
+      `the column ${quoted(column)} was taken for the ${part}. ${advice({ terminal: '--map', editor })} overrides that.`,
     );
   }
-  // Chunks of text lack nothing, unless a column holds what look like questions.
-  const areChunks =
-    parts.passage &&
-    !parts.question &&
-    !parts.answer &&
-    !parts.answers &&
-    !spare.some((column) => textsOf(column).filter(asks).length > sample.length / 2);
-  for (const [part, columns] of areChunks ? [] : Object.entries(suspects)) {
-    if (columns.length > 0 && !(part in map)) reading.warn(`it ${lacking(part, columns)}`);
+  for (const [part, suspects] of Object.entries(suspectsIn(sample))) {
+    if (suspects.length > 0 && !(part in map)) reading.warn(`it ${lacking(part, suspects)}`);
   }
-  if (
-    ['question', 'contexts', 'answer'].every((name) =>
-      Object.values(parts).flat().map(plainName).includes(name),
-    ) &&
-    !map.answer
-  ) {
-    const remedy = advice({ terminal: 'add --map answer=', editor: 'run Choose Dataset Columns' });
+  const taken = [parts.passage, parts.answer].map((found) => plainName(found?.[0] ?? ''));
+  if (taken.join() === 'contexts,answer' && !map.answer) {
     reading.warn(
-      `"answer" was taken for the right answer. If it is a tested system's reply, as in ragas, ${remedy} to leave it out.`,
+      `"answer" was taken for the right answer. If it is a tested system's reply, as in ragas, ${advice({ terminal: '--map answer=', editor })} leaves it out.`,
     );
   }
-  return habitsOf(sample.map((fields) => parts.options?.map((name) => fields[name]) ?? []));
+  return habitsOf(rows.map((fields) => parts.options?.map((name) => fields[name]) ?? []));
+}
+
+function makesRecords(sample: Sample, map: ColumnMap): boolean {
+  const { parts, spare } = sample;
+  const isAnswered = (parts.answer ?? parts.answers) !== undefined;
+  if (!parts.question && !isAnswered && spare.length > 0 && !map.passage) return false;
+  if (parts.passage || parts.options || parts.distractors) return true;
+  const questions = textsOf(sample, parts.question?.[0]);
+  if (questions.some(inlineChoices)) return true;
+  if (!parts.question) return false;
+  if (!isAnswered) return spare.length === 0 || questions.some(asks);
+  return map.answer !== undefined || !hasUnreadOptions(sample);
+}
+
+/** Whether the answers are keys to options that were not found. Without them, "B" is no answer. */
+function hasUnreadOptions(sample: Sample): boolean {
+  const { parts, spare, rows } = sample;
+  const questions = textsOf(sample, parts.question?.[0]);
+  const keys = textsOf(sample, parts.answer?.[0]).filter((key, at) => {
+    const question = questions[at]!;
+    if (/^\(?[a-e][.)]?$/i.test(key)) {
+      return (spare.length > 0 || /\bB[.):] /i.test(question)) && !letteredChoices(question, key);
+    }
+    const cells = spare.map((column) => textOf(rows[at]![column]));
+    return key !== '' && cells.length > 2 && (cells.includes(key) || /^[0-4]$/.test(key));
+  });
+  return keys.length > rows.length * 0.75;
+}
+
+/** For each part that was not found, the columns that may hold it. */
+function suspectsIn(sample: Sample): Record<string, string[]> {
+  const { parts, spare, rows } = sample;
+  const isAnswered = (parts.answer ?? parts.answers) !== undefined;
+  const mostly = (column: string, test: (text: string, at: number) => boolean): boolean =>
+    textsOf(sample, column).filter(test).length > rows.length / 2;
+  // Chunks of text lack nothing, unless a column holds what look like questions.
+  if (parts.passage && !parts.question && !isAnswered && !spare.some((it) => mostly(it, asks)))
+    return {};
+  const questions = textsOf(sample, parts.question?.[0]);
+  const answers = textsOf(sample, parts.options ? undefined : parts.answer?.[0]);
+  const isLong = (text: string, at: number): boolean =>
+    text.length > PASSAGE_LENGTH && !text.includes(questions[at]!);
+  const holdsAnswer = (text: string, at: number): boolean =>
+    answers[at] !== '' && text.includes(answers[at]!) && text.length > answers[at]!.length + 20;
+  const mayBePassage = (column: string): boolean =>
+    textsOf(sample, column).some(isLong) || mostly(column, holdsAnswer);
+  return {
+    passage: parts.passage ? [] : spare.filter(mayBePassage),
+    question: parts.question ? [] : spare,
+    answer: isAnswered ? [] : spare,
+  };
+}
+
+function textsOf({ rows }: Sample, column?: string): string[] {
+  return rows.map((fields) => (column === undefined ? '' : textOf(fields[column])));
+}
+
+function textOf(cell: unknown): string {
+  return typeof cell === 'string' || typeof cell === 'number' ? String(cell).trim() : '';
 }
 
 function asks(text: string): boolean {
-  return /[?？؟]\s*$/.test(text);
+  return /[?？؟]$/.test(text);
 }
 
 /** Tells of later rows, as on another sheet, that may have a part under a name of their own. */

@@ -1,10 +1,12 @@
 // What datasets call their columns. Names are as `plainName` leaves them, the likeliest first.
 
-/** A column that says it holds the right answer. Beside one, "answer" is somebody's attempt. */
-export const GOLD =
-  'groundtruth groundtruthanswer referenceanswer expectedanswer expectedoutput expectedresponse ' +
-  'goldanswer goldenanswer correctanswer rightanswer trueanswer idealanswer targetanswer ideal';
-export const GOLDS = 'groundtruths goldanswers goldenanswers referenceanswers expectedanswers';
+const EXPECTED =
+  'groundtruth groundtruthanswer referenceanswer expectedanswer expectedoutput expectedresponse';
+/** These say that they hold the right answer. Beside one, "answer" is somebody's attempt. */
+const GOLD =
+  `${EXPECTED} goldanswer goldenanswer correctanswer rightanswer trueanswer idealanswer ` +
+  'targetanswer ideal';
+const GOLDS = 'groundtruths goldanswers goldenanswers referenceanswers expectedanswers';
 
 /** The usual names of each part. */
 export const NAMES = {
@@ -52,6 +54,8 @@ interface Convention {
   parts?: Partial<Record<Part, string>>;
   /** What a tested system replied, which is never the answer. */
   replies?: string;
+  /** What parts several contexts in one cell. */
+  separator?: RegExp;
 }
 
 const RETRIEVED = 'retrievedcontexts retrievalcontext';
@@ -74,6 +78,8 @@ export const CONVENTIONS: Record<string, Convention> = {
   deepeval: {
     signs: ['input', `actualoutput ${GOLD}`],
     parts: { id: 'id name', question: 'question instruction input' },
+    // A bar between spaces is the author's.
+    separator: /(?<! )\||\|(?! )/,
   },
   'Alpaca and Dolly': {
     signs: ['instruction', `output response ${GOLD}`],
@@ -94,3 +100,6 @@ export const NOT_ANSWERS_OF_CHUNKS = 'key label target response correct gold';
 
 /** What an index calls its chunks. Several questions may share one, so it stays a column too. */
 export const CHUNK_IDS = 'chunkid nodeid passageid uuid';
+
+/** The answers of test sets, which scripts fill. In these, "nan" is what is left of no answer. */
+export const SCRIPTED = `${EXPECTED} ${GOLDS} reference`.split(' ');

@@ -16,6 +16,8 @@ export interface Columns {
   /** Columns that were taken for a part by a near spelling. */
   guessed: [column: string, part: Part][];
   unused: string[];
+  /** What parts several contexts in one cell. */
+  separator?: RegExp;
 }
 
 /** A column's name without case, punctuation, or a remark in brackets. */
@@ -96,7 +98,8 @@ export function columnsOf(names: string[], map: ColumnMap = {}): Columns {
     for (let column; (column = named(list)) !== undefined; free.delete(column))
       withheld.push(column);
   };
-  for (const convention of conventionsOf(names)) {
+  const conventions = conventionsOf(names);
+  for (const convention of conventions) {
     for (const [part, list] of Object.entries(convention.parts ?? {}) as [Part, string][]) {
       const column = parts[part] ? undefined : named(list);
       if (column !== undefined) assign(part, [column]);
@@ -144,7 +147,8 @@ export function columnsOf(names: string[], map: ColumnMap = {}): Columns {
   // A part that the author has said is not there was only held, so that no name is taken for it.
   const present = Object.entries(parts).filter(([, columns]) => columns.length > 0);
   const unused = names.filter((name) => free.has(name) || withheld.includes(name));
-  return { parts: Object.fromEntries(present), guessed, unused };
+  const { separator } = conventions.find((convention) => convention.separator) ?? {};
+  return { parts: Object.fromEntries(present), guessed, unused, separator };
 }
 
 function conventionsOf(names: string[]): (typeof CONVENTIONS)[string][] {

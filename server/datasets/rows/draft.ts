@@ -1,8 +1,8 @@
 import { splitInWords } from '../../files/split-names';
 import { type Example, type Format, FORMATS, type Source } from '../../records/example';
 import { type Fields, isFields, UnusableRow } from '../row';
-import { listIn, namedTextsIn, textIn, unpacked } from './cell';
-import { GOLD, GOLDS, type Part } from './column-names';
+import { contextsIn, listIn, namedTextsIn, textIn, unpacked } from './cell';
+import { type Part, SCRIPTED } from './column-names';
 import { type Columns, plainName } from './columns';
 import { type Choice, choicesIn, type Habits, inlineChoices, letteredChoices } from './options';
 import { findAnswer, utf16Offset } from './span';
@@ -25,11 +25,8 @@ const ORIGINS = ['model', 'edited', 'human'] as const;
 const UNANSWERABLE =
   /^\s*(CANNOTANSWER|The answer\b.{0,30} not (present|found|available) in\b.{0,20} context\.?)\s*$/;
 
-/** What pandas leaves of a missing value. As anything but a test's gold, it may be a real answer. */
+/** What pandas leaves of a missing value. */
 const MISSING = /^\s*(nan|NaN|N\/A|<NA>)\s*$/;
-const OF_A_TEST = new Set(
-  `${GOLD} ${GOLDS} reference`.split(' ').filter((name) => !/^(correct|right)/.test(name)),
-);
 
 interface Gold<Text = string> {
   text: Text;
@@ -46,6 +43,7 @@ class Parts {
   constructor(
     private readonly fields: Fields,
     readonly columns: Columns['parts'],
+    private readonly separator?: RegExp,
   ) {
     this.format = FORMATS.find((name) => name === this.word('format'));
     this.own = this.format !== undefined && Array.isArray(fields.distractors);
@@ -100,14 +98,9 @@ class Parts {
   /** Several contexts go on a line each. */
   private written(): string {
     const [name = ''] = this.columns.passage ?? [];
-    const paragraphs = this.cells('passage').flatMap((cell) => {
-      const listed = /(context|s)$/i.test(name) && unpacked(cell);
-      const isList =
-        Array.isArray(listed) && listed.every((it) => typeof it === 'string' || isFields(it));
-      return listIn(isList ? listed : cell);
-    });
-    const written = paragraphs
-      .map((it) => (isFields(it) ? (it.text ?? it.page_content ?? it.content ?? it) : it))
+    const mayList = /(context|s)$/i.test(name);
+    const written = this.cells('passage')
+      .flatMap((cell) => (mayList ? contextsIn(cell, this.separator) : listIn(cell)))
       .map((text) => textIn(text, 'passage') ?? '')
       .join('\n');
     return written.endsWith(' CANNOTANSWER') ? written.replace(/ CANNOTANSWER$/, '') : written;
@@ -132,7 +125,7 @@ class Parts {
     const [column = ''] = this.columns.answer ?? this.columns.answers ?? [];
     const isNone = ({ text }: Gold): boolean =>
       UNANSWERABLE.test(text) ||
-      (MISSING.test(text) && OF_A_TEST.has(plainName(column)) && !findAnswer(passage, text));
+      (MISSING.test(text) && SCRIPTED.includes(plainName(column)) && !findAnswer(passage, text));
     if (this.own || !golds.some(isNone)) return golds;
     if (!isNone(golds[0]!)) return golds.filter((gold) => !isNone(gold));
     throw new UnusableRow('the question is marked unanswerable, so it has no answer to ask about.');
@@ -140,7 +133,7 @@ class Parts {
 }
 
 export function draftOf(fields: Fields, columns: Columns, habits: Habits): Draft {
-  const parts = new Parts(fields, columns.parts);
+  const parts = new Parts(fields, columns.parts, columns.separator);
   const { passage, ...answered } = parts.passageAndAnswers();
   const { question, choices } = questionAndChoices(parts, habits, answered.answer);
   const split = splitInWords(parts.word('split'));

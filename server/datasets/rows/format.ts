@@ -88,10 +88,11 @@ export function settled(
   }
 
   const claimsSpan = format === 'extractive' || answerStart !== undefined;
-  const span = findSpan(passage, answer, {
-    near: answerStart ?? draft.near,
-    insideWords: claimsSpan,
-  });
+  const sought = { near: answerStart ?? draft.near, insideWords: claimsSpan };
+  const number = plainNumber(answer);
+  const span =
+    findSpan(passage, answer, sought) ??
+    (number && findSpan(passage, number, { near: sought.near }));
   if (!span) {
     const missing = `the answer ${quoted(answer)} is not in the passage`;
     if (forced) throw new UnusableRow(`${missing}, so it cannot be extractive.`);
@@ -104,4 +105,9 @@ export function settled(
     mend(`the answer ${quoted(answer)} is at ${span.start}, not at ${answerStart}.`);
   }
   return { format: 'extractive', answer: span.text, answerStart: span.start, distractors };
+}
+
+/** A whole number as it was before pandas or a spreadsheet wrote it as 1931.0 or 1,931. */
+function plainNumber(answer: string): string | undefined {
+  return /^(\d+\.0+|\d{1,3}(,\d{3})+)$/.test(answer) ? answer.replace(/,|\.0+$/g, '') : undefined;
 }

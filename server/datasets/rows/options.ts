@@ -132,7 +132,7 @@ const LABELLINGS: ((index: number) => string)[] = [
 
 /** Cuts "Stem (A) one (B) two" at its labels, which must run in order. */
 export function inlineChoices(text: string): { before: string; choices: Choice[] } | undefined {
-  const marks = [...text.matchAll(/(?<=^|\s)\(?([a-z]|\d)\)(?=\s|$)/gi)];
+  const marks = [...text.matchAll(/(?<=^|\s)[(（]?([a-z]|\d)[)）](?=\s|$)/gi)];
   for (const labelOf of LABELLINGS) {
     const run: RegExpExecArray[] = [];
     for (const mark of marks) if (mark[1] === labelOf(run.length)) run.push(mark);

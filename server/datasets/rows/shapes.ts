@@ -123,10 +123,10 @@ export function flattened(fields: Fields): Fields {
 }
 
 function shapeOf(fields: Fields, shapes: Record<string, Shape>): Shape | undefined {
+  const isThere = (value: unknown): boolean =>
+    Array.isArray(value) ? value.some(isThere) : value !== undefined;
   const leads = (path: string): boolean =>
-    path.includes('.')
-      ? [valueAt(fields, path)].flat(3).some((value) => value !== undefined)
-      : path in fields;
+    path.includes('.') ? isThere(valueAt(fields, path)) : path in fields;
   return Object.values(shapes).find(({ signs }) => signs.every(leads));
 }
 
@@ -165,16 +165,13 @@ function hotpotRow({ evidence, ...fields }: Fields): Fields {
   return { ...fields, context, answer: { text, near } };
 }
 
-/** deepeval's CSV and JSON Lines join a list of contexts with bars. */
+/** A golden has every field, so an empty `context` must give way to what was retrieved. */
 function deepevalRow({ additional_metadata: metadata, ...fields }: Fields): Fields {
-  const name = textsIn(fields.context).length > 0 ? 'context' : 'retrieval_context';
-  const value = unpacked(fields[name]);
-  const isJoined = typeof value === 'string' && !/^\s*\|/m.test(value);
-  const contexts = isJoined ? value.split(/(?<! )\||\|(?! )/) : value;
   const members = unpacked(metadata);
   const own = isFields(members) ? members : { additional_metadata: metadata };
   const row = { ...fields, ...without(own, Object.keys(fields)) };
-  return textsIn(contexts).length > 0 ? { ...row, context: contexts } : row;
+  const name = ['context', 'retrieval_context'].find((it) => textsIn(fields[it]).length > 0);
+  return name ? { ...row, context: fields[name] } : row;
 }
 
 /** ragas marks the contexts of a question that needs several. */
