@@ -110,3 +110,12 @@ import duties were high.`;
     'import duties were high.',
   ]);
 });
+
+test.each(['It *turns*.\n', '*It turns. It stops.* ', '[It turns. It stops.](a) '])(
+  'a very long paragraph of %j reads as a short one does',
+  (part) => {
+    const [words] = textsIn('markdown', `So ${part}`);
+    const expected = `So ${Array(4000).fill(words!.slice(3)).join(' ')} End.`;
+    expect(textsIn('markdown', `So ${part.repeat(4000)}End.`)).toEqual([expected]);
+  },
+);

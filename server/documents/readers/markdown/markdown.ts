@@ -16,6 +16,9 @@ export type Dialect = 'markdown' | 'mdx';
 /** MyST fences its callouts as if they were code. */
 const NOTICE = /^\{(?:note|tip|hint|warning|caution|danger|attention|important|admonition)\}/;
 
+const PIECE = 20_000;
+const PART = new RegExp(`[^]{${PIECE},}?[.!?]\\s(?=[A-Z])|[^]+`, 'g');
+
 const parsers: Partial<Record<Dialect, MarkdownIt>> = {};
 
 function parserOf(dialect: Dialect): MarkdownIt {
@@ -63,10 +66,25 @@ export function markdownBlocks(text: string, dialect: Dialect = 'markdown'): Blo
     parser.inline.parse(words, parser, env, children);
     return htmlOf(children, words, closed);
   };
-  write(tokens, lines, page, inline);
+  write(tokens, lines, page, (typed) => piecesOf(typed).map(inline).join(''));
   const blocks = page.end();
   // The title is a first level-1 heading, so a later one takes its place.
   return matter ? [{ kind: 'heading', text: matter.title, level: 1 }, ...blocks] : blocks;
+}
+
+/** A very long paragraph, cut between sentences where no markup is open, so that its tokens die young. */
+function piecesOf(paragraph: string): string[] {
+  if (paragraph.length < PIECE) return [paragraph];
+  const pieces: string[] = [];
+  for (const { 0: part, index } of paragraph.matchAll(PART)) {
+    const count = (sign: string): number => part.split(sign).length - 1;
+    const isPaired = ['*', '**', '`', '$', '~~', '_', '<'].every((sign) => count(sign) % 2 === 0);
+    if (!isPaired || count('[') !== count(']') || count('(') !== count(')')) {
+      return [...pieces, paragraph.slice(index)];
+    }
+    pieces.push(part);
+  }
+  return pieces;
 }
 
 /** With the same lines, but without what would break up a table or a formula. */
