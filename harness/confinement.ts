@@ -5,8 +5,8 @@ import { join, resolve } from 'node:path';
 import { pathWithin } from '../server/system/paths';
 
 const CHANGES = /^(creat|mkdir|rmdir|rename|unlink|link|symlink|truncate|chmod|fchmodat|mknod)/;
-/** Neither is a file that lasts. */
-const DEVICES = ['/dev', '/proc'];
+/** No file here lasts. One in /dev/shm does, and the temporary folder may be there. */
+const DEVICE = /^\/(dev(?!\/shm\/)|proc)\//;
 
 export interface Trace {
   /** Every path that it changed, or opened for writing. */
@@ -39,6 +39,7 @@ export function traced(
 }
 
 export function writtenOutside({ written }: Trace, folders: string[]): string[] {
-  const allowed = [...folders, ...DEVICES];
-  return written.filter((path) => allowed.every((each) => pathWithin(each, path) === undefined));
+  return written.filter(
+    (path) => !DEVICE.test(path) && folders.every((each) => pathWithin(each, path) === undefined),
+  );
 }
