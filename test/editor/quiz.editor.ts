@@ -31,7 +31,7 @@ ${ISLAND.bakery}
 `;
 const LEAFLET = `# The mill
 
-Figure 3.
+Open daily.
 
 ${ISLAND.mill}
 
@@ -51,7 +51,7 @@ const project = {
     'unifiedQg.formats': ['extractive', 'multichoice', 'boolean'],
   },
   async prepare(folder: string) {
-    const body = ['Figure 7.', ISLAND.bakery].map(
+    const body = ['Closed today.', ISLAND.bakery].map(
       (text) => `<w:p><w:r><w:t>${text}</w:t></w:r></w:p>`,
     );
     writeFileSync(join(folder, 'handout.docx'), docxOf(body.join('')));
@@ -200,6 +200,6 @@ describeInstalled('a quiz', project, (editor) => {
     const log = workbench.page.locator('.part.panel .view-line');
     await expect
       .poll(async () => (await log.allTextContents()).join().replaceAll('\u00a0', ' '))
-      .toContain('Passed over "Figure 7."');
+      .toContain('Passed over "Closed today."');
   });
 });

@@ -11,7 +11,7 @@ const PARAGRAPH =
   'those who pay the higher fare, rather than the lower, board before those who booked first.';
 
 test('the editor hears of a passage that is passed over, and showFailed keeps the worker', async () => {
-  const project = folderOf({ 'ferry.md': `# The ferry\n\nFigure 3.\n\n${PARAGRAPH}\n` });
+  const project = folderOf({ 'ferry.md': `# The ferry\n\nOpen daily.\n\n${PARAGRAPH}\n` });
   const path = join(project, 'ferry.md');
   const server = forkServer();
   const generate = async (showFailed: boolean) => {
@@ -30,7 +30,7 @@ test('the editor hears of a passage that is passed over, and showFailed keeps th
   const first = await generate(false);
   expect(first.passedOver).toContainEqual(
     expect.objectContaining({
-      text: 'Figure 3.',
+      text: 'Open daily.',
       source: expect.objectContaining({ file: path, line: 3 }),
       reason: expect.stringMatching(/\w \w.*\.$/),
     }),
