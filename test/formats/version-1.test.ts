@@ -62,7 +62,13 @@ test('its reviews and sets open whole', async () => {
   ]);
   expect(byAnswer[0]!.record.source).toEqual({ file: 'notes/bridge.md', line: 1 });
   expect([...(await readSets(project)).values()]).toEqual([
-    { name: 'exam', targets: { abstractive: 5 }, folders: ['notes'], replaced: [] },
+    {
+      name: 'exam',
+      targets: { abstractive: 5 },
+      folders: ['notes'],
+      replaced: [],
+      watched: { local: {}, shared: {} },
+    },
   ]);
 });
 
