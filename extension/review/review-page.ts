@@ -101,6 +101,7 @@ export class ReviewPage {
     const { context, project } = this;
     switch (message.type) {
       case 'ready':
+        this.drift.look();
         return this.inTurn(async () => {
           this.page.post({ type: 'show', filter: this.filter ?? { state: 'open' } });
           if (context.generating.get(project))
@@ -171,7 +172,6 @@ export class ReviewPage {
   private async sendSets(): Promise<protocol.SetSummary[]> {
     const sets = await this.context.server.ask('listSets', { project: this.project });
     this.page.post({ type: 'sets', sets });
-    this.drift.look();
     return sets;
   }
 
@@ -262,6 +262,7 @@ export class ReviewPage {
       set === this.set ? { type: 'changed' } : { type: 'show', filter: { state: 'open', set } },
     );
     this.set = set;
+    this.drift.look();
     void this.inTurn(() => this.sendSets());
   }
 

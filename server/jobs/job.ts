@@ -21,7 +21,7 @@ export interface Running extends Reporter {
 export type Opener<Loaded> = (options: ModelOptions, reporter: Reporter) => Promise<Loaded>;
 
 /** Workers that stay, with what they have loaded. The jobs of one lane take turns. */
-export type Lane = 'writer' | 'reader' | 'encoder' | 'explainer' | 'replay' | 'sources';
+export type Lane = 'writer' | 'reader' | 'encoder' | 'explainer' | 'replay' | 'sources' | 'status';
 
 /** Where a job runs for the editor. `uqg` runs them all in its own process. */
 export type Place<Request> =

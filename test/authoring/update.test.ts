@@ -149,6 +149,13 @@ it('takes no export among the documents for a new one', async () => {
   expect(await set.status()).toMatchObject({ affected: [], added: [], unread: [] });
 });
 
+it('leaves to the next update the passage whose question a stopped one has retired', async () => {
+  const set = await start({ 'a.md': paragraph(10, 0) });
+  set.edit('a.md', '1800', '1801');
+  await revise(set.keeper, await set.status());
+  expect(await set.news()).toEqual({ added: [paragraph(10, 0).replace('1800', '1801')] });
+});
+
 describe('a question', () => {
   it.each([
     ['Its gates are oak.', 'Its gates are elm.'],

@@ -46,7 +46,7 @@ export class Library {
       const path = resolve(project, source);
       if (await isAtHand(project, source)) await library.add(path);
       else if (existsSync(path)) library.unread.set(path, `${path} links out of the project.`);
-      else missing.push({ path, reviews });
+      else if (reviews.length > 0) missing.push({ path, reviews });
     }
     for (const { path, reviews } of missing) await library.search(path, reviews, asked);
     return library;

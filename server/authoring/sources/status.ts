@@ -40,8 +40,10 @@ export async function statusOf(
   const asked = new Map<string, Review[]>();
   for (const review of all) {
     const { source, passage } = review.record;
-    if (review.set !== set.name || review.outdated || !source || !passage) continue;
-    if (!asked.get(source.file)?.push(review)) asked.set(source.file, [review]);
+    if (review.set !== set.name || !source || !passage) continue;
+    // A file whose questions are all retired is still a source.
+    if (!asked.has(source.file)) asked.set(source.file, []);
+    if (!review.outdated) asked.get(source.file)!.push(review);
   }
   const library = await Library.of(project, set, asked);
   const finder = new Finder(library, [...asked.values()].flat());

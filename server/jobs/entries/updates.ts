@@ -8,7 +8,7 @@ import { generate } from './generation';
 
 /** Of one set, or of each. It is gentle, because killing its worker would lose what that has read. */
 export const status = job(
-  { in: 'sources', gentle: true },
+  { in: 'status', gentle: true },
   async ({ project, set }: InProject & { set?: string }) => {
     const { statusOf } = await import('../../authoring/sources/status');
     const { reviews } = await logsOf({ project }).list();
