@@ -84,10 +84,7 @@ async function endHeard(watch: Watch): Promise<void> {
   while (watch.run?.state === 'running' && Date.now() < deadline) await sleep(50);
 }
 
-export function announceTask(
-  watch: Watch,
-  { name, rows, budget, setbacks }: TaskSummary,
-): void {
+export function announceTask(watch: Watch, { name, rows, budget, setbacks }: TaskSummary): void {
   const of =
     budget && budget.available > rows.train ? ` of ${budget.available.toLocaleString('en')}` : '';
   announce(watch, `Learned "${name}" from ${counted(rows.train, 'row')}${of}.`, setbacks);

@@ -12,7 +12,8 @@ const CITES =
   /^\[\w{1,12}\] |^(?:\d{1,3}\.? )?\p{Lu}[\p{L}'’-]+,? \p{Lu}(?:\.|\p{Lu}?,)|^\p{Lu}[\p{L}'’-]+, \p{Lu}\p{Ll}+(?: \p{Lu})?\. |\((?:1[5-9]|20)\d\d[a-z]?\)[.,:]|[.,] (?:1[5-9]|20)\d\d[a-z]?[.;]|\bet al\.|\bpp?\. ?\d|\bdoi\b|\bISBN\b|https?:\/\//u;
 const LEADER = /(?:\. ?|… ?|· ?){4} ?(?:\d{1,4}|[ivx]{1,6})(?:\.?$| )/;
 const PAGED = /\s(?:\d{1,4}|[ivx]{1,6})\.?$/;
-export const COPYRIGHT = /^(?:©|\(c\) \d{4}|copyright:? (?:©|\(c\)|\d{4}))|\ball rights reserved\.?$/i;
+export const COPYRIGHT =
+  /^(?:©|\(c\) \d{4}|copyright:? (?:©|\(c\)|\d{4}))|\ball rights reserved\.?$/i;
 const CONTENTS = /^(?:(?:table of )?contents|on this page|in this article)$/;
 const LONGEST_NOTICE = 300;
 
