@@ -42,12 +42,28 @@ test.each([
   'Größere Mühlen müssen früh öffnen.',
   'Þórður fór í búð.',
   'Hyvää päivää',
+  '«\u00a0À\u00a0»',
   'Name: ———————— Date: ………… \u00a0\u00a0\u00a0\u00a0 Form',
 ])('Windows-1252 opens unnamed, with a warning: %s', async (passage) => {
   const { examples, warnings } = await read(fileOf('a.csv', iconv.encode(csvOf(passage), '1252')));
   expect(examples[0]!.passage).toBe(passage);
   expect(warnings[0]).toMatch(/read as Windows-1252, in which line 2 has "/);
 });
+
+describe.each(['utf16le', 'utf16be', 'utf32le', 'utf32be'])('%s', (encoding) => {
+  test.each([true, false])('opens unnamed, with a mark: %s', async (addBOM) => {
+    for (const text of ['The café shut.', 'Hi? 😀'])
+      expect(await lastPassage(iconv.encode(csvOf(text), encoding, { addBOM }))).toBe(text);
+  });
+});
+
+test.each(['Bogotá', 'Is it à or año?,Perú', 'Is it ¥ or ©?,naïve'])(
+  'a few accents are no other alphabet: %s',
+  async (text) => {
+    const { examples } = await read(fileOf('a.txt', iconv.encode(text, '1252')));
+    expect(examples[0]!.passage).toBe(text);
+  },
+);
 
 test('a named encoding leaves Unicode files as they are', async () => {
   const csv = csvOf('The café shut.');
