@@ -355,3 +355,27 @@ describe('tables', () => {
     ]);
   });
 });
+
+test('a fraction that ends a justified line keeps both halves', async () => {
+  const line = 'The wheel turned on 1 day in 2, and the race was';
+  const texts = await textsOf([
+    [700, line],
+    [704, '3', 294, 7],
+    [696.5, '4', 294, 7],
+    [688, line.toLowerCase(), 83.5],
+  ]);
+  expect(texts.join(' ')).toContain('was 3/4 the');
+});
+
+test('a table in a short second column keeps its header', async () => {
+  const right = (y: number, cells: string[]): Ink[] =>
+    cells.map((text, at) => [y, text, 330 + 70 * at]);
+  const texts = await textsOf([
+    ...down(Array.from({ length: 4 }, () => MILL).flat()),
+    ...down([...MILL, 'Its tolls were these, in pence.'], 700, 320),
+    ...right(664, ['Grain', 'Summer', 'Winter']),
+    ...right(652, ['Rye', '3', '5']),
+    ...right(640, ['Oats', '2', '6']),
+  ]);
+  expect(texts.at(-1)).toContain('Grain: Rye, Summer: 3, Winter: 5.');
+});

@@ -91,7 +91,9 @@ function fractionAt(
     pieces,
     at,
     1,
-    ({ right, y }, last) => right < reach + slack && y > bar - slack && right >= last.right,
+    // The next line of a justified text ends where a fraction at the end of this one does.
+    ({ left, right, y }, last) =>
+      left > lower.left - slack && right < reach + slack && y > bar - slack && right >= last.right,
   );
   if (bottom.length === 0 || spanOf(bottom).right < reach - slack) return undefined;
 

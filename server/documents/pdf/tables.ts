@@ -46,9 +46,17 @@ function rowsIn(lines: Line[]): Row[] {
     drop(at) < 0.7 && drop(at) > -1.4 * TALLEST_CELL && lines[at]!.left >= lines[at - 1]!.right;
   const wraps = (at: number): boolean =>
     drop(at) > 0.7 && drop(at) < 2.2 && overlap(lines[at]!, lines[at - 1]!);
+  // Text that has a row of cells under it is a column of the page, and no tall cell.
+  const opensColumn = (at: number): boolean => {
+    if (!(drop(at) < -3)) return false;
+    let end = at + 1;
+    while (wraps(end)) end++;
+    const text = lines.slice(at, end - 1);
+    return isProse(text) && stepsRight(end) && overlap(spanOf(text), lines[end]!);
+  };
   const rows: Row[] = [];
   for (let at = 1; at < lines.length; at++) {
-    if (!stepsRight(at)) continue;
+    if (!stepsRight(at) || opensColumn(at)) continue;
     const [second, boxes] = [at, [] as Box[]];
     while (stepsRight(at)) {
       const [start, wall] = [at, boxes.at(-1)?.right ?? lines[at - 1]!.right];
