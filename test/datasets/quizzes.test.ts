@@ -19,6 +19,7 @@ describe('a typed quiz', () => {
     'Which is a tree?\nA. rye\nB. elm\nANSWER: B',
     'Which is\na tree?\nA) rye\nB) elm\n\nAnswer: b',
     '1) Which is a tree?\n   (a) rye\n   (b) elm\n   Correct answer: elm',
+    '1) Which is a tree?\na. rye\nb. elm *',
     'Q1. Which is a tree?\n\na. rye\n\n*b. elm',
     'Quiz title: Trees\n% *a) rye\nTitle: One\nPoints: 2\n1.  Which is\n    a tree?\na)  rye\n... No.\n*b) elm',
     'GROUP\npick: 1\n1. Which is a tree?\n[ ] rye\n[*] elm\nEND_GROUP\nCOMMENT\n2. Why?\n* So\nEND_COMMENT',

@@ -281,3 +281,20 @@ describe('carved splits', () => {
     expect(Math.abs(share('test') - 0.1)).toBeLessThan(0.01);
   });
 });
+
+test.each(['Total,,5', 'Grand total:,1974,5', ',Totals,'])('%s is no row', async (last) => {
+  const csv = `question,answer,points\nWhat is a sum called?,Total,5\n${last}\n`;
+  const { examples, warnings } = await read(fileOf('rows.csv', csv));
+  expect(examples).toMatchObject([{ answer: 'Total' }]);
+  expect(warnings).toContainEqual(expect.stringContaining('line 3 is a total'));
+});
+
+test.each(['1.974E+03', '1\u00a0974', '１９７４'])('%s is found as a number', async (answer) => {
+  const { examples } = await rows([{ passage: CAFE, question: 'When?', answer }]);
+  expect(examples).toMatchObject([{ answer: '1974', answerStart: 32 }]);
+});
+
+test('a count of 0 is not a no, however its question opens', async () => {
+  const row = { passage: 'Do Re won 0 games.', question: 'Do Re won how many games?', answer: 0 };
+  expect((await rows([row])).examples).toMatchObject([{ format: 'extractive', answer: '0' }]);
+});

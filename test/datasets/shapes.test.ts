@@ -293,7 +293,40 @@ test('an unanswerable question is skipped, and an answer that only looks so is n
     { question: 'Who is a gran?', answer: 'nan' },
   ]);
   expect(problems.map(({ line }) => line)).toEqual([1, 2, 3, 4]);
+  expect(problems.slice(0, 3).map(({ message }) => message)).toEqual([
+    expect.stringContaining('"nan" stands for a missing value'),
+    expect.stringContaining('a remark that the passage gives none'),
+    expect.stringContaining('marked unanswerable'),
+  ]);
   expect(examples.map(({ answer }) => answer)).toEqual(['NaN', 'nan']);
+});
+
+test("a model's refusal is no gold answer, unless it is an option or goes on to answer", async () => {
+  const asked = { question: WHEN, context: CAFE };
+  const refusals = [
+    '#N/A',
+    "I don't know.",
+    'Not mentioned in the passage',
+    'The given text does not say who built it.',
+    'There is no information about this in the context.',
+  ];
+  const answers = ['The text does not say the day, but it was in 1974.', 'None'];
+  const { examples, problems } = await rows(
+    [...refusals, ...answers].map((text) => ({ ...asked, ground_truth: text })),
+  );
+  expect(problems).toHaveLength(refusals.length);
+  expect(examples.map(({ answer }) => answer)).toEqual(answers);
+  const offered = await rows([{ ...asked, options: refusals, ground_truth: refusals[2] }]);
+  expect(offered.examples).toMatchObject([{ answer: refusals[2] }]);
+});
+
+test("CoQA's answers go with their turns, in whatever order they are listed", async () => {
+  const turns = (...pairs: [number, string][]) =>
+    pairs.map(([turn_id, input_text]) => ({ turn_id, input_text }));
+  const questions = turns([1, WHEN], [2, 'Why?'], [3, 'Where?']);
+  const answers = turns([3, 'Mill Lane'], [1, '1974']);
+  const { examples } = await rows([{ story: CAFE, questions, answers }]);
+  expect(examples.map(({ answer }) => answer)).toEqual(['1974', undefined, 'Mill Lane']);
 });
 
 test('each turn of a chat is a record on the same passage', async () => {

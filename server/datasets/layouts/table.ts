@@ -102,6 +102,16 @@ export function looksLikeMmlu(sample: string[][]): boolean {
   return keyed.length > 0 && keyed.length >= sample.slice(firstFullRow(sample)).length * 0.75;
 }
 
+/** The word, with nothing but figures beside it. */
+function isTotal(cells: string[]): boolean {
+  const words = cells.filter((cell) => /\p{L}/u.test(cell));
+  return (
+    words.length === 1 &&
+    /^(grand |sub-?)?totals?( (points|marks|score|questions))?:?$/i.test(words[0]!.trim()) &&
+    words[0] === cells.find((cell) => cell.trim())
+  );
+}
+
 async function* named(
   rows: Sheet['rows'],
   names: string[],
@@ -117,6 +127,8 @@ async function* named(
       ditto.forget();
       const counts = `this row has ${widthOf(cells)} cells, and the header ${names.length}`;
       reading.skip(line, `${counts}. Name every column, and quote cells that hold the delimiter.`);
+    } else if (isTotal(cells)) {
+      reading.warn(`line ${line} is a total of the rows above it, and was left out.`);
     } else if (!names.every((name, at) => name === cells[at]?.trim())) {
       // Files that were joined end to end repeat their header.
       const filled = ditto.filled(cells, line);

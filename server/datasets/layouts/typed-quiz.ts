@@ -99,6 +99,19 @@ function runsOn(item: Item, isIndented: boolean, afterBlank: boolean): boolean {
   return !afterBlank || (isIndented && first.kind !== 'plain');
 }
 
+/** An item's options. With no other key, a star at the end of just one marks it as right. */
+function optionsOf(item: Item): Piece[] {
+  const options = piecesOf(item, 'option', 'box');
+  const starred = options.filter(({ text }) => text.includes('*'));
+  const hasKey = options.some(({ correct }) => correct) || piecesOf(item, 'key').length > 0;
+  if (hasKey || starred.length !== 1 || !/^[^*]+\*$/.test(starred[0]!.text)) return options;
+  return options.map((option) =>
+    option === starred[0]
+      ? { ...option, text: option.text.slice(0, -1).trimEnd(), correct: true }
+      : option,
+  );
+}
+
 function piecesOf(item: Item, ...kinds: Kind[]): Piece[] {
   return item.filter(({ kind }) => kinds.includes(kind));
 }
@@ -111,7 +124,7 @@ export function looksLikeTypedQuiz(head: string): boolean {
     item && !['setting', 'passage'].includes(item[0].kind) ? [item] : [],
   );
   const keyed = counted.filter((item) => {
-    const options = piecesOf(item, 'option', 'box');
+    const options = optionsOf(item);
     if (options.length > 1)
       return options.some(({ correct }) => correct) || piecesOf(item, 'key').length > 0;
     const isAsked = item[0].kind === 'question' && item[0].text.endsWith('?');
@@ -131,7 +144,7 @@ export async function* typedQuizRows(reading: Reading): AsyncGenerator<Row> {
     if (kind === 'passage' || kind === 'setting') continue;
     const textsOf = (...kinds: Kind[]): string[] =>
       piecesOf(item, ...kinds).map(({ text }) => text);
-    const options = piecesOf(item, 'option', 'box');
+    const options = optionsOf(item);
     // A number's tolerance follows it.
     const numbers = textsOf('number').map((text) => text.split('+-')[0]!.replaceAll('_', ''));
     if (kind === 'plain' && item.length === 1) {

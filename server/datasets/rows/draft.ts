@@ -4,8 +4,9 @@ import { type Fields, isFields, UnusableRow } from '../row';
 import { contextsIn, listIn, namedTextsIn, textIn, unpacked } from './cell';
 import { type Part, SCRIPTED } from './column-names';
 import { type Columns, plainName } from './columns';
+import { whyNoAnswer } from './no-answer';
 import { type Choice, choicesIn, type Habits, inlineChoices, letteredChoices } from './options';
-import { findAnswer, utf16Offset } from './span';
+import { utf16Offset } from './span';
 
 /** What a row says, before its key, span and format are settled. */
 export interface Draft extends Partial<Example> {
@@ -20,13 +21,6 @@ export interface Draft extends Partial<Example> {
 }
 
 const ORIGINS = ['model', 'edited', 'human'] as const;
-
-/** What QuAC and ragas write where the passage has no answer. */
-const UNANSWERABLE =
-  /^\s*(CANNOTANSWER|The answer\b.{0,30} not (present|found|available) in\b.{0,20} context\.?)\s*$/;
-
-/** What pandas leaves of a missing value. */
-const MISSING = /^\s*(nan|NaN|N\/A|<NA>)\s*$/;
 
 interface Gold<Text = string> {
   text: Text;
@@ -123,12 +117,12 @@ class Parts {
       return text === undefined ? [] : { ...gold, text };
     });
     const [column = ''] = this.columns.answer ?? this.columns.answers ?? [];
-    const isNone = ({ text }: Gold): boolean =>
-      UNANSWERABLE.test(text) ||
-      (MISSING.test(text) && SCRIPTED.includes(plainName(column)) && !findAnswer(passage, text));
-    if (this.own || !golds.some(isNone)) return golds;
-    if (!isNone(golds[0]!)) return golds.filter((gold) => !isNone(gold));
-    throw new UnusableRow('the question is marked unanswerable, so it has no answer to ask about.');
+    // "Not stated in the text" may be one of a question's options.
+    const offers = this.columns.options ?? this.columns.distractors;
+    const isScripted = !offers && SCRIPTED.includes(plainName(column));
+    const causes = this.own ? [] : golds.map(({ text }) => whyNoAnswer(text, passage, isScripted));
+    if (causes[0]) throw new UnusableRow(causes[0]);
+    return golds.filter((_, at) => !causes[at]);
   }
 }
 

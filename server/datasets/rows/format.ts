@@ -49,7 +49,8 @@ function evidentFormat({
   if (answer === undefined) return closed ? 'boolean' : passage ? 'extractive' : 'abstractive';
   if (answerStart !== undefined || asksForWords(question)) return undefined;
   // 1 and 0 may stand for yes and no, but not after "Is the remainder 0 or 1?".
-  return yesOrNo(answer, closed && !/\bor \d/.test(question)) && 'boolean';
+  const mayCount = /\bor \d|\bhow (many|much)\b/i.test(question);
+  return yesOrNo(answer, closed && !mayCount) && 'boolean';
 }
 
 /** Gives a row its format, and the answer and span that go with it. `mend` hears of each repair. */
@@ -107,7 +108,10 @@ export function settled(
   return { format: 'extractive', answer: span.text, answerStart: span.start, distractors };
 }
 
-/** A whole number as it was before pandas or a spreadsheet wrote it as 1931.0 or 1,931. */
+/** A whole number as it was before it was saved as 1931.0, 1,931, 1 931, 1.931E+03 or １９３１. */
 function plainNumber(answer: string): string | undefined {
-  return /^(\d+\.0+|\d{1,3}(,\d{3})+)$/.test(answer) ? answer.replace(/,|\.0+$/g, '') : undefined;
+  const text = answer.replace(/[０-９\s]/g, (sign) => sign.normalize('NFKC'));
+  if (!/^(\d+(\.0+)?|\d{1,3}([, ]\d{3})+|\d(\.\d+)?E\+\d\d)$/.test(text)) return undefined;
+  if (!text.includes('E')) return text.replace(/[, ]|\.0+$/g, '');
+  return Number.isSafeInteger(Number(text)) ? String(Number(text)) : undefined;
 }

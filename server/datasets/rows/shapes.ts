@@ -12,6 +12,8 @@ interface Shape {
   take?: Record<string, string | string[]>;
   /** The fields that those replace. */
   drop?: string[];
+  /** Lists whose members carry a `turn_id`, and may be in any order. */
+  numbered?: string[];
   /** What paths cannot say. */
   then?: (fields: Fields) => Fields;
 }
@@ -27,6 +29,7 @@ const DIALOGUES: Record<string, Shape> = {
       answers: ['0', '1', '2'].map((set) => `additional_answers.${set}.*.input_text`),
     },
     drop: ['questions', 'answers', 'additional_answers'],
+    numbered: ['questions', 'answers'],
     then: coqaTurn,
   },
   'CoQA on Hugging Face': {
@@ -100,7 +103,7 @@ const SHAPES: Record<string, Shape> = {
 export function turnsOf(fields: Fields): InnerRows | undefined {
   const shape = shapeOf(fields, DIALOGUES);
   if (!shape) return chatRows(fields) ?? labelStudioRows(fields);
-  const lists = taken(fields, shape);
+  const lists = taken(inStep(fields, shape), shape);
   const members = listIn(lists.question).map((_, turn) => {
     const entries = Object.entries(lists).map(([name, list]) => [
       name,
@@ -128,6 +131,20 @@ function shapeOf(fields: Fields, shapes: Record<string, Shape>): Shape | undefin
   const leads = (path: string): boolean =>
     path.includes('.') ? isThere(valueAt(fields, path)) : path in fields;
   return Object.values(shapes).find(({ signs }) => signs.every(leads));
+}
+
+/** With each list in the order of the first one's turns, and a gap for a turn that it lacks. */
+function inStep(fields: Fields, { numbered = [] }: Shape): Fields {
+  const turnOf = (member: unknown): unknown => (isFields(member) ? member.turn_id : undefined);
+  const [asked = [], ...others] = numbered.map((name) => listIn(fields[name]));
+  const isNumbered = (list: unknown[]): boolean =>
+    new Set(list.flatMap((member) => turnOf(member) ?? [])).size === list.length;
+  if (![asked, ...others].every(isNumbered)) return fields;
+  const lists = others.map((list, at): [string, unknown[]] => {
+    const byTurn = new Map(list.map((member) => [String(turnOf(member)), member]));
+    return [numbered[at + 1]!, asked.map((member) => byTurn.get(String(turnOf(member))) ?? {})];
+  });
+  return { ...fields, ...Object.fromEntries(lists) };
 }
 
 function taken(fields: Fields, { take = {} }: Shape): Fields {
