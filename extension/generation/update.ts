@@ -37,7 +37,7 @@ export async function updateSet(context: Context, { project, set }: SetPlace): P
     async (options, listener) => {
       const request = { options, set, reviewer: reviewer() };
       const { added, reopened, retired } = await context.server.ask('update', request, listener);
-      return `The set is up to date: ${counted(added, 'new question')}, ${reopened} to review again, and ${retired} retired.`;
+      return `The update has ended: ${counted(added, 'new question')}, ${reopened} to review again, and ${retired} retired.`;
     },
   );
 }

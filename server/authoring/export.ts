@@ -12,13 +12,16 @@ import {
 } from '../datasets/write';
 import { requireApart } from '../files/outputs';
 import { questionsForExport } from '../project/reviews/export';
+import { setsWith } from '../project/reviews/sets';
 import type { Review } from '../project/reviews/state';
 import { usesForExport } from '../project/tasks/learned';
 import type { Example } from '../records/example';
 import type { OutputLayout } from '../records/output-layouts';
 import type { Dataset, ReadOptions } from '../records/read-options';
+import { advice } from '../system/advice';
 import { StoppedError } from '../system/errors';
 import { type Reporter, reportingTo } from '../system/reporter';
+import { statusOf } from './sources/status';
 
 export interface ExportRequest {
   project: string;
@@ -74,9 +77,30 @@ async function questionsOf(
   { project, set, status }: ExportRequest,
   reporter: Reporter,
 ): Promise<Rows> {
-  const { rows, disputed, problems } = await questionsForExport(project, set, status);
+  const { rows, reviews, disputed, problems } = await questionsForExport(project, set, status);
   for (const problem of problems) reporter.problem(problem);
+  const stale = await staleAmong(project, reviews);
+  if (stale > 0) {
+    const remedy = advice({
+      terminal: 'Run "uqg status"',
+      editor: 'Run Update Set from Its Documents',
+    });
+    reporter.warn(
+      `For ${stale} of these questions, the passage has changed in its document or is gone, so the ` +
+        `answer may be out of date. ${remedy}.`,
+    );
+  }
   return { examples: () => rows, others: { disputed } };
+}
+
+async function staleAmong(project: string, reviews: Review[]): Promise<number> {
+  let stale = 0;
+  for (const set of await setsWith(project, reviews)) {
+    // The set's other documents have nothing to say of these questions.
+    const { affected } = await statusOf(project, { ...set, folders: [] }, reviews);
+    stale += affected.filter(({ state }) => state !== 'moved').length;
+  }
+  return stale;
 }
 
 /** A writer may read the rows more than once. Their problems are told the first time. */

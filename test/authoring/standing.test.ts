@@ -12,6 +12,7 @@ const WHAT: Asked = ['What shut in 1931?', 'The mill at Orley'];
 const WHO: Asked = ['Who built the wheel?', 'Thomas Reed'];
 const WIDTH: Asked = ['How wide is the wheel?', '18 m'];
 const WHY: Asked = ['Why did the mill shut?', 'because of a strike', 'abstractive'];
+const WHY_AT_LENGTH: Asked = [WHY[0], 'The workers went on a long strike', 'abstractive'];
 const NO: Asked = ['Did the mill shut in 1932?', 'no', 'boolean'];
 
 function after([question, answer, format = 'extractive']: Asked, now: string) {
@@ -32,6 +33,7 @@ it.each<[Asked, string, string, string, string?]>([
   [WIDTH, '18 m', '118 m', 'fallen', '118 m'],
   [WHO, 'Thomas Reed', 'Ann Holt', 'fallen', 'Ann Holt'],
   [WHY, 'strike', 'drought', 'fallen', undefined],
+  [WHY_AT_LENGTH, 'a long strike', 'a lengthy strike', 'reworded', undefined],
   [WHEN, 'shut in', 'did not shut in', 'fallen', '1931'],
   [WHEN, 'The mill at Orley shut in 1931', "In 1931, Orley's mill closed", 'reworded', '1931'],
   [

@@ -156,6 +156,22 @@ it('leaves to the next update the passage whose question a stopped one has retir
   expect(await set.news()).toEqual({ added: [paragraph(10, 0).replace('1800', '1801')] });
 });
 
+it('an export says how many of its questions are stale', async () => {
+  const set = await start({ 'docs/a.md': pageText(10) });
+  const warnings: string[] = [];
+  const exporting = () =>
+    exportRows(
+      { project: set.project, to: 'jsonl', output: set.path('out.jsonl'), force: true },
+      { ...silent, warn: (message) => warnings.push(message) },
+      new AbortController().signal,
+    );
+  await exporting();
+  expect(warnings).toEqual([]);
+  set.edit('docs/a.md', '1800', '1900');
+  await exporting();
+  expect(warnings).toEqual([expect.stringContaining('For 1 of these questions')]);
+});
+
 describe('a question', () => {
   it.each([
     ['Its gates are oak.', 'Its gates are elm.'],

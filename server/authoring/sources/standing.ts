@@ -40,7 +40,11 @@ export function standingOf(asked: Asked, now: string): Standing {
   const hasFallen =
     changes.some(({ isNegated }) => isNegated) ||
     sharesAny(termsOf(`${question}, ${isYesNo ? '' : answer}`), lost) ||
-    (isYesNo ? replaced.length > 0 : span ? !found : sharesAny(termsOf(answer), gone));
+    (isYesNo
+      ? replaced.length > 0
+      : span && format !== 'abstractive'
+        ? !found
+        : isMostlyAmong(termsOf(answer), gone));
 
   const kept = found && { start: found.start, text: now.slice(found.start, found.end) };
   if (hasFallen) return { verdict: 'fallen', answer: span && successorOf(span, old, young) };
@@ -95,6 +99,11 @@ function successorOf(
 function without(terms: Term[], others: Term[]): Term[] {
   const keys = new Set(others.map(({ key }) => key));
   return terms.filter(({ key, kind }) => kind !== 'function' && !keys.has(key));
+}
+
+/** An answer in the author's own words may lose a few of them to a rewording. */
+function isMostlyAmong(terms: Term[], gone: Term[]): boolean {
+  return 2 * without(terms, gone).length <= without(terms, []).length;
 }
 
 function sharesAny(terms: Term[], others: Term[]): boolean {

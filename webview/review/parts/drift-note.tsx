@@ -24,9 +24,7 @@ export function DriftNote({ drift: { set, questions, newPassages }, onShow }: Pr
           Show Them
         </button>
       )}{' '}
-      <button class="link" onClick={() => post({ type: 'run', command: 'updateSet', set })}>
-        Update
-      </button>
+      <button onClick={() => post({ type: 'run', command: 'updateSet', set })}>Update</button>
     </div>
   );
 }
