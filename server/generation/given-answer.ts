@@ -1,8 +1,8 @@
 // Questions on an answer of the author's choosing.
 import { ranked } from '../answering/check/round-trip';
 import { isYesNo } from '../answering/check/wording';
-import { findSpan, type Span } from '../datasets/rows/span';
 import { encodeRows } from '../encoding/rows';
+import { findSpan, type Span } from '../language/span';
 import type { Example, Format, Passage } from '../records/example';
 import type { Question } from '../records/question';
 import { advice } from '../system/advice';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { findAnswer, findSpan } from '../../server/datasets/rows/span';
+import { findAnswer, findSpan } from '../../server/language/span';
 
 // Brackets mark where the answer stands. With none, it is not in the passage.
 test.each([

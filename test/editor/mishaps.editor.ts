@@ -161,6 +161,9 @@ describeInstalled('mishaps', project, (editor) => {
     await shows('.changed del', /^1874$/);
     await shows('.changed ins', /^1875$/);
     await workbench.screenshot('review difference');
+    await press('c');
+    await expect.poll(() => frame.getByLabel('Answer', { exact: true }).inputValue()).toBe('');
+    await press('Escape');
   });
 
   test('a question from outside the project is shared on request', async () => {

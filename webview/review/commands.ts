@@ -196,7 +196,7 @@ export function commandsFor(state: State, dispatch: Dispatch<Action>): Commands 
       key: 'c',
       label: 'Use the Current Text',
       help: "Take the source's current text, where it has changed",
-      run: onCurrent(({ record }) => openForm('edit', { ...record, passage: now! }), !!now),
+      run: onCurrent(({ record }) => openForm('edit', withPassage(record, now!)), !!now),
     },
     input: {
       key: 'i',
@@ -236,4 +236,12 @@ function amend(review: Review, edit: Edit, dispatch: Dispatch<Action>): void {
   const status = review.status === 'disputed' ? 'pending' : review.status;
   dispatch({ type: 'deciding', id, advance: false });
   post({ type: 'decide', decision: { id, status, edit } });
+}
+
+/** An answer that the new text has lost is left blank, so that Enter cannot accept it unread. */
+function withPassage(record: Review['record'], passage: string): Review['record'] {
+  const { answer = '', format } = record;
+  const isLost =
+    format !== 'boolean' && record.passage.includes(answer) && !passage.includes(answer);
+  return { ...record, passage, answer: isLost ? '' : answer };
 }

@@ -1,5 +1,5 @@
 // Finds a passage by its text. Saved offsets would not survive an edit above it.
-import { findAnswer } from '../../datasets/rows/span';
+import { findAnswer } from '../../language/span';
 import { STOP_WORDS } from '../../language/stop-words';
 import type { Review } from '../../project/reviews/state';
 import type { Spot } from './spots';

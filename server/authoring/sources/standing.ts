@@ -1,8 +1,8 @@
 // Whether a question's answer still stands once its passage is edited. It goes by the words alone,
 // so that it needs no model. What it cannot be sure of is `reworded`, which the author reads again.
 import { type Term, termsOf } from '../../answering/check/terms';
-import { findAnswer, type Span } from '../../datasets/rows/span';
 import { sentencesOf } from '../../encoding/sentences';
+import { findAnswer, type Span } from '../../language/span';
 import type { Example } from '../../records/example';
 import { likenessOf, wordsOf } from './matching';
 

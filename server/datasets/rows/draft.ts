@@ -1,4 +1,5 @@
 import { splitInWords } from '../../files/split-names';
+import { utf16Offset } from '../../language/span';
 import { type Example, type Format, FORMATS, type Source } from '../../records/example';
 import { type Fields, isFields, UnusableRow } from '../row';
 import { contextsIn, listIn, namedTextsIn, textIn, unpacked } from './cell';
@@ -6,7 +7,6 @@ import { type Part, SCRIPTED } from './column-names';
 import { type Columns, plainName } from './columns';
 import { whyNoAnswer } from './no-answer';
 import { type Choice, choicesIn, type Habits, inlineChoices, letteredChoices } from './options';
-import { utf16Offset } from './span';
 
 /** What a row says, before its key, span and format are settled. */
 export interface Draft extends Partial<Example> {

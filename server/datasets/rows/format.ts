@@ -1,8 +1,8 @@
+import { findSpan } from '../../language/span';
 import type { Example, Format } from '../../records/example';
 import { quoted } from '../../system/errors';
 import { UnusableRow } from '../row';
 import type { Draft } from './draft';
-import { findSpan } from './span';
 
 type Settled = Pick<Example, 'format' | 'answer' | 'answerStart' | 'distractors'>;
 

@@ -1,6 +1,6 @@
 // What datasets write where a question has no answer.
+import { findAnswer } from '../../language/span';
 import { quoted } from '../../system/errors';
-import { findAnswer } from './span';
 
 /** QuAC's mark, and the sentence that ragas asks its model for. */
 const MARK = /^CANNOTANSWER$/;

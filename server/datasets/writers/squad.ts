@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
 import { basename } from 'node:path';
+import { codePointOffset, findSpan } from '../../language/span';
 import type { Example } from '../../records/example';
 import { withColumns } from '../published';
-import { codePointOffset, findSpan } from '../rows/span';
 import { type Examples, isAnswered, UNANSWERED, type Writing } from './writer';
 
 interface Gold {

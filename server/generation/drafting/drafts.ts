@@ -1,8 +1,8 @@
 import { givesAway, isYesNo } from '../../answering/check/wording';
-import { findAnswer } from '../../datasets/rows/span';
 import { restoreSpelling } from '../../decoding/spelling';
 import { sentencesOf } from '../../encoding/sentences';
 import type { Range } from '../../encoding/tokenizer';
+import { findAnswer } from '../../language/span';
 import {
   ANSWER_LABEL,
   askPrompt,

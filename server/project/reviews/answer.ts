@@ -1,4 +1,4 @@
-import { findSpan } from '../../datasets/rows/span';
+import { findSpan } from '../../language/span';
 import { isExactMatch } from '../../metrics/answers';
 import type { Check } from '../../records/check';
 import type { Example } from '../../records/example';

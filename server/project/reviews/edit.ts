@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { findSpan } from '../../datasets/rows/span';
+import { findSpan } from '../../language/span';
 import type { Format } from '../../records/example';
 import { InputError } from '../../system/errors';
 import type { DecisionEntry, QuestionEntry, Wording } from './entry';

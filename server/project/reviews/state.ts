@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { findAnswer } from '../../datasets/rows/span';
+import { findAnswer } from '../../language/span';
 import type { Check } from '../../records/check';
 import type { Example } from '../../records/example';
 import { readersEditOf } from './answer';

@@ -1,7 +1,7 @@
 import { escapeText } from 'entities';
+import { findSpan } from '../../../language/span';
 import { commentLines, escaped, FEEDBACK } from '../../layouts/gift-text';
 import { refersToOthers } from '../../rows/options';
-import { findSpan } from '../../rows/span';
 import type { Examples, Writing } from '../writer';
 import { acceptedAnswers, type Item, itemsOf } from './item';
 import { tagsOf } from './tags';

@@ -1,4 +1,4 @@
-import { MINUS } from '../../language/minus';
+import { MINUS } from './minus';
 
 export interface Span {
   /** The passage's own characters. */
