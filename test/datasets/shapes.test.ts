@@ -320,6 +320,12 @@ test("a model's refusal is no gold answer, unless it is an option or goes on to 
   expect(offered.examples).toMatchObject([{ answer: refusals[2] }]);
 });
 
+test("a row that lacks its gold answer does not take a tested system's reply for it", async () => {
+  const tried = { question: WHEN, contexts: [CAFE], answer: WRONG };
+  const { examples } = await rows([tried, { ...tried, ground_truth: '1974' }, tried]);
+  expect(examples.map(({ answer }) => answer)).toEqual([undefined, '1974', undefined]);
+});
+
 test("CoQA's answers go with their turns, in whatever order they are listed", async () => {
   const turns = (...pairs: [number, string][]) =>
     pairs.map(([turn_id, input_text]) => ({ turn_id, input_text }));

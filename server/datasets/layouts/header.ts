@@ -1,7 +1,7 @@
 import type { ColumnMap } from '../../records/read-options';
 import { DELIMITERS, sampleOf } from '../containers/delimited';
 import { columnsOf, mappedColumns } from '../rows/columns';
-import { namesTurns } from '../rows/conversations';
+import { namesTurns } from '../rows/shapes/conversations';
 
 export interface Header {
   /** Its place among the sampled rows. Those above it are a title. */

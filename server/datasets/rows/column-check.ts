@@ -3,7 +3,7 @@ import type { ColumnMap } from '../../records/read-options';
 import { advice } from '../../system/advice';
 import { quoted } from '../../system/errors';
 import { type Fields, type RowReader, UnknownColumnsError } from '../row';
-import { type Columns, columnsOf, mappedColumns, plainName } from './columns';
+import { type Columns, columnsOf, isGold, mappedColumns, plainName } from './columns';
 import { questionRows } from './nesting';
 import { type Habits, habitsOf, inlineChoices, letteredChoices } from './options';
 
@@ -48,7 +48,10 @@ export async function checkColumns(reading: Reading, rowsOf: RowReader): Promise
       `"answer" was taken for the right answer. If it is a tested system's reply, as in ragas, ${advice({ terminal: '--map answer=', editor })} leaves it out.`,
     );
   }
-  return habitsOf(rows.map((fields) => parts.options?.map((name) => fields[name]) ?? []));
+  return {
+    ...habitsOf(rows.map((fields) => parts.options?.map((name) => fields[name]) ?? [])),
+    gold: (parts.answer ?? parts.answers)?.filter(isGold),
+  };
 }
 
 function makesRecords(sample: Sample, map: ColumnMap): boolean {

@@ -1,5 +1,4 @@
 // What datasets call their columns. Names are as `plainName` leaves them, the likeliest first.
-
 const EXPECTED =
   'groundtruth groundtruthanswer referenceanswer expectedanswer expectedoutput expectedresponse';
 /** These say that they hold the right answer. Beside one, "answer" is somebody's attempt. */
@@ -7,6 +6,8 @@ const GOLD =
   `${EXPECTED} goldanswer goldenanswer correctanswer rightanswer trueanswer idealanswer ` +
   'targetanswer ideal';
 const GOLDS = 'groundtruths goldanswers goldenanswers referenceanswers expectedanswers';
+
+export const GOLD_NAMES = `${GOLD} ${GOLDS} reference`.split(' ');
 
 /** The usual names of each part. */
 export const NAMES = {

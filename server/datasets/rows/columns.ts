@@ -4,6 +4,7 @@ import { type ColumnMap, MAPPABLE } from '../../records/read-options';
 import {
   CHUNK_IDS,
   CONVENTIONS,
+  GOLD_NAMES,
   NAMES,
   NOT_ANSWERS_OF_CHUNKS,
   type Part,
@@ -38,6 +39,11 @@ const PASSAGE_NAMES = new Set(NAMES.passage.split(' '));
 
 export function namesAPassage(name: string): boolean {
   return PASSAGE_NAMES.has(plainName(name));
+}
+
+/** Whether a column says that it holds the right answer, and not just somebody's. */
+export function isGold(name: string): boolean {
+  return GOLD_NAMES.includes(plainName(name));
 }
 
 function same(name: string, usual: string): boolean {

@@ -97,7 +97,11 @@ async function* draftsOf(
     if (known.size > 1000) known.clear();
     if (!known.has(signature)) {
       const [first] = known.values();
-      const columns = columnsOf(names, reading.options.map);
+      // In a row that lacks its gold answer, a tested system's reply must not take its place.
+      const columns = columnsOf(
+        [...new Set([...names, ...(habits.gold ?? [])])],
+        reading.options.map,
+      );
       const ownIn = reading.options.columns ? ownColumnsOf(columns) : undefined;
       known.set(signature, { ...columns, ownIn });
       if (first) checkDrift(first, known.get(signature)!, line, reading);

@@ -4,7 +4,7 @@ import { type Fields, type InnerRows, isFields, openingOf, type Row } from '../r
 import { listIn, unpacked } from './cell';
 import { namesAPassage } from './columns';
 import { remarksApart } from './remarks';
-import { flattened, turnsOf } from './shapes';
+import { flattened, turnsOf } from './shapes/shapes';
 
 /** Lists of smaller rows, each of which shares the fields around the list. */
 const INNER_ROWS = /^(data|paragraphs|qas|questions|qa_?pairs|qa|items)$/i;

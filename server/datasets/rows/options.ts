@@ -14,6 +14,8 @@ export interface Choice {
 export interface Habits {
   /** Most rows do not open their options with "A." and "B.". */
   leavesOptionsBare?: boolean;
+  /** Columns such as `ground_truth`, which some rows of JSON may lack. */
+  gold?: string[];
 }
 
 /** The options in one cell or in several, however they are written. */

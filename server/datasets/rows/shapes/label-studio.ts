@@ -1,6 +1,6 @@
-import { type Fields, type InnerRows, isFields } from '../row';
-import { listIn } from './cell';
-import { columnsOf } from './columns';
+import { type Fields, type InnerRows, isFields } from '../../row';
+import { listIn } from '../cell';
+import { columnsOf } from '../columns';
 
 /**
  * A task of Label Studio's full export: its `data`, and what people marked or typed. Its

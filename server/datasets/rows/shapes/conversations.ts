@@ -1,6 +1,6 @@
 // Files for tuning a chat model, whose prompts mix a passage, a question and instructions.
-import { type Fields, type InnerRows, isFields } from '../row';
-import { listIn, unpacked } from './cell';
+import { type Fields, type InnerRows, isFields } from '../../row';
+import { listIn, unpacked } from '../cell';
 
 /** The fields that may hold turns, in the order in which they were spoken. */
 const TURN_LISTS = ['messages', 'conversations', 'conversation', 'input', 'prompt', 'completion'];

@@ -1,7 +1,7 @@
 // Where datasets nest the parts of a record, as paths that `valueAt` follows.
-import { type Fields, type InnerRows, isFields } from '../row';
-import { listIn, textsIn, unpacked, valueAt } from './cell';
-import { columnsOf } from './columns';
+import { type Fields, type InnerRows, isFields } from '../../row';
+import { listIn, textsIn, unpacked, valueAt } from '../cell';
+import { columnsOf } from '../columns';
 import { alpacaRow, chatRows } from './conversations';
 import { labelStudioRows } from './label-studio';
 
