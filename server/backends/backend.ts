@@ -1,3 +1,4 @@
+import { ExpectedError } from '../system/errors';
 import type { Random } from '../system/random';
 import type { EncoderDecoder, Network, Pair } from './ops';
 
@@ -54,7 +55,7 @@ export interface Learner {
 export interface LearnerOptions {
   /** The most tokens in any input or target. */
   longest: number;
-  /** About how much memory one micro-batch's activations may take. */
+  /** About how much memory one micro-batch's activations may take. Absent: the backend's. */
   microBatchBytes?: number;
   /** The updates that led to the moments which will be written. Absent: 0. */
   updates?: number;
@@ -85,10 +86,29 @@ export interface Decoding {
   dispose(): void;
 }
 
-/** A model's weights on a device, fixed, for generation. */
+/** A decoding's cache was lost with its device. Its searcher is ready to start the batch again. */
+export class DecodingLost extends ExpectedError {}
+
+/** The size of a search, or of one batch of it. */
+export interface SearchSize {
+  /** The tokens of each source. */
+  lengths: readonly number[];
+  beams: number;
+  maxTokens: number;
+}
+
+/** A decoder on the device that one search runs on. */
+export interface Searcher {
+  /** Whether one decoding should take all of this batch. */
+  fits(batch: SearchSize): boolean;
+  start(sources: readonly (readonly number[])[]): Promise<Decoding>;
+}
+
+/** A model's weights, fixed, for generation. */
 export interface Decoder {
   readonly network: EncoderDecoder;
-  start(sources: readonly (readonly number[])[]): Promise<Decoding>;
+  /** Under `auto`, the search's size chooses its device. */
+  searcher(search: SearchSize): Promise<Searcher>;
   dispose(): Promise<void>;
 }
 
@@ -101,6 +121,7 @@ export interface Predictor {
 
 export interface Backend {
   readonly device: string;
+  readonly microBatchBytes: number;
   /** `weights` holds the frozen ones too. */
   learner(network: Network, weights: Weights, options: LearnerOptions): Promise<Learner>;
   decoder(network: EncoderDecoder, weights: Weights): Promise<Decoder>;

@@ -1,3 +1,4 @@
+import { machineBytes } from '../system/capacity';
 import type { Pair } from './backend';
 import { costOf } from './cost';
 import { allShapes, type Network } from './ops';
@@ -8,7 +9,22 @@ import { allShapes, type Network } from './ops';
  */
 export const MAX_TENSOR_BYTES = 2 ** 27;
 
+/** What a micro-batch's activations may take on the CPU, where larger ones are no faster. */
 export const MICRO_BATCH_BYTES = 1.5e9;
+const MOST_GPU_BYTES = 16e9;
+
+/**
+ * A GPU pays for every pass, so it starts large, and a failure halves that. One that shares the
+ * machine's memory would swap before it failed, so it is offered no more than a quarter of it.
+ */
+export function gpuMicroBatchBytes(): number {
+  return Math.max(MICRO_BATCH_BYTES, Math.min(machineBytes() / 4, MOST_GPU_BYTES));
+}
+
+/** The activations of one pair that wait for the backward pass. */
+export function activationBytes(network: Network, { inputIds, targetIds }: Pair): number {
+  return costOf(network, { source: inputIds.length, target: targetIds.length }).bytes;
+}
 
 /** Whether the attention scores of this many rows, none longer than `longest`, fit one tensor. */
 export function scoresFit(network: Network, rows: number, longest: number): boolean {
@@ -44,10 +60,7 @@ export function microBatches(
   budget: number,
   tensorBytes = MAX_TENSOR_BYTES,
 ): number[][] {
-  const bytes = pairs.map(
-    (pair) =>
-      costOf(network, { source: pair.inputIds.length, target: pair.targetIds.length }).bytes,
-  );
+  const bytes = pairs.map((pair) => activationBytes(network, pair));
   // Equal parts: a full one followed by a sliver would pay the same fixed costs for more memory.
   const total = bytes.reduce((sum, size) => sum + size, 0);
   const share = total / Math.ceil(total / budget);

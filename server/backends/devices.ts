@@ -1,9 +1,11 @@
 import { availableParallelism } from 'node:os';
 import type { DeviceChoice, ModelOptions } from '../records/options';
 import { advice } from '../system/advice';
+import { cacheFolder } from '../system/cache';
 import { ExpectedError, messageOf } from '../system/errors';
 import { noRuntimeText, PLATFORMS, thisPlatform } from '../system/platform';
 import { type Reporter, silent } from '../system/reporter';
+import { AutoBackend } from './auto';
 import type { Backend } from './backend';
 import { causeOf } from './cause';
 import { OnnxBackend } from './onnx/backend';
@@ -50,14 +52,24 @@ export async function openBackend(
 ): Promise<Backend> {
   const { device = 'auto' } = options;
   if (device === 'cpu') return open(device, options);
-  if (device !== 'auto') {
-    return new RecoveringBackend(await open(device, options, reporter), undefined, reporter);
-  }
+  const recovering = (gpu: Backend, fallback?: Backend): Backend =>
+    new RecoveringBackend(gpu, fallback, reporter, cacheFolder('batch-limits'));
+  if (device !== 'auto') return recovering(await open(device, options, reporter));
+
   const cpu = await open('cpu', options);
-  const gpu = await worthyGpu(options).catch((error: unknown) => {
+  try {
+    const gpu = await open('webgpu', options);
+    const [gpuSpeed, cpuSpeed] = [await gpu.speed(), await speedOfAllCores()];
+    if (!wins(gpuSpeed, cpuSpeed)) throw new ExpectedError(TOO_SLOW);
+    const share = Math.min(1, (options.threads ?? Infinity) / availableParallelism());
+    return new AutoBackend({
+      gpu: { backend: recovering(gpu, cpu), speed: gpuSpeed },
+      cpu: { backend: cpu, speed: share * cpuSpeed },
+    });
+  } catch (error) {
     reporter.note?.(`Using the CPU. ${messageOf(error)}`);
-  });
-  return gpu ? new RecoveringBackend(gpu, cpu, reporter) : cpu;
+    return cpu;
+  }
 }
 
 export async function describeDevices(options: DeviceOptions): Promise<DeviceReport[]> {
@@ -70,21 +82,19 @@ export async function describeDevices(options: DeviceOptions): Promise<DeviceRep
     }
   };
   const [cpu, gpu] = [await measure('cpu'), await measure('webgpu')];
-  gpu.auto = gpu.available && (await beatsCpu(1e9 * gpu.gflops!));
+  gpu.auto = gpu.available && wins(1e9 * gpu.gflops!, await speedOfAllCores());
   cpu.auto = cpu.available && !gpu.auto;
   if (gpu.available && !gpu.auto) gpu.reason = TOO_SLOW;
   return [cpu, gpu, await measure('tensorflow')];
 }
 
-async function worthyGpu(options: DeviceOptions): Promise<Backend> {
-  const gpu = await open('webgpu', options);
-  if (await beatsCpu(await gpu.speed())) return gpu;
-  throw new ExpectedError(TOO_SLOW);
+function wins(gpuSpeed: number, cpuSpeed: number): boolean {
+  return gpuSpeed > GPU_MUST_WIN_BY * cpuSpeed;
 }
 
 /** A software adapter uses every core, whatever the author allows, so its rival does too. */
-async function beatsCpu(speed: number): Promise<boolean> {
-  return speed > GPU_MUST_WIN_BY * (await (await open('cpu', {})).speed());
+async function speedOfAllCores(): Promise<number> {
+  return (await open('cpu', {})).speed();
 }
 
 async function open(device: Device, options: DeviceOptions, reporter?: Reporter): Promise<Backend> {

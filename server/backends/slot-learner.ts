@@ -1,7 +1,7 @@
 import type { Random } from '../system/random';
 import { type AdamStep, adamStep } from './adamw';
 import type { Learner, LearnerOptions, Pair, Slot, Update, UpdateResult, Weights } from './backend';
-import { MICRO_BATCH_BYTES, microBatches } from './batching';
+import { microBatches } from './batching';
 import { freeDeadTensors } from './garbage';
 import { allShapes, type Network } from './ops';
 
@@ -45,7 +45,7 @@ export class SlotLearner implements Learner {
     private readonly network: Network,
     private readonly slots: Slots,
     private readonly passes: Passes,
-    private readonly options: LearnerOptions,
+    private readonly options: LearnerOptions & { microBatchBytes: number },
   ) {
     this.updates = options.updates ?? 0;
   }
@@ -121,7 +121,6 @@ export class SlotLearner implements Learner {
   }
 
   private microBatches(pairs: readonly Pair[]): number[][] {
-    const budget = this.options.microBatchBytes ?? MICRO_BATCH_BYTES;
-    return microBatches(this.network, pairs, budget, this.passes.tensorBytes);
+    return microBatches(this.network, pairs, this.options.microBatchBytes, this.passes.tensorBytes);
   }
 }

@@ -1,16 +1,31 @@
-/** The speed test: a chain of products of square matrices, long enough to hide a GPU's latency. */
-export const PROBE = { size: 768, products: 6 };
+/** The speed test is a chain of this many products of square matrices. */
+export const PROBE_PRODUCTS = 6;
+/** They grow until a run is long enough to hide a GPU's few milliseconds of latency. */
+const SIZES = [384, 512, 768, 1024, 1536, 2048, 3072];
+const LONG_ENOUGH_SECONDS = 0.04;
 const RUNS = 3;
-const PATIENCE_SECONDS = 0.5;
 
-/** The floating-point operations a second of `multiply`, which computes the probe's chain. */
-export async function probeSpeed(multiply: () => Promise<unknown>): Promise<number> {
-  // The first run also compiles, so it cannot show that a device is too slow to try again.
-  const seconds: number[] = [];
-  while (seconds.length < RUNS && (seconds[1] ?? 0) < PATIENCE_SECONDS) {
+/** Readies the chain for matrices of a size, and returns what computes it. */
+type Probe = (size: number) => () => Promise<unknown>;
+
+/** Floating-point operations a second. */
+export async function probeSpeed(probe: Probe): Promise<number> {
+  let speed = 0;
+  for (const size of SIZES) {
+    const seconds = await shortestRun(probe(size));
+    speed = Math.max(speed, (2 * PROBE_PRODUCTS * size ** 3) / seconds);
+    if (seconds >= LONG_ENOUGH_SECONDS) break;
+  }
+  return speed;
+}
+
+/** A run may be long because it compiles, or is interrupted, so a long one is tried again. */
+async function shortestRun(multiply: () => Promise<unknown>): Promise<number> {
+  let shortest = Infinity;
+  for (let run = 0; run < RUNS && shortest >= LONG_ENOUGH_SECONDS; run++) {
     const start = performance.now();
     await multiply();
-    seconds.push((performance.now() - start) / 1000);
+    shortest = Math.min(shortest, (performance.now() - start) / 1000);
   }
-  return (2 * PROBE.products * PROBE.size ** 3) / Math.min(...seconds);
+  return shortest;
 }

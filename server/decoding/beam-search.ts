@@ -1,5 +1,12 @@
-import type { Continuations, Decoder } from '../backends/backend';
-import { byLength, mostLogits, scoresFit } from '../backends/batching';
+import {
+  type Continuations,
+  type Decoder,
+  DecodingLost,
+  type Searcher,
+  type SearchSize,
+} from '../backends/backend';
+import { byLength } from '../backends/batching';
+import type { EncoderDecoder } from '../backends/ops';
 import { ExpectedError } from '../system/errors';
 
 export interface Prompt {
@@ -39,10 +46,6 @@ interface Beam {
   finished: Output[];
 }
 
-/** A step's time is mostly spent reading the weights, until it has about this many hypotheses. */
-const BATCH_HYPOTHESES = 64;
-const BATCH_PROMPTS = 32;
-
 /** Each prompt's finished outputs, best first. Prompts of like length are searched together. */
 export async function beamSearch(
   decoder: Decoder,
@@ -50,29 +53,43 @@ export async function beamSearch(
   search: Search,
   onProgress?: (done: number) => void,
 ): Promise<Output[][]> {
-  const { network } = decoder;
-  const hypotheses = Math.min(BATCH_HYPOTHESES, mostLogits(network));
-  const most = Math.min(BATCH_PROMPTS, Math.floor(hypotheses / search.beams));
+  const sizeOf = (indices: number[]): SearchSize => ({
+    ...search,
+    lengths: indices.map((index) => prompts[index]!.inputIds.length),
+  });
   const waiting = byLength(prompts.map((prompt) => prompt.inputIds));
+  if (waiting.length === 0) return [];
+  const searcher = await decoder.searcher(sizeOf(waiting));
   const results = new Array<Output[]>(prompts.length);
   while (waiting.length > 0) {
-    const tooMany = waiting.findIndex(
-      (index, held) =>
-        held > 0 &&
-        (held >= most || !scoresFit(network, held + 1, prompts[index]!.inputIds.length)),
-    );
-    const indices = waiting.splice(0, tooMany < 0 ? waiting.length : tooMany);
-    const batch = indices.map((index) => prompts[index]!);
-    for (const { source, finished } of await searchBatch(decoder, batch, search)) {
-      results[indices[source]!] = finished;
+    let count = 1;
+    while (count < waiting.length && searcher.fits(sizeOf(waiting.slice(0, count + 1)))) count++;
+    const batch = waiting.slice(0, count).map((index) => prompts[index]!);
+    try {
+      for (const { source, finished } of await searchBatch(
+        decoder.network,
+        searcher,
+        batch,
+        search,
+      )) {
+        results[waiting[source]!] = finished;
+      }
+    } catch (error) {
+      if (error instanceof DecodingLost) continue;
+      throw error;
     }
+    waiting.splice(0, count);
     onProgress?.(prompts.length - waiting.length);
   }
   return results;
 }
 
-async function searchBatch(decoder: Decoder, prompts: Prompt[], search: Search): Promise<Beam[]> {
-  const { startId, endId } = decoder.network;
+async function searchBatch(
+  { startId, endId }: EncoderDecoder,
+  searcher: Searcher,
+  prompts: Prompt[],
+  search: Search,
+): Promise<Beam[]> {
   const beams = prompts.map((_, source): Beam => ({
     source,
     live: [{ tokens: [], logProbability: 0, parent: source }],
@@ -80,7 +97,7 @@ async function searchBatch(decoder: Decoder, prompts: Prompt[], search: Search):
   }));
   // One more than the beams, so that enough go on when one of a hypothesis's tokens is the end.
   const count = search.beams + 1;
-  const decoding = await decoder.start(prompts.map((prompt) => prompt.inputIds));
+  const decoding = await searcher.start(prompts.map((prompt) => prompt.inputIds));
   try {
     for (let open = beams, length = 1; open.length > 0; length++) {
       const live = open.flatMap((beam) => beam.live);

@@ -65,7 +65,8 @@ test('sources read in parts, or with no arena, give the scores of a whole pass',
   // An arena takes two rows of 512 tokens at a time, and none of 900.
   for (const lengths of [[300, 512, 7, 40, 90], [900, 30], [12]]) {
     const sources = lengths.map((length) => Array.from({ length }, () => random.below(100)));
-    const decoding = await decoder.start(sources);
+    const searcher = await decoder.searcher({ lengths, beams: 1, maxTokens: 1 });
+    const decoding = await searcher.start(sources);
     const all = [...sources.keys()];
     const { tokens, logProbabilities } = await decoding.step({
       sources: all,

@@ -13,6 +13,7 @@ import { HostState } from '../../server/backends/onnx/training/host-state';
 import { weightBytes } from '../../server/backends/ops';
 import { RecoveringBackend } from '../../server/backends/recovery/backend';
 import { SNAPSHOT_MS } from '../../server/backends/recovery/learner';
+import { REMEMBERED_MS } from '../../server/backends/recovery/limit';
 import { beamSearch } from '../../server/decoding/beam-search';
 import { estimateFisher } from '../../server/learning/strider/ewc';
 import { openWeights } from '../../server/models/weights';
@@ -40,6 +41,7 @@ afterEach(() => {
 async function faultyGpu(
   failure: (feeds: Record<string, { size: number }>) => string | false,
   fallback?: Backend,
+  limitsFolder?: string,
 ) {
   const open = Runtime.prototype.session;
   sinon.stub(Runtime.prototype, 'session').callsFake(async function (this: Runtime, ...given) {
@@ -55,7 +57,8 @@ async function faultyGpu(
   const warnings: string[] = [];
   const gpu = await OnnxBackend.open({ provider: 'webgpu', threads: 1 });
   const reporter = { ...silent, warn: (message: string) => void warnings.push(message) };
-  return { backend: new RecoveringBackend(gpu, fallback, reporter), warnings };
+  const anew = () => new RecoveringBackend(gpu, fallback, reporter, limitsFolder);
+  return { backend: anew(), anew, warnings };
 }
 
 async function train(backend: Backend, dropout?: Random, beforeStep?: (step: number) => void) {
@@ -70,6 +73,13 @@ async function train(backend: Backend, dropout?: Random, beforeStep?: (step: num
   const trained = await snapshot(network, learner.read('weight'));
   await learner.dispose();
   return { losses, trained };
+}
+
+async function write(backend: Backend) {
+  const decoder = await backend.decoder(network, weights);
+  const outputs = await beamSearch(decoder, randomPairs(4, 5), { beams: 3, maxTokens: 8 });
+  await decoder.dispose();
+  return outputs.map(([best]) => best!.tokens);
 }
 
 async function expectSameRun(...[ours, theirs]: Awaited<ReturnType<typeof train>>[]) {
@@ -167,34 +177,48 @@ describe('a GPU that fails', needsWebGpu, () => {
     await expectSameRun(run, await train(cpu, new Random(1)));
   });
 
-  test('for lack of memory gets smaller micro-batches, and stays in use', async () => {
+  test('for lack of memory gets smaller micro-batches, in later jobs too', async () => {
     const failure = (feeds: Record<string, { size: number }>) =>
       (feeds['source.ids']?.size ?? 0) > 70 && FULL;
-    const { backend, warnings } = await faultyGpu(failure);
+    const { backend, anew, warnings } = await faultyGpu(failure, undefined, scratch());
     const run = await train(backend);
     expect(backend.device).toBe('webgpu');
-    expect(new Set(warnings)).toEqual(new Set([expect.stringMatching(/ran out of memory/)]));
+    expect(new Set(warnings.splice(0))).toEqual(
+      new Set([expect.stringMatching(/ran out of memory/)]),
+    );
     await expectSameRun(run, await train(cpu));
+    await train(anew());
+    expect(warnings).toEqual([]);
   });
 
-  test('for lack of memory at any size gives way to the CPU', async () => {
-    const { backend } = await faultyGpu(() => FULL, cpu);
+  test('for lack of memory gets smaller searches, in later jobs too, for a week', async () => {
+    const clock = sinon.useFakeTimers({ toFake: ['Date'], now: Date.now() });
+    const failure = (feeds: Record<string, { size: number }>) =>
+      (feeds['target.ids']?.size ?? 0) > 6 && FULL;
+    const { backend, anew, warnings } = await faultyGpu(failure, cpu, join(scratch(), 'limits'));
+    expect(await write(backend)).toEqual(await write(cpu));
+    expect(backend.device).toBe('webgpu');
+    expect(warnings.splice(0)).toContainEqual(expect.stringMatching(/ran out of memory/));
+    await write(anew());
+    expect(warnings).toEqual([]);
+    clock.tick(2 * REMEMBERED_MS);
+    await write(anew());
+    expect(warnings).not.toEqual([]);
+  });
+
+  test('for lack of memory at any size gives way to the CPU, and leaves no limit', async () => {
+    const limits = scratch();
+    const { backend } = await faultyGpu(() => FULL, cpu, limits);
     await expectSameRun(await train(backend), await train(cpu));
     expect(backend.device).toBe('cpu');
+    expect(readdirSync(limits)).toEqual([]);
   });
 
   test('in the middle of a search leaves the CPU to write the same text', async () => {
     let steps = 0;
     const { backend } = await faultyGpu((feeds) => 'count' in feeds && ++steps > 1 && LOST, cpu);
-    const texts = [];
-    for (const each of [backend, cpu]) {
-      const decoder = await each.decoder(network, weights);
-      const outputs = await beamSearch(decoder, randomPairs(4, 5), { beams: 3, maxTokens: 8 });
-      texts.push(outputs.map(([best]) => best!.tokens));
-      await decoder.dispose();
-    }
+    expect(await write(backend)).toEqual(await write(cpu));
     expect(backend.device).toBe('cpu');
-    expect(texts[0]).toEqual(texts[1]);
   });
 
   test('ends the job, with a remedy, if the author named it', async () => {

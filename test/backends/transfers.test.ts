@@ -74,7 +74,8 @@ describe('on WebGPU', needsWebGpu, async () => {
     const moved = [];
     for (const { network, weights } of [narrow, wide]) {
       const decoder = await gpu.decoder(network, weights);
-      const decoding = await decoder.start(randomPairs(2, 1).map(({ inputIds }) => inputIds));
+      const searcher = await decoder.searcher({ lengths: [40, 40], beams: 2, maxTokens: 3 });
+      const decoding = await searcher.start(randomPairs(2, 1).map(({ inputIds }) => inputIds));
       await decoding.step({ sources: [0, 1], parents: [0, 1], tokens: [0, 0], count: 3 });
       moved.push(
         await during(async () => {

@@ -1,7 +1,8 @@
 import type { Backend, Decoder, Learner, LearnerOptions, Predictor, Weights } from '../backend';
+import { gpuMicroBatchBytes, MICRO_BATCH_BYTES } from '../batching';
 import type { EncoderDecoder, Network } from '../ops';
 import { SlotLearner } from '../slot-learner';
-import { PROBE, probeSpeed } from '../speed';
+import { PROBE_PRODUCTS, probeSpeed } from '../speed';
 import { requireGpu } from './gpu-probe';
 import { run, Runtime, type RuntimeOptions } from './graph/runtime';
 import { OnnxDecoder } from './inference/decoder';
@@ -12,9 +13,11 @@ import { OnnxPasses } from './training/passes';
 
 export class OnnxBackend implements Backend {
   readonly device: string;
+  readonly microBatchBytes: number;
 
   private constructor(private readonly runtime: Runtime) {
     this.device = runtime.options.provider;
+    this.microBatchBytes = this.device === 'cpu' ? MICRO_BATCH_BYTES : gpuMicroBatchBytes();
   }
 
   /** Fails, with the cause alone as its message, where WebGPU is not there. */
@@ -29,7 +32,8 @@ export class OnnxBackend implements Backend {
     const State = this.device === 'cpu' ? HostState : DeviceState;
     const state = await State.create(this.runtime, network);
     const passes = new OnnxPasses(this.runtime, network, state, options.longest);
-    return new SlotLearner(network, state, passes, options).filled(weights);
+    const { microBatchBytes = this.microBatchBytes } = options;
+    return new SlotLearner(network, state, passes, { ...options, microBatchBytes }).filled(weights);
   }
 
   decoder(network: EncoderDecoder, weights: Weights): Promise<Decoder> {
@@ -41,14 +45,15 @@ export class OnnxBackend implements Backend {
   }
 
   async speed(): Promise<number> {
-    const { size, products } = PROBE;
     const graph = this.runtime.graph();
     let product = graph.input('x');
-    for (let done = 0; done < products; done++) product = graph.gemm('abt', product, 'x');
+    for (let done = 0; done < PROBE_PRODUCTS; done++) product = graph.gemm('abt', product, 'x');
     const outputs = [graph.reduce('Sum', product, 1)];
     const session = await this.runtime.session(graph, { outputs, arena: true });
-    const x = this.runtime.floats(new Float32Array(size ** 2).fill(1 / size), [size, size]);
-    const speed = await probeSpeed(() => run(session, { x }));
+    const speed = await probeSpeed((size) => {
+      const x = this.runtime.floats(new Float32Array(size ** 2).fill(1 / size), [size, size]);
+      return () => run(session, { x });
+    });
     await this.runtime.release(session);
     return speed;
   }

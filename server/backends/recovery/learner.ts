@@ -8,15 +8,15 @@ import type {
   UpdateResult,
   Weights,
 } from '../backend';
-import { MICRO_BATCH_BYTES } from '../batching';
+import { activationBytes } from '../batching';
 import { freeDeadTensors } from '../garbage';
 import type { Network } from '../ops';
 import { type Copy, copyOf } from './copy';
+import type { Limit } from './limit';
 import { Supervised, type Supervisor } from './supervisor';
 
 /** Copying a base model's weights and moments moves 3 GB, so it is done this seldom. */
 export const SNAPSHOT_MS = 120_000;
-const MOST_HALVINGS = 4;
 
 type Change<Result> = (learner: Learner) => Promise<Result>;
 
@@ -33,13 +33,14 @@ export class RecoveringLearner implements Learner {
   private readonly changed = new Map<Slot, Weights | undefined>();
   private readonly copies = new Set<Copy>();
   private updates: number;
-  private halvings = 0;
 
   constructor(
     supervisor: Supervisor,
     private readonly network: Network,
     weights: Weights,
     options: LearnerOptions,
+    /** In bytes of a micro-batch. */
+    limit: Limit,
   ) {
     this.updates = options.updates ?? 0;
     this.snapshot = {
@@ -58,7 +59,7 @@ export class RecoveringLearner implements Learner {
           {
             ...options,
             updates: this.snapshot.updates,
-            microBatchBytes: (options.microBatchBytes ?? MICRO_BATCH_BYTES) / 2 ** this.halvings,
+            microBatchBytes: backend === supervisor.fallback ? options.microBatchBytes : limit.size,
           },
         ),
       restore: async (learner) => {
@@ -67,7 +68,7 @@ export class RecoveringLearner implements Learner {
         }
         for (const change of this.journal) await change(learner);
       },
-      shrink: () => this.halvings < MOST_HALVINGS && ++this.halvings > 0,
+      limit,
     });
   }
 
@@ -78,9 +79,10 @@ export class RecoveringLearner implements Learner {
   async accumulate(pairs: readonly Pair[], dropout?: Random): Promise<number> {
     const start = dropout?.state;
     let drawn: Random | undefined;
-    const loss = await this.change([], (learner) =>
-      learner.accumulate(pairs, (drawn = start === undefined ? undefined : Random.at(start))),
-    );
+    const accumulate: Change<number> = (learner) =>
+      learner.accumulate(pairs, (drawn = start === undefined ? undefined : Random.at(start)));
+    const bytes = pairs.reduce((sum, pair) => sum + activationBytes(this.network, pair), 0);
+    const loss = await this.change([], accumulate, bytes);
     if (dropout && drawn) dropout.state = drawn.state;
     return loss;
   }
@@ -116,8 +118,12 @@ export class RecoveringLearner implements Learner {
     await this.learner.dispose();
   }
 
-  private async change<Result>(slots: Slot[], change: Change<Result>): Promise<Result> {
-    const result = await this.learner.use(change);
+  private async change<Result>(
+    slots: Slot[],
+    change: Change<Result>,
+    bytes?: number,
+  ): Promise<Result> {
+    const result = await this.learner.use(change, bytes);
     if (this.learner.isSafe) await this.forget();
     else {
       this.journal.push(change);

@@ -2,6 +2,7 @@ import { ExpectedError, messageOf } from '../../system/errors';
 import type { Reporter } from '../../system/reporter';
 import type { Backend } from '../backend';
 import { causeOf } from '../cause';
+import type { Limit } from './limit';
 
 /** Dawn hands out an invalid buffer when it has no memory, and complains once that is used. */
 const OUT_OF_MEMORY =
@@ -17,8 +18,8 @@ export class Supervised<Held extends { dispose(): Promise<void> }> {
       open: (backend: Backend) => Promise<Held>;
       /** Brings a newly opened one to where the last one was. */
       restore?: (held: Held) => Promise<void>;
-      /** Makes the next one need less memory, and says whether it could. */
-      shrink?: () => boolean;
+      /** Halved when memory runs out, before the next one opens. */
+      limit?: Limit;
     },
   ) {}
 
@@ -27,7 +28,9 @@ export class Supervised<Held extends { dispose(): Promise<void> }> {
     return this.held !== undefined && this.held.backend === this.supervisor.fallback;
   }
 
-  async use<Result>(work: (held: Held) => Promise<Result>): Promise<Result> {
+  /** `size` is that of the work's batch, in the limit's unit. */
+  async use<Result>(work: (held: Held) => Promise<Result>, size?: number): Promise<Result> {
+    const { limit } = this.steps;
     for (;;) {
       const backend = this.held?.backend ?? this.supervisor.current;
       try {
@@ -35,11 +38,13 @@ export class Supervised<Held extends { dispose(): Promise<void> }> {
           this.held = { thing: await this.steps.open(backend), backend };
           await this.steps.restore?.(this.held.thing);
         }
-        return await work(this.held.thing);
+        const result = await work(this.held.thing);
+        if (size !== undefined && !this.isSafe) await limit?.remember();
+        return result;
       } catch (error) {
         if (error instanceof ExpectedError || backend === this.supervisor.fallback) throw error;
         await this.dispose();
-        this.supervisor.recover(error, backend, this.steps.shrink);
+        this.supervisor.recover(error, backend, () => limit?.halve(size) ?? false);
       }
     }
   }
@@ -61,9 +66,9 @@ export class Supervisor {
     private readonly reporter: Reporter,
   ) {}
 
-  recover(error: unknown, { device }: Backend, shrink?: () => boolean): void {
+  recover(error: unknown, { device }: Backend, shrink: () => boolean): void {
     const cause = causeOf(error);
-    if (OUT_OF_MEMORY.test(messageOf(error)) && shrink?.()) {
+    if (OUT_OF_MEMORY.test(messageOf(error)) && shrink()) {
       this.reporter.warn(`The ${device} device ran out of memory. It takes smaller parts now.`);
     } else if (this.fallback) {
       this.reporter.warn(`The ${device} device failed (${cause}). The work goes on on the CPU.`);

@@ -4,7 +4,7 @@ import type { Backend, Decoder, Learner, LearnerOptions, Predictor, Weights } fr
 import { MICRO_BATCH_BYTES } from '../batching';
 import { type EncoderDecoder, type Network, type Pair, targetLosses } from '../ops';
 import { type Passes, SlotLearner } from '../slot-learner';
-import { PROBE, probeSpeed } from '../speed';
+import { PROBE_PRODUCTS, probeSpeed } from '../speed';
 import type { TensorFlow } from './library';
 import { Masks } from './masks';
 import { TensorSlots } from './slots';
@@ -16,6 +16,7 @@ const TAPE_FACTOR = 4;
 /** Trains on TensorFlow, which can use CUDA. Generating and answering go to another backend. */
 export class TensorFlowBackend implements Backend {
   readonly device = 'tensorflow';
+  readonly microBatchBytes = MICRO_BATCH_BYTES;
 
   constructor(
     private readonly tf: TensorFlow,
@@ -25,7 +26,7 @@ export class TensorFlowBackend implements Backend {
   learner(network: Network, weights: Weights, options: LearnerOptions): Promise<Learner> {
     const slots = new TensorSlots(this.tf, network);
     const passes = new AutodiffPasses(this.tf, network, slots);
-    const microBatchBytes = (options.microBatchBytes ?? MICRO_BATCH_BYTES) / TAPE_FACTOR;
+    const microBatchBytes = (options.microBatchBytes ?? this.microBatchBytes) / TAPE_FACTOR;
     return new SlotLearner(network, slots, passes, { ...options, microBatchBytes }).filled(weights);
   }
 
@@ -39,14 +40,14 @@ export class TensorFlowBackend implements Backend {
 
   speed(): Promise<number> {
     const { tf } = this;
-    const { size, products } = PROBE;
-    const chain = (): number => {
+    const chain = (size: number): number => {
       const x = tf.fill([size, size], 1 / size);
       let product = x;
-      for (let done = 0; done < products; done++) product = tf.matMul(product, x, false, true);
+      for (let done = 0; done < PROBE_PRODUCTS; done++)
+        product = tf.matMul(product, x, false, true);
       return tf.sum(product).dataSync()[0]!;
     };
-    return probeSpeed(() => Promise.resolve(tf.tidy(chain)));
+    return probeSpeed((size) => () => Promise.resolve(tf.tidy(() => chain(size))));
   }
 }
 

@@ -1,5 +1,13 @@
-import type { Continuations, Decoder, Decoding, DecodingStep, Weights } from '../../backend';
-import { byLength, largestTensor } from '../../batching';
+import type {
+  Continuations,
+  Decoder,
+  Decoding,
+  DecodingStep,
+  Searcher,
+  SearchSize,
+  Weights,
+} from '../../backend';
+import { byLength, largestTensor, mostLogits, scoresFit } from '../../batching';
 import type { EncoderDecoder } from '../../ops';
 import { GuardedSession, tensorLimit } from '../graph/arena';
 import { groupsOf, keyMaskOf, rectangle, streamFeeds } from '../graph/packing';
@@ -9,7 +17,11 @@ import { buildDecoderGraphs, type DecoderGraphs, memoryInput } from './decoder-g
 import { withFixedWeights } from './fixed-weights';
 import { openResidence, type Residence } from './residence';
 
-export class OnnxDecoder implements Decoder {
+/** A step's time is mostly spent reading the weights, until it has about this many hypotheses. */
+const BATCH_HYPOTHESES = 64;
+const BATCH_SOURCES = 32;
+
+export class OnnxDecoder implements Decoder, Searcher {
   private constructor(
     readonly runtime: Runtime,
     readonly residence: Residence,
@@ -49,6 +61,19 @@ export class OnnxDecoder implements Decoder {
       await residence.dispose();
       throw error;
     }
+  }
+
+  searcher(): Promise<Searcher> {
+    return Promise.resolve(this);
+  }
+
+  fits({ lengths, beams }: SearchSize): boolean {
+    const { network } = this;
+    return (
+      lengths.length * beams <= Math.min(BATCH_HYPOTHESES, mostLogits(network)) &&
+      lengths.length <= BATCH_SOURCES &&
+      scoresFit(network, lengths.length, Math.max(...lengths))
+    );
   }
 
   async start(sources: readonly (readonly number[])[]): Promise<Decoding> {
@@ -96,7 +121,7 @@ class OnnxDecoding implements Decoding {
   constructor(
     private readonly decoder: OnnxDecoder,
     /** The memory and the cache, each with a row for every one of `sources`. */
-    private readonly held: Feeds,
+    private held: Feeds,
     private sources: number[],
   ) {}
 
@@ -131,6 +156,7 @@ class OnnxDecoding implements Decoding {
 
   dispose(): void {
     for (const tensor of Object.values(this.held)) this.decoder.residence.free(tensor);
+    this.held = {};
   }
 
   /** The last rows move into the places of finished ones, so that few rows move. */
