@@ -10,7 +10,7 @@ import { allShapes, type Network } from './ops';
 export const MAX_TENSOR_BYTES = 2 ** 27;
 
 /** What a micro-batch's activations may take on the CPU, where larger ones are no faster. */
-export const MICRO_BATCH_BYTES = 1.5e9;
+export const MICRO_BATCH_BYTES = 1.1e9;
 const MOST_GPU_BYTES = 16e9;
 
 /**

@@ -40,6 +40,15 @@ export interface Attention {
   dropout: number;
 }
 
+/** An adapter's change to one linear layer. */
+export interface LowRankLayer {
+  /** The weight of [rank, inputs]. */
+  a: string;
+  /** The weight of [outputs, rank]. */
+  b: string;
+  scale: number;
+}
+
 /**
  * The layer-level operations that models are written against.
  *
@@ -55,6 +64,8 @@ export interface Ops<T> {
   layerNorm(x: T, weight: string, bias: string, epsilon: number): T;
   /** x · Wᵀ + b, for a weight of [outputs, inputs]. */
   linear(x: T, weight: string, bias?: string): T;
+  /** y + scale · x · Aᵀ · Bᵀ */
+  addLowRank(y: T, x: T, layer: LowRankLayer): T;
   /** softmax(q · kᵀ + bias) · v for each head, unscaled. Tokens see only their own batch row. */
   attention(queries: T, keys: T, values: T, attention: Attention): T;
   activate(x: T, activation: Activation): T;

@@ -21,7 +21,8 @@ export interface Slots {
   /** Clears the gradient. */
   addToFisher(factor: number): Promise<void>;
   read(slot: Slot, name: string): Promise<Float32Array>;
-  write(slot: Slot, name: string, data: Float32Array): Promise<void>;
+  /** Takes every trainable weight's tensor. */
+  write(slot: Slot, weights: Weights): Promise<void>;
   /** Holds a frozen weight. It is read as `weight`, and no arithmetic above reaches it. */
   freeze(name: string, data: Float32Array): Promise<void>;
   dispose(): Promise<void>;
@@ -108,9 +109,7 @@ export class SlotLearner implements Learner {
   }
 
   async write(slot: Slot, weights: Weights): Promise<void> {
-    for (const name of this.network.shapes.keys()) {
-      await this.slots.write(slot, name, await weights.read(name));
-    }
+    await this.slots.write(slot, weights);
     freeDeadTensors(this.network.shapes);
   }
 

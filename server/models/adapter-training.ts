@@ -86,14 +86,12 @@ class AdaptedNetwork implements Network {
     const { layers, config } = this.adapter;
     const rate = config.lora_dropout;
     return this.model.logits<T>({
-      // x · Wᵀ + scale · dropout(x) · Aᵀ · Bᵀ, scaled where it is narrowest.
       linear: (x, weight, bias) => {
         const y = ops.linear(x, weight, bias);
         const layer = layers.get(weight);
-        if (!layer) return y;
-        const narrow = ops.linear(rate > 0 ? ops.dropout(x, rate) : x, layer.a);
-        return ops.add(y, ops.linear(ops.scale(narrow, layer.scale), layer.b));
+        return layer ? ops.addLowRank(y, ops.dropout(x, rate), layer) : y;
       },
+      addLowRank: ops.addLowRank.bind(ops),
       embed: ops.embed.bind(ops),
       embedPlace: ops.embedPlace.bind(ops),
       select: ops.select.bind(ops),

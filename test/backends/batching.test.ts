@@ -48,8 +48,11 @@ test('micro-batches hold every row once, within the budget and the size of a buf
 test('attention groups hold every row once, with no padding while lengths are few', () => {
   const lengths = fc.array(fc.constantFrom(3, 40, 41, 200), { minLength: 1, maxLength: 20 });
   const property = fc.property(lengths, (all) => {
-    const groups = groupsOf(all.map((length) => Array(length).fill(1)));
-    expect(groups).toHaveLength(GROUPS);
+    const groups = groupsOf(
+      all.map((length) => Array(length).fill(1)),
+      'cpu',
+    );
+    expect(groups).toHaveLength(GROUPS.cpu);
     expect(groups.flat().sort((a, b) => a - b)).toEqual([...all.keys()]);
     for (const group of groups) expect(new Set(group.map((at) => all[at])).size).toBeLessThan(2);
   });

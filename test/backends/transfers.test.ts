@@ -1,10 +1,9 @@
-import sinon from 'sinon';
-import { afterEach, describe, expect, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { Meter } from '../../harness/meter';
 import { relativeError } from '../../harness/numbers';
 import { randomPairs, writeTinyModel } from '../../harness/tiny-model';
 import { MAX_TENSOR_BYTES } from '../../server/backends/batching';
 import { openBackend } from '../../server/backends/devices';
-import { Runtime, type Tensor } from '../../server/backends/onnx/graph/runtime';
 import { sizeOf } from '../../server/backends/ops';
 import { beamSearch } from '../../server/decoding/beam-search';
 import { openWeights } from '../../server/models/weights';
@@ -20,37 +19,12 @@ const modelOf = async (sizes: object) =>
   );
 /** The same heads and vocabulary, and so the same batches, with ten times the weights. */
 const [narrow, wide] = [await modelOf({}), await modelOf({ d_model: 120, d_kv: 40, d_ff: 200 })];
-afterEach(() => sinon.restore());
-
-/** Counts the numbers that runs take from the host and return to it. */
-function countTransfers() {
-  const counts = { up: 0, down: 0 };
-  const onHost = (tensors: object) =>
-    (Object.values(tensors) as Tensor[])
-      .filter(({ location }) => location === 'cpu')
-      .reduce((sum, { size }) => sum + size, 0);
-  const open = Runtime.prototype.session;
-  sinon.stub(Runtime.prototype, 'session').callsFake(async function (this: Runtime, ...given) {
-    const session = await open.apply(this, given);
-    const run = session.run.bind(session);
-    sinon.stub(session, 'run').callsFake(async (feeds) => {
-      const results = await run(feeds);
-      counts.up += onHost(feeds);
-      counts.down += onHost(results);
-      return results;
-    });
-    return session;
-  });
-  return async (work: () => Promise<unknown>) => {
-    Object.assign(counts, { up: 0, down: 0 });
-    await work();
-    return { ...counts };
-  };
-}
+const meter = new Meter();
+beforeAll(() => meter.start());
+afterAll(() => meter.stop());
 
 describe('on WebGPU', needsWebGpu, async () => {
   test('a training step sends up its batch, and gets back its losses and two sums', async () => {
-    const during = countTransfers();
     const gpu = await openBackend({ device: 'webgpu' });
     const batch = randomPairs(4, 1);
     const moved = [];
@@ -59,17 +33,16 @@ describe('on WebGPU', needsWebGpu, async () => {
       const step = () => trainStep(learner, batch, SETTINGS, 1, new Random(1));
       // The first step makes room for the gradient and the moments.
       await step();
-      moved.push(await during(step));
+      moved.push(await meter.during(step));
       await learner.dispose();
     }
     const count = (part: 'inputIds' | 'targetIds') => batch.flatMap((pair) => pair[part]).length;
-    expect(moved[1]).toEqual(moved[0]);
+    expect(moved[1]).toMatchObject({ up: moved[0]!.up, down: moved[0]!.down });
     expect(moved[0]!.down).toBe(count('targetIds') + 2);
     expect(moved[0]!.up).toBeLessThan(20 * (count('inputIds') + count('targetIds')));
   });
 
   test('a decoding step moves no keys or values, even when a source leaves', async () => {
-    const during = countTransfers();
     const gpu = await openBackend({ device: 'webgpu' });
     const moved = [];
     for (const { network, weights } of [narrow, wide]) {
@@ -78,7 +51,7 @@ describe('on WebGPU', needsWebGpu, async () => {
       const decoding = await searcher.start(randomPairs(2, 1).map(({ inputIds }) => inputIds));
       await decoding.step({ sources: [0, 1], parents: [0, 1], tokens: [0, 0], count: 3 });
       moved.push(
-        await during(async () => {
+        await meter.during(async () => {
           await decoding.step({ sources: [0, 1], parents: [0, 1], tokens: [5, 6], count: 3 });
           await decoding.step({ sources: [1], parents: [1, 1], tokens: [7, 8], count: 3 });
         }),
@@ -86,7 +59,7 @@ describe('on WebGPU', needsWebGpu, async () => {
       decoding.dispose();
       await decoder.dispose();
     }
-    expect(moved[1]).toEqual(moved[0]);
+    expect(moved[1]).toMatchObject({ up: moved[0]!.up, down: moved[0]!.down });
     // Two steps of two hypotheses, with three tokens and their scores for each.
     expect(moved[0]!.down).toBe(2 * 2 * 3 * 2);
   });

@@ -1,6 +1,6 @@
 import type { Tensor } from '@tensorflow/tfjs-core';
 import { type AdamStep, BETA1, BETA2 } from '../adamw';
-import type { Slot } from '../backend';
+import type { Slot, Weights } from '../backend';
 import type { Network } from '../ops';
 import type { Slots, Sums } from '../slot-learner';
 import type { TensorFlow } from './library';
@@ -85,9 +85,10 @@ export class TensorSlots implements Slots {
     return Promise.resolve(numbers);
   }
 
-  write(slot: Slot, name: string, data: Float32Array): Promise<void> {
-    this.change(name, { [slot]: this.uploaded(data, this.network.shapes.get(name)!) });
-    return Promise.resolve();
+  async write(slot: Slot, weights: Weights): Promise<void> {
+    for (const [name, shape] of this.network.shapes) {
+      this.change(name, { [slot]: this.uploaded(await weights.read(name), shape) });
+    }
   }
 
   freeze(name: string, data: Float32Array): Promise<void> {

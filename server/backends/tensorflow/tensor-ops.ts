@@ -1,5 +1,14 @@
 import type { Rank, Tensor, Tensor2D } from '@tensorflow/tfjs-core';
-import type { Activation, Attention, Network, Ops, Pair, Place, Stream } from '../ops';
+import type {
+  Activation,
+  Attention,
+  LowRankLayer,
+  Network,
+  Ops,
+  Pair,
+  Place,
+  Stream,
+} from '../ops';
 import type { TensorFlow } from './library';
 
 interface Value {
@@ -72,6 +81,10 @@ export class TensorOps implements Ops<Value> {
     const { tf } = this;
     const product = tf.matMul<Tensor2D>(x.tensor, this.weights.get(weight)!, false, true);
     return { ...x, tensor: bias ? tf.add(product, this.weights.get(bias)!) : product };
+  }
+
+  addLowRank(y: Value, x: Value, { a, b, scale }: LowRankLayer): Value {
+    return this.add(y, this.linear(this.scale(this.linear(x, a), scale), b));
   }
 
   attention(queries: Value, keys: Value, values: Value, attention: Attention): Value {

@@ -23,23 +23,26 @@ export class DropoutMasks {
 
   /** Masks of [...draws, width] for one place. Each call builds the same mask anew, to save memory. */
   site(rate: number, draws: string, width: number): () => string {
-    const rows = this.offset(draws);
+    const rows = this.graph.add(draws, this.nextOffset());
     return () => this.graph.gather(this.pool(rate, width), rows);
   }
 
-  /** A mask of [...draws, keys], where the number of keys is the last length of `keyMask`. */
-  overKeys(rate: number, draws: string, keyMask: string): string {
+  /** Masks of [...draws, keys] for one place, where `keyMask` is as long as the keys are many. */
+  siteOverKeys(rate: number): (draws: string, keyMask: string) => string {
     const { graph } = this;
-    const pool = graph.once(`pool ${rate} ${keyMask}`, () => {
-      const keys = graph.op('Shape', [keyMask], { start: -1 });
-      const whole = this.pool(rate, this.longest);
-      return graph.op('Slice', [whole, graph.integers(0), keys, graph.integers(1)]);
-    });
-    return graph.gather(pool, this.offset(draws));
+    const offset = this.nextOffset();
+    return (draws, keyMask) => {
+      const pool = graph.once(`pool ${rate} ${keyMask}`, () => {
+        const keys = graph.op('Shape', [keyMask], { start: -1 });
+        const whole = this.pool(rate, this.longest);
+        return graph.op('Slice', [whole, graph.integers(0), keys, graph.integers(1)]);
+      });
+      return graph.gather(pool, graph.add(draws, offset));
+    };
   }
 
-  private offset(draws: string): string {
-    return this.graph.add(draws, this.graph.constant(Int32Array.of(this.sites++ % OFFSETS), []));
+  private nextOffset(): string {
+    return this.graph.index(this.sites++ % OFFSETS);
   }
 
   private pool(rate: number, width: number): string {

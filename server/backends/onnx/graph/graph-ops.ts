@@ -1,4 +1,4 @@
-import type { Activation, Attention, Ops, Place, Shapes, Stream } from '../../ops';
+import type { Activation, Attention, LowRankLayer, Ops, Place, Shapes, Stream } from '../../ops';
 import { ACTIVATIONS } from './activations';
 import type { DropoutMasks } from './dropout';
 import type { Graph } from './graph';
@@ -67,11 +67,15 @@ export class GraphOps implements Ops<Value> {
     });
   }
 
+  private zerosLike(x: string): string {
+    return this.graph.multiply(x, this.graph.scalar(0));
+  }
+
   private scatterEmbeddings(): void {
     const { graph, tape } = this;
     for (const [table, rows] of this.usedRows) {
       const places = graph.input('used.rows', 'int64');
-      tape.passToWeight(table, (sum) =>
+      tape.passToWeight(table, (sum = this.zerosLike(this.workspace.weight(table))) =>
         graph.op('ScatterND', [sum, places, rows], { reduction: 'add' }),
       );
     }
@@ -82,7 +86,7 @@ export class GraphOps implements Ops<Value> {
     const name = graph.gather(x.name, graph.input('selected.ids', 'int32'));
     tape.record(name, (dy) => {
       const places = graph.input('selected.rows', 'int64');
-      tape.pass(x.name, (sum = graph.multiply(x.name, graph.scalar(0))) =>
+      tape.pass(x.name, (sum = this.zerosLike(x.name)) =>
         graph.op('ScatterND', [sum, places, dy], { reduction: 'add' }),
       );
     });
@@ -118,24 +122,26 @@ export class GraphOps implements Ops<Value> {
     const { graph } = this;
     const gain = this.workspace.weight(weight);
     // The node's second output would give this on the CPU, but on WebGPU it is the mean.
-    const mean = graph.multiply(graph.reduce('SumSquare', x.name, 1), graph.scalar(1 / x.width));
-    const rms = graph.op('Sqrt', [graph.add(mean, graph.scalar(epsilon))]);
-    const inverseRms = graph.op('Reciprocal', [rms]);
-    // With n = x / rms:  dgain = Σ dy·n,  dx = (dy·gain − n · mean(dy·gain·n)) / rms
-    const normed = graph.multiply(x.name, inverseRms);
-    const product = graph.multiply(dy, normed);
+    const squares = graph.add(
+      graph.reduce('SumSquare', x.name, 1),
+      graph.scalar(x.width * epsilon),
+    );
+    const rms = graph.op('Sqrt', [graph.multiply(squares, graph.scalar(1 / x.width))]);
+    // With u = dy / rms:  dgain = Σ u·x,  dx = u·gain − x · Σ(u·x·gain) / squares
+    const u = graph.op('Div', [dy, rms]);
+    const product = graph.multiply(u, x.name);
     this.passToVector(weight, product);
-    const share = graph.reshape(graph.multiply(gain, graph.scalar(1 / x.width)), 1, -1);
-    const along = graph.multiply(normed, graph.gemm('abt', product, share));
-    return graph.multiply(graph.subtract(graph.multiply(dy, gain), along), inverseRms);
+    const share = graph.op('Div', [
+      graph.gemm('abt', product, graph.reshape(gain, 1, -1)),
+      squares,
+    ]);
+    return graph.subtract(graph.multiply(u, gain), graph.multiply(x.name, share));
   }
 
   /** A weight that every token uses alike gets the sum of the tokens' gradients. */
   private passToVector(weight: string, byToken: string): void {
     const { graph, tape } = this;
-    tape.passToWeight(weight, (sum) =>
-      graph.add(sum, graph.reshape(graph.reduce('Sum', byToken, 0), -1)),
-    );
+    tape.passToWeight(weight, graph.reshape(graph.reduce('Sum', byToken, 0), -1));
   }
 
   linear(x: Value, weight: string, bias?: string): Value {
@@ -148,6 +154,18 @@ export class GraphOps implements Ops<Value> {
       tape.pass(x.name, (sum) => graph.gemm('ab', dy, matrix, sum));
     });
     return tape.declared({ name, stream: x.stream, width: workspace.shapes.get(weight)![0]! });
+  }
+
+  addLowRank(y: Value, x: Value, { a, b, scale }: LowRankLayer): Value {
+    const { graph, tape, workspace } = this;
+    const narrow = this.linear(x, a);
+    const name = graph.gemm('abt', narrow.name, workspace.weight(b), y.name, scale);
+    tape.record(name, (dy) => {
+      tape.pass(y.name, dy);
+      tape.passToWeight(b, (sum) => graph.gemm('atb', dy, narrow.name, sum, scale));
+      tape.pass(narrow.name, (sum) => graph.gemm('ab', dy, workspace.weight(b), sum, scale));
+    });
+    return tape.declared({ ...y, name });
   }
 
   activate(x: Value, activation: Activation): Value {

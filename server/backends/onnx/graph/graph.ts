@@ -18,6 +18,12 @@ const TYPES = {
 } as const;
 type Load = () => Promise<Numbers>;
 
+export interface Compiled {
+  model: Uint8Array;
+  externals: [name: string, load: Load][];
+  nodeCount: number;
+}
+
 /** An ONNX graph under construction. A tensor is known by its name. */
 export class Graph {
   private readonly nodes: Node[] = [];
@@ -73,6 +79,10 @@ export class Graph {
     return this.once(`scalar ${value}`, () => this.constant(Float32Array.of(value), []));
   }
 
+  index(value: number): string {
+    return this.once(`index ${value}`, () => this.constant(Int32Array.of(value), []));
+  }
+
   /** A list of axes or lengths. */
   integers(...values: number[]): string {
     return this.once(`integers ${values.join()}`, () =>
@@ -101,16 +111,27 @@ export class Graph {
     return this.op('Gather', [x, indices]);
   }
 
+  concat(parts: string[], axis = 0): string {
+    return parts.length === 1 ? parts[0]! : this.op('Concat', parts, { axis });
+  }
+
   /** Keeps the reduced axes, at length 1. */
   reduce(how: 'Sum' | 'SumSquare' | 'Max', x: string, ...axes: number[]): string {
     return this.op(`Reduce${how}`, [x, this.integers(...axes)]);
   }
 
-  /** A matrix product, plus `onto` if it is given. `t` marks an operand that is transposed. */
-  gemm(form: 'ab' | 'abt' | 'atb' | 'atbt', a: string, b: string, onto?: string): string {
+  /** `factor` times a matrix product, plus `onto` if it is given. `t` marks a transposed operand. */
+  gemm(
+    form: 'ab' | 'abt' | 'atb' | 'atbt',
+    a: string,
+    b: string,
+    onto?: string,
+    factor = 1,
+  ): string {
     const attributes = {
       transA: Number(form.startsWith('at')),
       transB: Number(form.endsWith('t')),
+      alpha: { real: factor },
     };
     return this.op('Gemm', onto === undefined ? [a, b] : [a, b, onto], attributes);
   }
@@ -143,7 +164,7 @@ export class Graph {
   }
 
   /** The file that computes `outputs`, with the external constants that it needs. */
-  compile(outputs: string[]): { model: Uint8Array; externals: [name: string, load: Load][] } {
+  compile(outputs: string[]): Compiled {
     const needed = new Set(outputs);
     const consumed = new Set<string>();
     const inner: Node[] = [];
@@ -161,6 +182,7 @@ export class Graph {
     return {
       model: encodeModel({ nodes, constants, inputs, outputs }),
       externals: [...this.loads].filter(([name]) => needed.has(name)),
+      nodeCount: nodes.length,
     };
   }
 }

@@ -22,7 +22,7 @@ interface Group {
  */
 export function packedAttention(workspace: Workspace): Attend {
   const { graph, tape, masks } = workspace;
-  const indices = Array.from({ length: GROUPS }, (_, group) => group);
+  const indices = Array.from({ length: GROUPS[graph.provider] }, (_, group) => group);
 
   return (queries, keys, values, attention) => {
     const headSize = queries.width / attention.heads;
@@ -34,10 +34,11 @@ export function packedAttention(workspace: Workspace): Attend {
     const pack = (like: Value, parts: string[]): string => {
       const flat = parts.map((part) => graph.reshape(part, -1, headSize));
       const places = graph.input(`${like.stream}.places`, 'int32');
-      const packed = graph.gather(graph.op('Concat', flat, { axis: 0 }), places);
+      const packed = graph.gather(graph.concat(flat), places);
       return graph.reshape(packed, -1, like.width);
     };
 
+    const maskOf = attention.dropout > 0 ? masks?.siteOverKeys(attention.dropout) : undefined;
     const groups = indices.map((group): Group => {
       const [q, k, v] = [spread(queries, group), spread(keys, group), spread(values, group)];
       const keyMask = graph.input(groupInput(keys.stream, group, 'keyMask'));
@@ -48,10 +49,7 @@ export function packedAttention(workspace: Workspace): Attend {
           : graph.once(`${positions} masked`, () => graph.add(positions, keyMask));
       const weights = graph.op('Softmax', [graph.add(graph.product('abt', q, k), bias)]);
       const draws = graph.input(groupInput(queries.stream, group, 'draws'), 'int32');
-      const kept =
-        masks && attention.dropout > 0
-          ? graph.multiply(weights, masks.overKeys(attention.dropout, draws, keyMask))
-          : weights;
+      const kept = maskOf ? graph.multiply(weights, maskOf(draws, keyMask)) : weights;
       const output = graph.product('ab', kept, v);
       const [byQuery, byKey] = [queries, keys].map((x) => groupInput(x.stream, group, 'places'));
       for (const x of [q, output]) tape.declare(x, (dimsOf) => [...dimsOf(byQuery!), headSize]);

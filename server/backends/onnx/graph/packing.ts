@@ -3,11 +3,12 @@ import type { Pair } from '../../backend';
 import { byLength } from '../../batching';
 import { poolDraws } from '../../mask-pool';
 import type { Network, Stream } from '../../ops';
+import type { Provider } from './graph';
 import { MASKED } from './position-bias';
 import type { Feeds, Runtime } from './runtime';
 
-/** How many rectangles attention cuts a batch into. More waste less, and cost more nodes. */
-export const GROUPS = 4;
+/** How many rectangles attention cuts a batch into. A CPU pays for padding, and a GPU for nodes. */
+export const GROUPS: Record<Provider, number> = { cpu: 4, webgpu: 1 };
 
 type Rows = readonly (readonly number[])[];
 type GroupPart = 'places' | 'keyMask' | 'real' | 'positions' | 'draws';
@@ -33,7 +34,7 @@ export function pairFeeds(
   });
   const labels = pairs.flatMap((pair) => pair.targetIds);
   const used = [...new Set([...sources, ...targets].flat())];
-  const groups = groupsOf(sources);
+  const groups = groupsOf(sources, runtime.options.provider);
   return {
     ...streamFeeds(runtime, network.heads, 'source', sources, groups, dropout),
     ...streamFeeds(runtime, network.heads, 'target', targets, groups, dropout),
@@ -62,10 +63,9 @@ export function streamFeeds(
     [`${stream}.ids`]: runtime.indices(ids),
     [`${stream}.places`]: runtime.indices(packedPlaces),
   };
-  const draw = (name: string, dims: readonly number[], count: number): void => {
-    if (dropout) feeds[name] = runtime.indices(poolDraws(count, dropout), dims);
-  };
-  draw(`${stream}.draws`, [ids.length], ids.length);
+  if (dropout) feeds[`${stream}.draws`] = runtime.indices(poolDraws(ids.length, dropout));
+  // Drawn for the packed tokens, so that every device drops the same weights whatever its groups.
+  const headDraws = dropout && poolDraws(ids.length * heads, dropout);
 
   let offset = 0;
   for (const [group, members] of groups.entries()) {
@@ -81,7 +81,10 @@ export function streamFeeds(
     feeds[name('real')] = runtime.floats(real, [count, 1, length, 1]);
     feeds[name('keyMask')] = runtime.floats(keyMaskOf(real), [count, 1, 1, length]);
     feeds[name('positions')] = runtime.floats([...Array(length).keys()]);
-    draw(name('draws'), [count, heads, length], places.length);
+    if (headDraws) {
+      const draws = places.map((place) => headDraws[place]!);
+      feeds[name('draws')] = runtime.indices(draws, [count, heads, length]);
+    }
   }
   return feeds;
 }
@@ -123,11 +126,11 @@ export function keyMaskOf(real: Float32Array): Float32Array {
 }
 
 /** Cuts the rows, in order of length, into the `GROUPS` runs with the fewest scores to compute. */
-export function groupsOf(rows: Rows): number[][] {
+export function groupsOf(rows: Rows, provider: Provider): number[][] {
   const order = byLength(rows);
   // best[n] is the cheapest way to cut the first n rows into the groups so far.
   let best = [0, ...order.map(() => Infinity)].map((cost) => ({ cost, groups: [] as number[][] }));
-  for (let group = 0; group < GROUPS; group++) {
+  for (let group = 0; group < GROUPS[provider]; group++) {
     best = best.map((_, end, before) => {
       const longest = end === 0 ? 0 : rows[order[end - 1]!]!.length;
       const costs = before

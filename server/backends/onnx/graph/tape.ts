@@ -25,10 +25,8 @@ export interface Backward {
   prompts: string[];
 }
 
-/** Given what has been summed so far, builds that sum plus one more term. */
-type Term<Sum> = (onto: Sum) => string;
-
-export const gradientInput = (weight: string): string => `gradient:${weight}`;
+/** Given what has been summed so far, if anything, builds that sum plus one more term. */
+type Term = (onto: string | undefined) => string;
 
 /** Records each operation's backward rule, and plays them in reverse into the same graph. */
 export class Tape {
@@ -43,6 +41,8 @@ export class Tape {
   constructor(
     private readonly graph: Graph,
     private readonly frozen?: Shapes,
+    /** The tensor that holds what earlier micro-batches left of a weight's gradient, if one does. */
+    private readonly earlier?: (weight: string) => string,
   ) {}
 
   /** Gives the shape of a tensor that a backward rule may read. */
@@ -69,23 +69,17 @@ export class Tape {
   }
 
   /** Adds to a tensor's gradient. A function may fold the addition into its own node. */
-  pass(to: string, term: string | Term<string | undefined>): void {
+  pass(to: string, term: string | Term): void {
     const sum = this.gradients.get(to);
-    let total: string;
-    if (typeof term === 'function') total = term(sum);
-    else total = sum === undefined ? term : this.graph.add(sum, term);
+    const total = this.plus(sum, term);
     this.gradients.set(to, total);
     if (sum !== undefined) this.prompts.set(total, this.graph.op('Shape', [total]));
   }
 
-  /**
-   * Adds to a weight's gradient, which starts from what earlier micro-batches left. A frozen weight
-   * has none, so the graph drops every node that led only to it.
-   */
-  passToWeight(weight: string, term: Term<string>): void {
+  /** A frozen weight has no gradient, so the graph drops every node that led only to it. */
+  passToWeight(weight: string, term: string | Term): void {
     if (this.frozen?.has(weight)) return;
-    const sum = this.weightGradients.get(weight) ?? this.graph.input(gradientInput(weight));
-    const total = term(sum);
+    const total = this.plus(this.weightGradients.get(weight) ?? this.earlier?.(weight), term);
     this.weightGradients.set(weight, total);
     this.sums.set(total, weight);
   }
@@ -102,5 +96,10 @@ export class Tape {
       kept: new Map([...this.activations].filter(([name]) => read.has(name))),
       prompts: [...this.prompts].filter(([sum]) => read.has(sum)).map(([, prompt]) => prompt),
     };
+  }
+
+  private plus(sum: string | undefined, term: string | Term): string {
+    if (typeof term === 'function') return term(sum);
+    return sum === undefined ? term : this.graph.add(sum, term);
   }
 }

@@ -84,7 +84,7 @@ export class OnnxDecoder implements Decoder, Searcher {
       const part = sources.slice(start, end);
       const { places } = rectangle(part, [...part.keys()], heads, length);
       return {
-        ...streamFeeds(runtime, heads, 'source', part, groupsOf(part)),
+        ...streamFeeds(runtime, heads, 'source', part, groupsOf(part, runtime.options.provider)),
         'memory.places': runtime.indices(places, [part.length, heads, length]),
       };
     };

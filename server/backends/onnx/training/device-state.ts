@@ -1,116 +1,93 @@
-import { type AdamStep, BETA1, BETA2 } from '../../adamw';
-import type { Slot } from '../../backend';
-import { allShapes, type Network, type Shapes, sizeOf } from '../../ops';
+import type { AdamStep } from '../../adamw';
+import type { Slot, Weights } from '../../backend';
+import { MAX_TENSOR_BYTES } from '../../batching';
+import type { Network } from '../../ops';
 import type { Sums } from '../../slot-learner';
 import type { Graph } from '../graph/graph';
 import { type Feeds, run, type Runtime, type Session, type Tensor } from '../graph/runtime';
-import { gradientInput } from '../graph/tape';
-import { banksOf, type GradientGraph, type GradientPass, type TrainingState } from './state';
+import { Bank } from './bank';
+import { type Outcome, type Rule, RULES } from './rules';
+import {
+  banksOf,
+  type GradientGraph,
+  type GradientPass,
+  type Ports,
+  type TrainingState,
+} from './state';
 
-/** A sweep's old and new tensors are alive together, so it takes this many weights at a time. */
-const BANK_NUMBERS = 2 ** 25;
-
-/** What a sweep makes of one weight: new values for some slots, and terms to total. */
-interface Outcome {
-  slots?: Partial<Record<Slot, string>>;
-  sums?: Partial<Record<keyof Sums, string>>;
-}
-
-type Rule = (graph: Graph, slot: (slot: Slot) => string) => Outcome;
-
-/** One rule, compiled for one bank. */
-interface Sweep {
+/** A rule as a graph, which serves every bank. */
+interface Sweep extends Outcome {
   session: Session;
-  reads: [name: string, slot: Slot][];
-  writes: [name: string, slot: Slot, output: string][];
-  sums: Map<keyof Sums, string>;
+  reads: Set<Slot>;
 }
 
-/** The arithmetic of kernels.ts, as graph nodes. Inputs that are not slots are scalars. */
-const RULES = {
-  squares: (graph, slot) => ({
-    sums: { squares: graph.reduce('SumSquare', slot('gradient'), -1) },
-  }),
-  penalise: (graph, slot) => {
-    const moved = graph.subtract(slot('weight'), slot('anchor'));
-    const pulled = graph.multiply(slot('fisher'), moved);
-    const gradient = graph.add(slot('gradient'), graph.multiply(pulled, graph.input('pull')));
-    const drift = graph.reduce('Sum', graph.multiply(pulled, moved), -1);
-    return {
-      slots: { gradient },
-      sums: { squares: graph.reduce('SumSquare', gradient, -1), drift },
-    };
-  },
-  adamw: (graph, slot) => {
-    const times = (x: string, scalar: keyof AdamStep): string =>
-      graph.multiply(x, graph.input(scalar));
-    const blend = (beta: number, old: string, fresh: string): string =>
-      graph.add(
-        graph.multiply(old, graph.scalar(beta)),
-        graph.multiply(fresh, graph.scalar(1 - beta)),
-      );
-    const g = times(slot('gradient'), 'gradientFactor');
-    const moment = blend(BETA1, slot('moment'), g);
-    const variance = blend(BETA2, slot('variance'), graph.multiply(g, g));
-    const spread = graph.add(graph.op('Sqrt', [variance]), graph.input('epsilon'));
-    const step = times(graph.op('Div', [moment, spread]), 'stepSize');
-    const weight = graph.subtract(times(slot('weight'), 'shrink'), step);
-    return { slots: { weight, moment, variance, gradient: graph.multiply(g, graph.scalar(0)) } };
-  },
-  addToFisher: (graph, slot) => {
-    const g = slot('gradient');
-    const term = graph.multiply(graph.multiply(g, g), graph.input('factor'));
-    const fisher = graph.add(slot('fisher'), term);
-    return { slots: { fisher, gradient: graph.multiply(g, graph.scalar(0)) } };
-  },
-} satisfies Record<string, Rule>;
-
-/** Training state in GPU buffers. It reaches the host only when `read` asks for it. */
+/**
+ * Training state in GPU buffers: for each slot, a flat tensor for each bank, of which an adapter
+ * needs one. It reaches the host only when `read` asks for it.
+ */
 export class DeviceState implements TrainingState {
+  private readonly banks: Bank[];
+  private readonly bankOf: Map<string, Bank>;
+  /** The frozen weights by name, and the flat tensors by `key`. */
   private readonly tensors = new Map<string, Tensor>();
-  private readonly sweeps = new Map<Rule, Sweep[]>();
+  private readonly sweeps = new Map<Rule, Sweep>();
+  /** Weights are read in their order, so a bank crosses once for all of its own. */
+  private lastRead?: { tensor: Tensor; numbers: Float32Array };
 
   private constructor(
     private readonly runtime: Runtime,
-    private readonly shapes: Shapes,
-    private readonly trainable: Shapes,
+    private readonly network: Network,
     // The binding's own getData() aborts the process, so tensors cross through these graphs.
-    private readonly upload: Session,
-    private readonly download: Session,
-  ) {}
+    private readonly uploader: Session,
+    private readonly downloader: Session,
+  ) {
+    const { shapes } = network;
+    this.banks = banksOf(shapes, MAX_TENSOR_BYTES / 4).map((names) => new Bank(names, shapes));
+    this.bankOf = new Map(this.banks.flatMap((bank) => bank.names.map((name) => [name, bank])));
+  }
 
   static async create(runtime: Runtime, network: Network): Promise<DeviceState> {
     const graph = runtime.graph();
     const copy = [graph.op('Identity', [graph.input('tensor')])];
-    const upload = await runtime.session(graph, { resident: copy });
-    return new DeviceState(
-      runtime,
-      allShapes(network),
-      network.shapes,
-      upload,
-      await runtime.session(graph, { outputs: copy }),
-    );
+    const uploader = await runtime.session(graph, { resident: copy });
+    const downloader = await runtime.session(graph, { outputs: copy });
+    return new DeviceState(runtime, network, uploader, downloader);
+  }
+
+  ports(graph: Graph): Ports {
+    return {
+      weight: (name) => {
+        const bank = this.bankOf.get(name);
+        return bank
+          ? bank.take(graph, graph.input(this.key('weight', bank)), name)
+          : graph.input(name);
+      },
+    };
   }
 
   weights(): Feeds {
-    const names = [...this.shapes.keys()];
-    return Object.fromEntries(
-      names.map((name) => [name, this.tensors.get(keyOf('weight', name))!]),
-    );
+    return Object.fromEntries(this.tensors);
   }
 
   async gradientPass({ graph, losses, gradients }: GradientGraph): Promise<GradientPass> {
-    const resident = [...gradients.values()];
+    const resident = this.banks.map((bank) =>
+      graph.add(
+        graph.input(this.key('gradient', bank)),
+        bank.join(graph, (name) => gradients.get(name)!),
+      ),
+    );
     const session = await this.runtime.session(graph, { outputs: [losses], resident });
     return {
       session,
       run: async (feeds) => {
         const inputs = { ...feeds, ...this.weights() };
-        for (const name of gradients.keys()) {
-          inputs[gradientInput(name)] = await this.tensor('gradient', name);
+        for (const bank of this.banks) {
+          inputs[this.key('gradient', bank)] = await this.tensor('gradient', bank);
         }
         const results = await run(session, inputs);
-        for (const [name, output] of gradients) this.replace('gradient', name, results[output]!);
+        for (const [at, bank] of this.banks.entries()) {
+          this.replace(this.key('gradient', bank), results[resident[at]!]!);
+        }
         return results[losses]!.data as Float32Array;
       },
     };
@@ -129,85 +106,89 @@ export class DeviceState implements TrainingState {
   }
 
   async read(slot: Slot, name: string): Promise<Float32Array> {
-    const results = await run(this.download, { tensor: await this.tensor(slot, name) });
-    return Object.values(results)[0]!.data as Float32Array;
+    const bank = this.bankOf.get(name);
+    if (!bank) return this.download(this.tensors.get(name)!);
+    const tensor = await this.tensor(slot, bank);
+    if (this.lastRead?.tensor !== tensor) {
+      this.lastRead = { tensor, numbers: await this.download(tensor) };
+    }
+    return bank.view(this.lastRead.numbers, name);
   }
 
-  async write(slot: Slot, name: string, data: Float32Array): Promise<void> {
-    const tensor = this.runtime.floats(data, this.shapes.get(name));
-    this.replace(slot, name, Object.values(await run(this.upload, { tensor }))[0]!);
+  async write(slot: Slot, weights: Weights): Promise<void> {
+    for (const bank of this.banks) {
+      await this.upload(this.key(slot, bank), await bank.filledFrom(weights));
+    }
   }
 
   freeze(name: string, data: Float32Array): Promise<void> {
-    return this.write('weight', name, data);
+    return this.upload(name, data, this.network.frozen!.get(name));
   }
 
   async dispose(): Promise<void> {
     for (const tensor of this.tensors.values()) tensor.dispose();
     this.tensors.clear();
-    const sweeps = [...this.sweeps.values()].flat().map((sweep) => sweep.session);
-    for (const session of [...sweeps, this.upload, this.download]) {
+    this.lastRead = undefined;
+    const sweeps = [...this.sweeps.values()].map((sweep) => sweep.session);
+    for (const session of [...sweeps, this.uploader, this.downloader]) {
       await this.runtime.release(session);
     }
   }
 
+  private key(slot: Slot, bank: Bank): string {
+    return `${slot}:${this.banks.indexOf(bank)}`;
+  }
+
   /** A slot takes device memory from when it is first used. */
-  private async tensor(slot: Slot, name: string): Promise<Tensor> {
-    if (!this.tensors.has(keyOf(slot, name))) {
-      await this.write(slot, name, new Float32Array(sizeOf(this.shapes.get(name)!)));
-    }
-    return this.tensors.get(keyOf(slot, name))!;
+  private async tensor(slot: Slot, bank: Bank): Promise<Tensor> {
+    const key = this.key(slot, bank);
+    if (!this.tensors.has(key)) await this.upload(key, new Float32Array(bank.length));
+    return this.tensors.get(key)!;
   }
 
-  private replace(slot: Slot, name: string, tensor: Tensor): void {
-    this.tensors.get(keyOf(slot, name))?.dispose();
-    this.tensors.set(keyOf(slot, name), tensor);
+  private async upload(key: string, data: Float32Array, dims?: readonly number[]): Promise<void> {
+    const tensor = this.runtime.floats(data, dims);
+    this.replace(key, Object.values(await run(this.uploader, { tensor }))[0]!);
   }
 
+  private async download(tensor: Tensor): Promise<Float32Array> {
+    return Object.values(await run(this.downloader, { tensor }))[0]!.data as Float32Array;
+  }
+
+  private replace(key: string, tensor: Tensor): void {
+    this.tensors.get(key)?.dispose();
+    this.tensors.set(key, tensor);
+  }
+
+  /** A run's old and new tensors are alive together, so it takes one bank at a time. */
   private async sweep(rule: Rule, scalars: Record<string, number>): Promise<Sums> {
-    if (!this.sweeps.has(rule)) {
-      const banks = banksOf(this.trainable, BANK_NUMBERS);
-      this.sweeps.set(rule, await Promise.all(banks.map((names) => this.compile(rule, names))));
-    }
+    if (!this.sweeps.has(rule)) this.sweeps.set(rule, await this.compile(rule));
+    const { session, reads, slots, sums } = this.sweeps.get(rule)!;
+    const feeds: Feeds = {};
+    for (const [name, value] of Object.entries(scalars)) feeds[name] = this.runtime.floats([value]);
+
     const totals: Sums = { squares: 0, drift: 0 };
-    for (const { session, reads, writes, sums } of this.sweeps.get(rule)!) {
-      const feeds: Feeds = {};
-      for (const [name, value] of Object.entries(scalars))
-        feeds[name] = this.runtime.floats([value]);
-      for (const [name, slot] of reads) feeds[keyOf(slot, name)] = await this.tensor(slot, name);
+    for (const bank of this.banks) {
+      for (const slot of reads) feeds[slot] = await this.tensor(slot, bank);
       const results = await run(session, feeds);
-      for (const [name, slot, output] of writes) this.replace(slot, name, results[output]!);
-      for (const [sum, output] of sums) totals[sum] += Number(results[output]!.data[0]);
+      for (const [slot, output] of entriesOf(slots)) {
+        this.replace(this.key(slot, bank), results[output]!);
+      }
+      for (const [sum, output] of entriesOf(sums)) totals[sum] += Number(results[output]!.data[0]);
     }
     return totals;
   }
 
-  private async compile(rule: Rule, names: string[]): Promise<Sweep> {
+  private async compile(rule: Rule): Promise<Sweep> {
     const graph = this.runtime.graph();
-    const { reads, writes, sums }: Omit<Sweep, 'session'> = {
-      reads: [],
-      writes: [],
-      sums: new Map(),
-    };
-    for (const name of names) {
-      const outcome = rule(graph, (slot) => {
-        reads.push([name, slot]);
-        return graph.input(keyOf(slot, name));
-      });
-      for (const [slot, output] of entriesOf(outcome.slots)) writes.push([name, slot, output]);
-      for (const [sum, byRow] of entriesOf(outcome.sums)) {
-        const term = graph.reduce('Sum', graph.reshape(byRow, -1), 0);
-        sums.set(sum, sums.has(sum) ? graph.add(sums.get(sum)!, term) : term);
-      }
-    }
-    const resident = writes.map(([, , output]) => output);
-    const session = await this.runtime.session(graph, { outputs: [...sums.values()], resident });
-    return { session, reads, writes, sums };
+    const reads = new Set<Slot>();
+    const { slots = {}, sums = {} } = rule(graph, (slot) => {
+      reads.add(slot);
+      return graph.input(slot);
+    });
+    const ports = { outputs: Object.values(sums), resident: Object.values(slots) };
+    return { session: await this.runtime.session(graph, ports), reads, slots, sums };
   }
-}
-
-function keyOf(slot: Slot, name: string): string {
-  return `${slot}:${name}`;
 }
 
 function entriesOf<Key extends string>(record: Partial<Record<Key, string>> = {}): [Key, string][] {

@@ -1,19 +1,27 @@
 import type { AdamStep } from '../../adamw';
-import { type Slot, SLOTS } from '../../backend';
+import { type Slot, SLOTS, type Weights } from '../../backend';
 import { Blocks, PAGE_BYTES } from '../../blocks';
 import { type Network, sizeOf } from '../../ops';
 import type { Sums } from '../../slot-learner';
+import type { Graph } from '../graph/graph';
 import { inPlaceSession, runInPlace } from '../graph/in-place';
 import type { Feeds, Runtime, Tensor } from '../graph/runtime';
-import { gradientInput } from '../graph/tape';
 import { type Kernels, kernelsFor } from './kernels';
-import { banksOf, type GradientGraph, type GradientPass, type TrainingState } from './state';
+import {
+  banksOf,
+  type GradientGraph,
+  type GradientPass,
+  type Ports,
+  type TrainingState,
+} from './state';
 
 /** A WebAssembly memory holds 4 GiB, and every weight takes six slots of four bytes. */
 const BANK_NUMBERS = 2 ** 26;
 const ACTIVATION_BLOCK_BYTES = 2 ** 28;
 /** Sums are taken in stretches this long, as 32-bit totals lose their small terms. */
 const STRETCH_BYTES = 2 ** 16;
+
+const gradientInput = (weight: string): string => `gradient:${weight}`;
 
 interface Bank {
   kernels: Kernels;
@@ -60,6 +68,13 @@ export class HostState implements TrainingState {
       }
     }
     return state;
+  }
+
+  ports(graph: Graph): Ports {
+    return {
+      weight: (name) => graph.input(name),
+      gradient: (name) => graph.input(gradientInput(name)),
+    };
   }
 
   weights(): Feeds {
@@ -120,8 +135,10 @@ export class HostState implements TrainingState {
     return Promise.resolve(tensor.data as Float32Array);
   }
 
-  async write(slot: Slot, name: string, data: Float32Array): Promise<void> {
-    (await this.read(slot, name)).set(data);
+  async write(slot: Slot, weights: Weights): Promise<void> {
+    for (const [name, slots] of this.tensors) {
+      (slots[slot].data as Float32Array).set(await weights.read(name));
+    }
   }
 
   freeze(name: string, data: Float32Array): Promise<void> {

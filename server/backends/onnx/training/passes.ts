@@ -61,11 +61,12 @@ export class OnnxPasses implements Passes {
 
   private build(dropout: boolean): { graph: Graph; tape: Tape; losses: string } {
     const graph = this.runtime.graph();
+    const { weight, gradient } = this.state.ports(graph);
     const workspace: Workspace = {
       graph,
-      tape: new Tape(graph, this.network.frozen),
+      tape: new Tape(graph, this.network.frozen, gradient),
       shapes: allShapes(this.network),
-      weight: (name) => graph.input(name),
+      weight,
       masks: dropout ? new DropoutMasks(graph, this.longest) : undefined,
     };
     const losses = targetLosses(this.network, new GraphOps(workspace, packedAttention(workspace)));

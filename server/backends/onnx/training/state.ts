@@ -16,9 +16,17 @@ export interface GradientPass {
   run(feeds: Feeds, targetTokens: number): Promise<Float32Array>;
 }
 
+/** Where a graph finds each weight. */
+export interface Ports {
+  weight: (name: string) => string;
+  /** What earlier micro-batches left of its gradient. Absent: the state adds the two itself. */
+  gradient?: (name: string) => string;
+}
+
 /** Slots that the runtime's graphs can reach. */
 export interface TrainingState extends Slots {
-  /** The weights, as graph inputs. */
+  ports(graph: Graph): Ports;
+  /** The inputs that `ports` gives the weights from. */
   weights(): Feeds;
   gradientPass(graph: GradientGraph, arena: boolean): Promise<GradientPass>;
 }
