@@ -84,9 +84,9 @@ export class T5 implements EncoderDecoder {
     const { gated, activation, dropout } = this.config;
     const project = (input: T, name: string): T =>
       ops.linear(input, `${layer}.DenseReluDense.${name}.weight`);
-    const hidden = gated
-      ? ops.multiply(ops.activate(project(x, 'wi_0'), activation), project(x, 'wi_1'))
-      : ops.activate(project(x, 'wi'), activation);
+    const [gate, value] = gated ? [project(x, 'wi_0'), project(x, 'wi_1')] : [project(x, 'wi')];
+    const active = ops.activate(gate, activation);
+    const hidden = value === undefined ? active : ops.multiply(active, value);
     return project(ops.dropout(hidden, dropout), 'wo');
   }
 

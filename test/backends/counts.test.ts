@@ -32,4 +32,23 @@ describe("on WebGPU, at a base model's depth", needsWebGpu, () => {
     expect(whole.nodes).toBeLessThanOrEqual(6500);
     expect(updating.nodes).toBeLessThanOrEqual(36);
   });
+
+  test('a decoding step is one run of at most 300 nodes, even as a source leaves', async () => {
+    const decoder = await (
+      await openBackend({ device: 'webgpu' })
+    ).decoder(model.network, model.weights);
+    const searcher = await decoder.searcher({ lengths: [2, 3], beams: 2, maxTokens: 2 });
+    const decoding = await searcher.start([
+      [5, 1],
+      [6, 7, 1],
+    ]);
+    for (const sources of [[0, 1], [1]]) {
+      const step = { sources, parents: [sources[0]!, 1], tokens: [0, 0], count: 3 };
+      const { runs, nodes } = await meter.during(() => decoding.step(step));
+      expect(runs).toBe(1);
+      expect(nodes).toBeLessThanOrEqual(300);
+    }
+    decoding.dispose();
+    await decoder.dispose();
+  });
 });

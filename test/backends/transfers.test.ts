@@ -47,12 +47,17 @@ describe('on WebGPU', needsWebGpu, async () => {
     const moved = [];
     for (const { network, weights } of [narrow, wide]) {
       const decoder = await gpu.decoder(network, weights);
-      const searcher = await decoder.searcher({ lengths: [40, 40], beams: 2, maxTokens: 3 });
-      const decoding = await searcher.start(randomPairs(2, 1).map(({ inputIds }) => inputIds));
-      await decoding.step({ sources: [0, 1], parents: [0, 1], tokens: [0, 0], count: 3 });
+      const searcher = await decoder.searcher({ lengths: [40, 40, 40], beams: 2, maxTokens: 3 });
+      const decoding = await searcher.start(randomPairs(3, 1).map(({ inputIds }) => inputIds));
+      await decoding.step({ sources: [0, 1, 2], parents: [0, 1, 2], tokens: [0, 0, 0], count: 3 });
       moved.push(
         await meter.during(async () => {
-          await decoding.step({ sources: [0, 1], parents: [0, 1], tokens: [5, 6], count: 3 });
+          await decoding.step({
+            sources: [0, 1, 2],
+            parents: [0, 1, 2],
+            tokens: [5, 6, 7],
+            count: 3,
+          });
           await decoding.step({ sources: [1], parents: [1, 1], tokens: [7, 8], count: 3 });
         }),
       );
@@ -60,8 +65,8 @@ describe('on WebGPU', needsWebGpu, async () => {
       await decoder.dispose();
     }
     expect(moved[1]).toMatchObject({ up: moved[0]!.up, down: moved[0]!.down });
-    // Two steps of two hypotheses, with three tokens and their scores for each.
-    expect(moved[0]!.down).toBe(2 * 2 * 3 * 2);
+    // Three hypotheses and then two, with three tokens and their scores for each.
+    expect(moved[0]!.down).toBe((3 + 2) * 3 * 2);
   });
 
   test("flan-t5-base's largest tensors, its two tables, fit a buffer and work there", async () => {

@@ -83,6 +83,33 @@ describe('WebGPU', needsWebGpu, () => {
     expect([...new Set(large.map((node) => node.op_name))]).toEqual([]);
   });
 
+  test('searches as the CPU does, with sources read in parts and tokens ranked in blocks', async () => {
+    // One tensor holds the scores of two such sources, and the vocabulary is two blocks and a bit.
+    const sizes = {
+      vocab_size: 4100,
+      num_heads: 64,
+      d_kv: 4,
+      num_layers: 1,
+      num_decoder_layers: 1,
+    };
+    const { network, weights } = await openWeights(await writeTinyModel(scratch(), 'flan', sizes));
+    const prompts = [420, 3, 9].map((length, at) => ({
+      inputIds: Array.from({ length }, (_, place) => 2 + ((7 * place + at) % 90)),
+      openings: at === 1 ? [4099, 2048] : undefined,
+      maxTokens: 2 + at,
+    }));
+    const found = [];
+    for (const backend of [await openBackend({ device: 'webgpu' }), cpu]) {
+      const decoder = await backend.decoder(network, weights);
+      found.push((await beamSearch(decoder, prompts, { beams: 2, maxTokens: 4 })).flat());
+      await decoder.dispose();
+    }
+    const [ours, theirs] = found.map((outputs) => outputs.map(({ tokens }) => tokens));
+    expect(ours).toEqual(theirs);
+    const scores = found.map((outputs) => outputs.map(({ score }) => score));
+    expect(relativeError(scores[0]!, scores[1]!)).toBeLessThan(1e-4);
+  });
+
   test('keeps its losses right past the logits that one buffer holds', async () => {
     const sizes = { vocab_size: 32_128, d_model: 4, num_layers: 1, num_decoder_layers: 1 };
     const { network, weights } = await openWeights(await writeTinyModel(scratch(), 'flan', sizes));

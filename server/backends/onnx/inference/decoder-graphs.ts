@@ -1,11 +1,14 @@
 import type { EncoderDecoder, Memory } from '../../ops';
 import type { Graph } from '../graph/graph';
-import { type Attend, logPartition, type Workspace } from '../graph/graph-ops';
+import type { Attend, Workspace } from '../graph/graph-ops';
 import { packedAttention } from '../graph/packed-attention';
 import { positionScores } from '../graph/position-bias';
-import { ELEMENT_TYPES } from '../graph/protobuf';
 import type { Value } from '../graph/tape';
 import type { FixedOps } from './fixed-weights';
+import { type Likeliest, likeliest } from './likeliest';
+
+/** An optional input that a node goes without. */
+const ABSENT = '';
 
 /** The two graphs of generation: one reads the sources, and one writes a token at a time. */
 export interface DecoderGraphs {
@@ -14,9 +17,7 @@ export interface DecoderGraphs {
   memory: string[];
   /** For each cached tensor of [sources, heads, slots, head size], its input and its output. */
   cache: { past: string; present: string }[];
-  /** The likeliest next tokens, and their log-probabilities: floats of [hypotheses, count]. */
-  tokens: string;
-  logProbabilities: string;
+  next: Likeliest;
 }
 
 export function buildDecoderGraphs(
@@ -40,22 +41,9 @@ export function buildDecoderGraphs(
   }));
 
   const cache: DecoderGraphs['cache'] = [];
-  const writing = opsOf(step, (workspace) => cachedAttention(workspace, cache));
+  const writing = opsOf(step, (workspace) => cachedAttention(workspace, cache), { thin: true });
   const logits = network.decode(writing, remembered);
-  const partition = logPartition(step, logits.name, step.op('Softmax', [logits.name]));
-  const [best, tokens] = step.opWithOutputs(
-    2,
-    'TopK',
-    [step.add(logits.name, step.input('forbidden')), step.input('count', 'int64')],
-    {},
-  ) as [string, string];
-  return {
-    headSize,
-    memory,
-    cache,
-    tokens: step.op('Cast', [tokens], { to: ELEMENT_TYPES.float32 }),
-    logProbabilities: step.subtract(best, partition),
-  };
+  return { headSize, memory, cache, next: likeliest(step, logits.name, network.vocabulary) };
 }
 
 export const memoryInput = (index: number): string => `memory.${index}`;
@@ -69,32 +57,42 @@ function cachedAttention(workspace: Workspace, cache: DecoderGraphs['cache']): A
   const { graph } = workspace;
 
   return (queries, keys, values, attention) => {
-    const regroup = (x: string, places: string): string =>
-      graph.gather(
-        graph.reshape(x, -1, queries.width / attention.heads),
-        graph.input(places, 'int32'),
+    // [sources, width, heads × head size]
+    const bySource = (x: Value): string =>
+      graph.op('Reshape', [x.name, graph.input('bySource', 'int64')]);
+    const attend = (
+      outputs: number,
+      k: string,
+      v: string,
+      bias: string,
+      past: string[] = [],
+    ): string[] =>
+      graph.opWithOutputs(
+        outputs,
+        'com.microsoft.MultiHeadAttention',
+        [bySource(queries), k, v, ABSENT, ABSENT, bias, ...past],
+        { num_heads: attention.heads, scale: { real: 1 } },
       );
-    const bySource = (x: Value): string => regroup(x.name, 'bySource'); // [sources, heads, width, head size]
-    const extend = (x: Value): string => {
-      const past = graph.input(`past.${cache.length}`);
-      const present = graph.op('Concat', [past, bySource(x)], { axis: 2 });
-      cache.push({ past, present });
-      return present;
+
+    const toSource = (): string => {
+      // The operator wants a row of the mask for each query.
+      const mask = graph.once('source mask', () =>
+        graph.add(graph.input('memory.keyMask'), graph.input('eachQuery')),
+      );
+      return attend(1, keys.name, values.name, mask)[0]!;
     };
-    const ownBias = (): string => {
-      const positions = positionScores(workspace, attention, graph.input('distances'))!;
-      return graph.add(positions, graph.input('ancestors'));
+    const toAncestors = (): string => {
+      const bias = graph.once('own bias', () => {
+        const positions = positionScores(workspace, attention, graph.input('distances'))!;
+        return graph.add(positions, graph.input('ancestors'));
+      });
+      const past = [0, 1].map((at) => graph.input(`past.${cache.length + at}`));
+      const [attended, ...present] = attend(3, bySource(keys), bySource(values), bias, past);
+      cache.push(...past.map((input, at) => ({ past: input, present: present[at]! })));
+      return attended!;
     };
 
-    const [k, v, bias] =
-      keys.stream === 'source'
-        ? [keys.name, values.name, graph.input('memory.keyMask')]
-        : [extend(keys), extend(values), graph.once('own bias', ownBias)];
-    const scores = graph.add(graph.product('abt', bySource(queries), k), bias);
-    const attended = graph.product('ab', graph.op('Softmax', [scores]), v);
-    return {
-      ...queries,
-      name: graph.reshape(regroup(attended, 'byHypothesis'), -1, queries.width),
-    };
+    const attended = keys.stream === 'source' ? toSource() : toAncestors();
+    return { ...queries, name: graph.reshape(attended, -1, queries.width) };
   };
 }

@@ -7,19 +7,25 @@ import type {
   SearchSize,
   Weights,
 } from '../../backend';
-import { byLength, largestTensor, mostLogits, scoresFit } from '../../batching';
+import { byLength, largestTensor, MAX_TENSOR_BYTES, mostLogits, scoresFit } from '../../batching';
 import type { EncoderDecoder } from '../../ops';
 import { GuardedSession, tensorLimit } from '../graph/arena';
+import type { Provider } from '../graph/graph';
 import { groupsOf, keyMaskOf, rectangle, streamFeeds } from '../graph/packing';
 import { MASKED } from '../graph/position-bias';
 import type { Feeds, Runtime, Tensor } from '../graph/runtime';
 import { buildDecoderGraphs, type DecoderGraphs, memoryInput } from './decoder-graphs';
 import { withFixedWeights } from './fixed-weights';
-import { openResidence, type Residence } from './residence';
+import { continuationsOf } from './likeliest';
+import { type Residence, residenceOf } from './residence';
 
-/** A step's time is mostly spent reading the weights, until it has about this many hypotheses. */
-const BATCH_HYPOTHESES = 64;
-const BATCH_SOURCES = 32;
+const MOST_HYPOTHESES: Record<Provider, number> = {
+  // A step's time is mostly spent reading the weights, until it has about this many.
+  cpu: 64,
+  // It pays for each step whatever its size. This many keep a cache of 128 tokens in one tensor.
+  webgpu: 256,
+};
+const MOST_CPU_SOURCES = 32;
 
 export class OnnxDecoder implements Decoder, Searcher {
   private constructor(
@@ -36,7 +42,7 @@ export class OnnxDecoder implements Decoder, Searcher {
     network: EncoderDecoder,
     weights: Weights,
   ): Promise<OnnxDecoder> {
-    const residence = await openResidence(runtime);
+    const residence = residenceOf(runtime);
     // Every build gives its tensors the same names.
     let graphs!: DecoderGraphs;
     const open = (part: 'encoder' | 'stepper'): Promise<GuardedSession> =>
@@ -44,11 +50,11 @@ export class OnnxDecoder implements Decoder, Searcher {
         withFixedWeights(runtime, network, weights, (opsOf) => {
           const [encoderGraph, stepGraph] = [runtime.graph(), runtime.graph()];
           graphs = buildDecoderGraphs(network, opsOf, encoderGraph, stepGraph);
-          const { memory, cache, tokens, logProbabilities } = graphs;
+          const { memory, cache, next } = graphs;
           const presents = cache.map(({ present }) => present);
           return part === 'encoder'
             ? residence.session(encoderGraph, [], memory, arena)
-            : residence.session(stepGraph, [tokens, logProbabilities], presents, arena);
+            : residence.session(stepGraph, [next.places, next.logProbabilities], presents, arena);
         }),
       );
     let encoder: GuardedSession | undefined;
@@ -68,12 +74,13 @@ export class OnnxDecoder implements Decoder, Searcher {
   }
 
   fits({ lengths, beams }: SearchSize): boolean {
-    const { network } = this;
-    return (
-      lengths.length * beams <= Math.min(BATCH_HYPOTHESES, mostLogits(network)) &&
-      lengths.length <= BATCH_SOURCES &&
-      scoresFit(network, lengths.length, Math.max(...lengths))
-    );
+    const { network, graphs } = this;
+    const { provider } = this.runtime.options;
+    const [sources, longest] = [lengths.length, Math.max(...lengths)];
+    if (sources * beams > Math.min(MOST_HYPOTHESES[provider], mostLogits(network))) return false;
+    return provider === 'cpu'
+      ? sources <= MOST_CPU_SOURCES && scoresFit(network, sources, longest)
+      : 4 * sources * longest * network.heads * graphs.headSize <= MAX_TENSOR_BYTES;
   }
 
   async start(sources: readonly (readonly number[])[]): Promise<Decoding> {
@@ -128,30 +135,41 @@ class OnnxDecoding implements Decoding {
   async step(step: DecodingStep): Promise<Continuations> {
     const { runtime, residence, network, graphs, stepper } = this.decoder;
     await this.dropFinished(step.sources);
+    const width = step.tokens.length / step.sources.length;
+    const height = this.sources.length * width;
+    // Where each hypothesis lies in the step's tensors. A finished source's rows are left idle.
+    const rows = step.tokens.map(
+      (_, at) => this.sources.indexOf(step.sources[Math.floor(at / width)]!) * width + (at % width),
+    );
+    const ids = new Int32Array(height);
+    rows.forEach((row, hypothesis) => (ids[row] = step.tokens[hypothesis]!));
     const feeds = {
       ...this.held,
-      ...this.placing(step),
-      'target.ids': runtime.indices(step.tokens),
-      forbidden: this.forbidden(step),
+      ...this.placing(step.parents, rows, width),
+      'target.ids': runtime.indices(ids),
+      forbidden: this.forbidden(step, rows, height),
       count: runtime.longs([step.count]),
     };
-    const read = [graphs.tokens, graphs.logProbabilities];
-    const session = await stepper.fitting(4 * step.tokens.length * network.vocabulary);
+
+    const { next } = graphs;
+    const read = [next.places, next.logProbabilities];
+    const session = await stepper.fitting(4 * height * network.vocabulary);
     const results = await residence.run(session, feeds, (output) =>
       read.includes(output)
-        ? [step.tokens.length, step.count]
+        ? [height, next.blocks, step.count]
         : [this.sources.length, network.heads, this.positions.length, graphs.headSize],
     );
     for (const { past, present } of graphs.cache) {
       residence.free(this.held[past]!);
       this.held[past] = results[present]!;
     }
-    const [tokens, logProbabilities] = read.map((output) => {
-      const numbers = (results[output]!.data as Float32Array).slice();
-      residence.free(results[output]!);
-      return numbers;
-    });
-    return { tokens: [...tokens!], logProbabilities: logProbabilities! };
+    const found = {
+      places: results[next.places]!.data as Float32Array,
+      logProbabilities: results[next.logProbabilities]!.data as Float32Array,
+    };
+    const continuations = continuationsOf(next, found, rows, step.count);
+    for (const output of read) residence.free(results[output]!);
+    return continuations;
   }
 
   dispose(): void {
@@ -161,22 +179,20 @@ class OnnxDecoding implements Decoding {
 
   /** The last rows move into the places of finished ones, so that few rows move. */
   private async dropFinished(open: readonly number[]): Promise<void> {
-    const { sources, held } = this;
-    if (open.length === sources.length) return;
+    const { sources } = this;
+    const { residence } = this.decoder;
+    if (sources.length - open.length <= residence.idleShare * sources.length) return;
     const isOpen = (row: number): boolean => open.includes(sources[row]!);
     const beyond = [...sources.keys()].slice(open.length).filter(isOpen);
     const rows = open.map((_, row) => (isOpen(row) ? row : beyond.pop()!));
-    for (const [name, tensor] of Object.entries(held)) {
-      held[name] = await this.decoder.residence.keepRows(tensor, rows);
-    }
+    this.held = await residence.keepRows(this.held, rows);
     this.sources = rows.map((row) => sources[row]!);
   }
 
-  /** Gives each hypothesis its place among its source's queries, and the next slot of that rank. */
-  private placing({ sources, tokens, parents }: DecodingStep): Feeds {
-    const { runtime, network } = this.decoder;
-    const { heads } = network;
-    const width = tokens.length / sources.length;
+  /** Gives each hypothesis the next slot of its rank among its source's. */
+  private placing(parents: readonly number[], rows: readonly number[], width: number): Feeds {
+    const { runtime } = this.decoder;
+    const sources = this.sources.length;
     const [firstSlot, position] = [this.positions.length, this.positions.at(-1)! + 1];
     const slots = this.positions.push(...new Array<number>(width).fill(position));
     this.ancestors = parents.map((parent, hypothesis) => [
@@ -184,39 +200,30 @@ class OnnxDecoding implements Decoding {
       firstSlot + (hypothesis % width),
     ]);
 
-    const mask = new Float32Array(tokens.length * slots).fill(MASKED);
-    const bySource = new Int32Array(tokens.length * heads);
-    const byHypothesis = new Int32Array(tokens.length * heads);
+    const mask = new Float32Array(sources * width * slots).fill(MASKED);
     for (const [hypothesis, seen] of this.ancestors.entries()) {
-      const row = this.sources.indexOf(sources[Math.floor(hypothesis / width)]!);
-      const rank = hypothesis % width;
-      for (const slot of seen) mask[(row * width + rank) * slots + slot] = 0;
-      for (let head = 0; head < heads; head++) {
-        const [at, place] = [hypothesis * heads + head, (row * heads + head) * width + rank];
-        bySource[place] = at;
-        byHypothesis[at] = place;
-      }
+      for (const slot of seen) mask[rows[hypothesis]! * slots + slot] = 0;
     }
     const distances = this.positions.map((key) => key - position);
     return {
-      bySource: runtime.indices(bySource, [sources.length, heads, width]),
-      byHypothesis: runtime.indices(byHypothesis),
-      ancestors: runtime.floats(mask, [sources.length, 1, width, slots]),
+      bySource: runtime.longs([sources, width, -1]),
+      eachQuery: runtime.floats(new Float32Array(width), [width, 1]),
+      ancestors: runtime.floats(mask, [sources, 1, width, slots]),
       distances: runtime.floats(distances, [1, slots]),
     };
   }
 
-  private forbidden({ allowed }: DecodingStep): Tensor {
+  private forbidden({ allowed }: DecodingStep, rows: readonly number[], height: number): Tensor {
     const { runtime, network } = this.decoder;
     if (!allowed?.some(Boolean)) return runtime.floats([0]);
     const { vocabulary } = network;
-    const scores = new Float32Array(allowed.length * vocabulary);
+    const scores = new Float32Array(height * vocabulary);
     for (const [hypothesis, tokens] of allowed.entries()) {
       if (!tokens) continue;
-      const row = scores.subarray(hypothesis * vocabulary, (hypothesis + 1) * vocabulary);
-      row.fill(MASKED);
-      for (const token of tokens) row[token] = 0;
+      const start = rows[hypothesis]! * vocabulary;
+      scores.fill(MASKED, start, start + vocabulary);
+      for (const token of tokens) scores[start + token] = 0;
     }
-    return runtime.floats(scores, [allowed.length, vocabulary]);
+    return runtime.floats(scores, [height, vocabulary]);
   }
 }

@@ -6,10 +6,18 @@ import type { Graph } from '../graph/graph';
 import { type Attend, GraphOps, type Workspace } from '../graph/graph-ops';
 import type { Runtime } from '../graph/runtime';
 import { Tape, type Value } from '../graph/tape';
+import { FusedOps } from './fused';
 import { Int8Ops, Quantiser } from './int8';
 
-/** Gives the operations of a graph that only runs forward, with the weights as its constants. */
-export type FixedOps = (graph: Graph, attention: (workspace: Workspace) => Attend) => Ops<Value>;
+/**
+ * Gives the operations of a graph that only runs forward, with the weights as its constants. A
+ * `thin` graph has few tokens at a time.
+ */
+export type FixedOps = (
+  graph: Graph,
+  attention: (workspace: Workspace) => Attend,
+  shape?: { thin: boolean },
+) => Ops<Value>;
 
 /** Lends `build` a model's weights, quantised if the runtime says so, until its sessions are open. */
 export async function withFixedWeights<T>(
@@ -23,13 +31,15 @@ export async function withFixedWeights<T>(
   if (provider === 'cpu') requireMemoryToRun(numbersIn(shapes) * (quantised ? 1 : 4));
   const quantiser = quantised ? await Quantiser.open(runtime, network, weights) : undefined;
   try {
-    return await build((graph, attention) => {
+    return await build((graph, attention, shape) => {
       const weight = (name: string): string =>
         graph.external(name, 'float32', shapes.get(name)!, () => weights.read(name));
       const workspace = { graph, tape: new Tape(graph), shapes, weight };
-      return quantiser
-        ? new Int8Ops(workspace, attention(workspace), quantiser, network.vocabulary)
-        : new GraphOps(workspace, attention(workspace));
+      const attend = attention(workspace);
+      if (quantiser) return new Int8Ops(workspace, attend, quantiser, network.vocabulary);
+      return shape?.thin && provider === 'webgpu'
+        ? new FusedOps(workspace, attend, weights)
+        : new GraphOps(workspace, attend);
     });
   } finally {
     await quantiser?.close();
