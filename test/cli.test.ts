@@ -98,12 +98,16 @@ describe('after two tasks', () => {
     expect(readFileSync(join(here, 'out/README.md'), 'utf8')).toMatch(
       /\| b\\\|c \| strider \| 16 \| 30 [^]*\n {4}Answer: ANSWER Passage: PASSAGE\n/,
     );
-    const generate = (flags: string) =>
-      uqg(`generate bridge.jsonl --limit 3 --device cpu --threads 1 --json ${flags}`).rows;
-    expect(generate('--model out --project elsewhere')).toEqual(generate('--project paper'));
-    expect(generate('--model out --project elsewhere --preset default')).not.toEqual(
-      generate('--project paper'),
-    );
+    const generate = (flags: string, writer: string) => {
+      const { rows } = uqg(
+        `generate bridge.jsonl --limit 3 --device cpu --threads 1 --json ${flags}`,
+      );
+      expect(rows.map((row) => row.writer)).toEqual([writer, writer, writer]);
+      return rows.map((row) => ({ ...row, writer: undefined }));
+    };
+    const own = generate('--project paper', 'tiny after b|c');
+    expect(generate('--model out --project elsewhere', 'out')).toEqual(own);
+    expect(generate('--model out --project elsewhere --preset default', 'out')).not.toEqual(own);
   });
 });
 

@@ -1,6 +1,7 @@
 // What a set tells a job that writes questions for it, and what it keeps of that job.
 import { stat } from 'node:fs/promises';
 import { resolve } from 'node:path';
+import type { Sample } from '../generation/chat/prompt';
 import type { Origin } from '../project/reviews/reviews';
 import { changeSet, readSets } from '../project/reviews/sets';
 import { emptySet, unreplaced } from '../project/reviews/sets-state';
@@ -33,6 +34,21 @@ export function heldIn(project: string, { record, suggestion, status, outdated }
       file,
     }),
   );
+}
+
+/** A set's latest accepted questions, to show a writer. Those in the author's own words come first. */
+export function examplesAmong(reviews: Review[]): Sample[] {
+  const isUnedited = ({ record }: Review): number => Number(record.origin === 'model');
+  return reviews
+    .filter(({ status, inBulk }) => status === 'accepted' && !inBulk)
+    .reverse()
+    .sort((a, b) => isUnedited(a) - isUnedited(b))
+    .map(({ record: { format, question, answer, distractors } }) => ({
+      format,
+      question,
+      answer,
+      distractors,
+    }));
 }
 
 /** Saves what a later Top Up or update must know about a job, whether or not that ran to its end. */

@@ -1,4 +1,5 @@
 import { baseModelOf } from '../project/model/current-model';
+import { type KeepRate, keepRatesOf } from '../project/reviews/keep-rates';
 import type { Reviews } from '../project/reviews/reviews';
 import { inheritedQuestions, openTasks, unlearnedQuestions } from '../project/tasks/learned';
 import { canRollBack } from '../project/tasks/rollback';
@@ -24,6 +25,7 @@ export interface ProjectOverview {
   heldOut: number;
   /** In a clone that has learned no task: the questions that other clones accepted. */
   inherited: number;
+  keepRates: KeepRate[];
   /** A task that was started and is not learned. It may be running. */
   unfinished?: { name: string; hasCheckpoint: boolean; resumesFrom: string };
 }
@@ -50,6 +52,7 @@ export async function overviewOf(project: string, reviews: Reviews): Promise<Pro
     sets: [...sets].map(([name, count]) => ({ name, waiting: count })),
     heldOut: heldOut.length,
     inherited: await inheritedQuestions(project, reviews),
+    keepRates: keepRatesOf((await reviews.list()).reviews),
     unfinished: begun && {
       name: begun.facts.name,
       hasCheckpoint: hasCheckpoint(begun.folder),

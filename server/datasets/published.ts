@@ -9,10 +9,15 @@ export function withPortableSource<Row extends Example>(row: Row, project: strin
   return source ? { ...row, source: { ...source, file: portablePath(source.file, project) } } : row;
 }
 
+/** Where a record has none of these, the author's column may have the name. */
+const YIELDING = ['writer', 'explanation'];
+
 /** The author's own columns stand beside these fields. Their `source` takes the place of ours. */
 export function withColumns(fields: Fields, columns: Fields): Fields {
+  const isTaken = (name: string): boolean =>
+    YIELDING.includes(name) ? fields[name] !== undefined : Object.hasOwn(fields, name);
   const own = Object.entries(columns).map(([name, value]): [string, unknown] => [
-    name !== 'source' && Object.hasOwn(fields, name) ? renamed(name) : name,
+    name !== 'source' && isTaken(name) ? renamed(name) : name,
     value,
   ]);
   return own.length > 0 ? { ...fields, ...Object.fromEntries(own) } : fields;

@@ -13,7 +13,7 @@ import { around } from './drafting/leads';
 import { documentAround } from './drafting/passages';
 import { optionsFor, withOptions } from './options';
 import { bestOf, issued, type ProseRequest, recordOn } from './request';
-import type { Writer } from './writer';
+import type { LocalModels } from './writer';
 
 type Answer = NonNullable<ProseRequest['answer']>;
 
@@ -21,7 +21,7 @@ const MOST_BEAMS = 32;
 
 /** Each is offered whether or not it passes: the author wants this answer asked about. */
 export async function* askAboutAnswer(
-  writer: Writer,
+  writer: LocalModels,
   request: ProseRequest & { answer: Answer; beams: number },
   reporter: Reporter,
 ): AsyncGenerator<Question> {
@@ -77,7 +77,7 @@ export async function* askAboutAnswer(
 async function asMultiChoice(
   open: Question,
   document: string,
-  writer: Writer,
+  writer: LocalModels,
   reporter: Reporter,
 ): Promise<Question> {
   const { question, answer = '', answerStart: start } = open;

@@ -10,7 +10,7 @@ import { textAt } from './drafting/leads';
 import { withOptions } from './options';
 import { type Candidate, isStanding, type Tools } from './pool';
 import { bestOf, issued, recordOn } from './request';
-import type { Writer } from './writer';
+import type { LocalModels } from './writer';
 
 /**
  * A candidate, with the other drafts of its answer as alternatives. Where the project has a model
@@ -20,7 +20,7 @@ export async function offerOf(
   chosen: Candidate,
   format: Format,
   all: readonly Candidate[],
-  writer: Writer,
+  writer: LocalModels,
   tools: Tools,
 ): Promise<Question> {
   const { lead, answer, kind } = chosen.draft;
@@ -46,7 +46,7 @@ export function questionOf({ draft, check, options = [] }: Candidate, format: Fo
 async function ownWordings(
   drafted: Question,
   { draft }: Candidate,
-  writer: Writer,
+  writer: LocalModels,
   { checker, beams, reporter }: Tools,
 ): Promise<Question[]> {
   // An answer with no span, "yes" above all, does not say which sentence to ask about.

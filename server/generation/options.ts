@@ -42,16 +42,17 @@ export async function optionsFor(
     .slice(0, DISTRACTORS);
 }
 
-/** An open question as a multi-choice one. With too few options it does not pass. */
+/** An open question as a multi-choice one. */
 export function withOptions(open: Question, options: readonly Option[]): Question {
-  const { check } = open;
-  const isShort = options.length < DISTRACTORS;
-  return {
-    ...open,
-    format: 'multichoice',
-    distractors: options.map(({ text }) => text),
-    check: check && isShort ? { ...check, passed: false, fault: check.fault ?? 'options' } : check,
-  };
+  const distractors = options.map(({ text }) => text);
+  return markedIfShort({ ...open, format: 'multichoice', distractors });
+}
+
+/** With too few options, a multi-choice question does not pass. */
+export function markedIfShort(question: Question): Question {
+  const { format, distractors, check } = question;
+  if (!check || format !== 'multichoice' || distractors.length >= DISTRACTORS) return question;
+  return { ...question, check: { ...check, passed: false, fault: check.fault ?? 'options' } };
 }
 
 /** What the model writes and what the document holds: the distinct ones, most promising first. */

@@ -9,7 +9,7 @@ import { documentAround, leadsFor } from './drafting/passages';
 import { offerOf, questionOf } from './offers';
 import { type Candidate, Pool, type Tools } from './pool';
 import type { ProseRequest } from './request';
-import type { Writer } from './writer';
+import type { LocalModels } from './writer';
 
 /** The drafts that each format chooses among. It adds to those of the first kind. */
 const KINDS_OF: Record<Format, Kind[]> = {
@@ -39,7 +39,7 @@ interface Turn {
 
 /** The best `count` questions on some passages, each as soon as it is chosen. */
 export async function* askAboutProse(
-  writer: Writer,
+  writer: LocalModels,
   request: ProseRequest & Required<Pick<ProseRequest, 'formats' | 'count'>>,
   tools: Tools,
 ): AsyncGenerator<Question> {

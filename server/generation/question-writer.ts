@@ -1,3 +1,4 @@
+import { basename } from 'node:path';
 import { Checker } from '../answering/check/checker';
 import { ranked } from '../answering/check/round-trip';
 import { Readers } from '../answering/reader-pool';
@@ -19,17 +20,18 @@ import { legible, reportUnseen, substantial } from './drafting/passages';
 import { askAboutAnswer } from './given-answer';
 import { openingsOf } from './openings';
 import { askAboutProse } from './prose';
-import { bestOf, type ProseRequest, unseenRemedy } from './request';
+import {
+  bestOf,
+  type DatasetRequest,
+  type ProseRequest,
+  unseenRemedy,
+  withReferences,
+} from './request';
 import { blocksOf, usualCount } from './shards';
-import type { Writer } from './writer';
+import type { LocalModels, Writer } from './writer';
 
-interface DatasetRequest {
-  beams?: number;
-  strict?: boolean;
-}
-
-/** A model, ready to write questions. */
-export class QuestionWriter implements Writer {
+/** The local model, ready to write questions. */
+export class QuestionWriter implements Writer, LocalModels {
   private readonly opened: { starter?: Starter; checker?: Checker } = {};
 
   private constructor(
@@ -65,8 +67,18 @@ export class QuestionWriter implements Writer {
     ));
   }
 
-  /** Distinct questions about some prose, on answers of its own choosing unless one is given. */
+  /** Each learned task makes another writer of it, with a keep rate of its own. */
+  get name(): string {
+    const { base, starter, learned } = this.model;
+    if (learned !== undefined) return `${basename(base.name)} after ${learned}`;
+    return `${basename(base.name)}${starter === undefined ? '' : ' starter'}`;
+  }
+
   async *fromProse(request: ProseRequest, reporter: Reporter): AsyncGenerator<Question> {
+    for await (const one of this.unsigned(request, reporter)) yield { ...one, writer: this.name };
+  }
+
+  private async *unsigned(request: ProseRequest, reporter: Reporter): AsyncGenerator<Question> {
     const { answer, beams = DEFAULTS.beams } = request;
     if (answer) {
       const passages = legible(request.passages, this.model.tokenizer, reporter);
@@ -143,7 +155,9 @@ export class QuestionWriter implements Writer {
     return rows.map(({ example, truncated }, index) => {
       const all = outputs[index]!.map(({ tokens, score }): Question => {
         const question = restoreSpelling(tokenizer.decode(tokens), example.passage, tokenizer);
-        return { ...example, question, origin: 'model', score, truncated };
+        // A row's explanation was that of its own question.
+        const signed = { origin: 'model', writer: this.name, explanation: undefined } as const;
+        return { ...example, question, ...signed, score, truncated };
       });
       const faithful = all.filter(
         ({ question }) => !misquotes(question, example.passage, tokenizer),
@@ -170,10 +184,9 @@ export class QuestionWriter implements Writer {
     );
     const asked = new Asked();
     for (const [index, { example }] of rows.entries()) {
-      const references = [example.question ?? [], example.references ?? []].flat();
       const question = markedIfRepeat(bestOf(wordings[index]!), asked);
       asked.add(question);
-      yield { ...question, ...(references.length > 0 && { references }) };
+      yield withReferences(question, example);
     }
   }
 

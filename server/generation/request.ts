@@ -7,8 +7,8 @@ import { advice } from '../system/advice';
 /** Questions wanted about some prose. */
 export interface ProseRequest {
   passages: Passage[];
-  /** Ask about this answer alone. `start` is its offset in the passage, when there is just one. */
-  answer?: { text: string; start?: number };
+  /** Ask about this answer alone. */
+  answer?: GivenAnswer;
   /** The formats to take turns. Default: extractive. */
   formats?: Format[];
   /** The total number of questions. */
@@ -18,6 +18,19 @@ export interface ProseRequest {
   known?: Known[];
   /** Where too few questions pass, drafts that failed make up the count, last. */
   showFailed?: boolean;
+}
+
+export interface GivenAnswer {
+  text: string;
+  /** Its offset in the passage, when there is just one. */
+  start?: number;
+  /** The question on it that the author wants bettered. Only a language model is shown it. */
+  improves?: string;
+}
+
+/** Questions wanted on the answers of some rows. */
+export interface DatasetRequest extends Pick<ProseRequest, 'beams' | 'known'> {
+  strict?: boolean;
 }
 
 export function unseenRemedy(): string {
@@ -32,6 +45,12 @@ export function bestOf([best, ...others]: readonly Question[]): Question {
     .filter(({ question }) => !seen.has(question) && seen.add(question))
     .map(({ question, score, check }): Alternative => ({ question, score, check }));
   return { ...best!, ...(alternatives.length > 0 && { alternatives }) };
+}
+
+/** A new question for a row, whose own questions become its references. */
+export function withReferences(question: Question, row: Example): Question {
+  const references = [row.question ?? [], row.references ?? []].flat();
+  return { ...question, ...(references.length > 0 && { references }) };
 }
 
 /** A record on a passage, which lacks only its question and its id. */

@@ -1,5 +1,6 @@
 // What an entry of the job table is: a piece of work, and where it runs.
 import type { ModelOptions } from '../records/options';
+import type { Chat } from '../records/writer';
 import type { Reporter } from '../system/reporter';
 import type { Notice } from './notices';
 
@@ -8,6 +9,8 @@ export interface Running extends Reporter {
   notify(notice: Notice): void;
   /** Aborted when the author cancels. A job that is not `gentle` may be killed before it sees that. */
   readonly stop: AbortSignal;
+  /** Speaks to the editor's language model. A terminal has none. */
+  readonly chat?: Chat;
   /** Has another job done, in its own place. `hear` returns true for a notice that ends there. */
   ask<Request, Result>(
     job: Job<Request, Result>,

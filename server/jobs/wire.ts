@@ -5,9 +5,11 @@ import {
   type MessageConnection,
   NotificationType,
   ProgressType,
+  RequestType,
 } from 'vscode-jsonrpc';
 import type { HttpSection } from '../models/hub/editor';
 import type { KeyStyle } from '../records/read-options';
+import type { Chat, ChatPrompt, ChatReply } from '../records/writer';
 import type { Notice } from './notices';
 import type * as table from './table';
 
@@ -39,7 +41,13 @@ export const HttpSettings = new NotificationType<HttpSection>('httpSettings');
 
 export const Notices = new ProgressType<Notice>();
 
+/** The one request that goes up: only the extension can reach the editor's language models. */
+export function chatOf({ id }: Pick<Envelope, 'id'>): RequestType<ChatPrompt, ChatReply, void> {
+  return new RequestType(`chat/${id}`);
+}
+
 export interface Listener {
+  chat?: Chat;
   onNotice?: (notice: Notice) => void;
   token?: CancellationToken;
 }
@@ -48,13 +56,15 @@ export async function ask<Name extends JobName>(
   connection: MessageConnection,
   name: Name,
   request: RequestOf<Name>,
-  { onNotice = () => undefined, token = CancellationToken.None }: Listener = {},
+  { onNotice = () => undefined, token = CancellationToken.None, chat }: Listener = {},
 ): Promise<ResultOf<Name>> {
   const envelope: Envelope = { id: randomUUID(), request };
   const notices = connection.onProgress(Notices, envelope.id, onNotice);
+  const chats = chat && connection.onRequest(chatOf(envelope), (prompt) => chat(prompt));
   try {
     return await connection.sendRequest<ResultOf<Name>>(name, envelope, token);
   } finally {
     notices.dispose();
+    chats?.dispose();
   }
 }

@@ -26,6 +26,8 @@ export interface Example {
   /** The answer's index among the options. Kept only where one option refers to the others. */
   answerPlace?: number;
   question?: string;
+  /** Why the answer is right, in a line. */
+  explanation?: string;
   /** More gold questions. */
   references?: string[];
   /** More gold answers. */
@@ -35,6 +37,8 @@ export interface Example {
   source?: Source;
   split?: Split;
   origin?: 'model' | 'edited' | 'human';
+  /** The model that wrote the question, before any edit. */
+  writer?: string;
   /** Who accepted the question. */
   reviewer?: string;
   /** The author's own columns, where the reading asked for them. A file has them as fields. */

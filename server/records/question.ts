@@ -4,8 +4,8 @@ import type { Example } from './example';
 /** A record whose question the model wrote. */
 export interface Question extends Example {
   question: string;
-  /** The question's mean log-probability per token: closer to 0 is likelier. */
-  score: number;
+  /** The question's mean log-probability per token: closer to 0 is likelier. The local model's only. */
+  score?: number;
   /** Whether the model saw only a window of the passage. */
   truncated: boolean;
   /** Absent where checking is off. */

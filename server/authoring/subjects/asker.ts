@@ -1,6 +1,6 @@
 import { Asked, markedIfRepeat } from '../../generation/asked';
-import type { QuestionWriter } from '../../generation/question-writer';
 import { hasAnswer, passagesOfRows, type ProseRequest, rowFinder } from '../../generation/request';
+import type { Writer } from '../../generation/writer';
 import type { Origin } from '../../project/reviews/reviews';
 import { type Example, type Format, type Passage, placeOf } from '../../records/example';
 import type { Known, Question } from '../../records/question';
@@ -25,7 +25,7 @@ export class Asker {
   private readonly known: Held[];
 
   constructor(
-    private readonly writer: QuestionWriter,
+    private readonly writer: Writer,
     private readonly job: Brief,
     private readonly reporter: Reporter,
   ) {
@@ -78,7 +78,8 @@ export class Asker {
     let stale = 0;
     for (let start = 0, size = ROWS.first; start < answered.length; size = ROWS.later) {
       const chunk = answered.slice(start, (start += size));
-      for await (const best of this.writer.fromDataset(chunk, this.job, this.relay())) {
+      const request = { beams: this.job.beams, known: this.known };
+      for await (const best of this.writer.fromBlocks([chunk], request, this.relay())[0]!) {
         const fresh = wordingsOf(best).find((one) => !asked.has(one));
         if (fresh) {
           this.take(markedIfRepeat(fresh, asked), best.id === '' ? undefined : best);

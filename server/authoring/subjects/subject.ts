@@ -1,3 +1,4 @@
+import type { GivenAnswer } from '../../generation/request';
 import type { Origin } from '../../project/reviews/reviews';
 import type { Example, Format, Passage } from '../../records/example';
 import type { Known } from '../../records/question';
@@ -20,8 +21,7 @@ export interface Selection {
 export interface ChosenAnswer
   extends Origin, Pick<Example, 'format' | 'passage' | 'components' | 'split' | 'columns'> {
   source?: Passage['source'];
-  /** `start` is its offset in the passage. */
-  answer: { text: string; start?: number };
+  answer: GivenAnswer;
   /** Absent: a multi-choice question gets new ones. */
   distractors?: string[];
 }

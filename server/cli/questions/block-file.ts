@@ -66,7 +66,12 @@ export class BlockFile {
   }
 
   add(records: readonly object[]): Promise<void> {
-    return this.write(records.map((record) => `${JSON.stringify(record)}\n`).join(''), 1);
+    return this.write(linesOf(records), 1);
+  }
+
+  /** Saves the start of a block. A run that takes the file up again writes that block anew. */
+  begin(records: readonly object[]): Promise<void> {
+    return this.write(linesOf(records), 0);
   }
 
   private async write(text: string, blocks: number): Promise<void> {
@@ -84,7 +89,8 @@ export class BlockFile {
       } finally {
         await file.close();
       }
-      await this.record({ ...progress, blocks: progress.blocks + blocks, bytes, atMost: bytes });
+      const whole = blocks > 0 && { blocks: progress.blocks + blocks, bytes };
+      await this.record({ ...progress, ...whole, atMost: bytes });
     } catch (error) {
       throw new InputError(
         `Cannot write ${path} (${messageOf(error)}). Mend that, and the same command goes on.`,
@@ -96,4 +102,8 @@ export class BlockFile {
     await replaceFile(`${this.path}.progress`, `${JSON.stringify(progress)}\n`);
     this.progress = progress;
   }
+}
+
+function linesOf(records: readonly object[]): string {
+  return records.map((record) => `${JSON.stringify(record)}\n`).join('');
 }

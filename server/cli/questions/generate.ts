@@ -10,9 +10,11 @@ import { passagesOf } from '../../documents/passages';
 import { decoded } from '../../files/decoding';
 import { requireApart } from '../../files/outputs';
 import { Reading } from '../../files/reading';
+import { openChatWriter } from '../../generation/chat/open';
 import { QuestionWriter } from '../../generation/question-writer';
 import { hasAnswer, passagesOfRows, type ProseRequest, rowFinder } from '../../generation/request';
 import { blocksOf, partsOf, type Shard, shardOf } from '../../generation/shards';
+import type { Writer } from '../../generation/writer';
 import * as jobs from '../../jobs/table';
 import { modelStamp } from '../../project/model/current-model';
 import { readersStamp } from '../../project/model/trained-readers';
@@ -20,6 +22,7 @@ import { inheritedQuestions } from '../../project/tasks/learned';
 import { type Example, type Format, FORMATS } from '../../records/example';
 import type { Question } from '../../records/question';
 import { isProseLayout, isTextLayout } from '../../records/read-options';
+import type { WriterChoice } from '../../records/writer';
 import { InputError } from '../../system/errors';
 import {
   type DatasetFlags,
@@ -40,8 +43,9 @@ import { run } from '../run';
 import { carryOnWhenUnread, Terminal } from '../terminal';
 import { BlockFile } from './block-file';
 import { reviewsTo, shown } from './shown';
+import { withWriterFlags, type WriterFlags, writerOf } from './writer-flags';
 
-interface GenerateFlags extends ModelFlags, Omit<DatasetFlags, 'format'> {
+interface GenerateFlags extends ModelFlags, WriterFlags, Omit<DatasetFlags, 'format'> {
   answer?: string;
   format?: Format[];
   count?: number;
@@ -54,11 +58,12 @@ interface GenerateFlags extends ModelFlags, Omit<DatasetFlags, 'format'> {
 /** The blocks of a corpus, and how to ask about some of them. */
 interface Job<Block> {
   blocks: Block[];
-  ask: (writer: QuestionWriter, blocks: Block[]) => AsyncIterable<Question>[];
+  ask: (writer: Writer, blocks: Block[]) => AsyncIterable<Question>[];
 }
 
 export function addGenerate(program: Command): void {
-  withDatasetFlags(modelCommand(program, 'generate <path>', 'write questions (- reads stdin)'))
+  const generate = modelCommand(program, 'generate <path>', 'write questions (- reads stdin)');
+  withWriterFlags(withDatasetFlags(generate))
     .option('--answer <text>', 'ask about this answer alone')
     .addOption(formatsOption(`any of ${FORMATS.join(', ')}; commas mix them`))
     .option('--count <n>', 'how many questions in all', wholeNumber(1))
@@ -78,21 +83,23 @@ export function addGenerate(program: Command): void {
     .option('-o, --output <file>', 'write JSON Lines here; the same command takes up a stopped run')
     .action(async (path: string, flags: GenerateFlags) => {
       const terminal = new Terminal(flags);
-      if (flags.set !== undefined) return fillSet(path, flags.set, flags, terminal);
+      const writer = writerOf(flags, terminal);
+      if (flags.set !== undefined) return fillSet(path, flags.set, writer, flags, terminal);
       if (path !== '-' && flags.output !== undefined) await requireApart(path, flags.output);
       // The input is read first: a mistake in it should not have to wait for a download.
       if (
         path === '-' ||
         (await isProse(path, { layout: flags.layout, encoding: flags.encoding }))
       ) {
-        await carryOut(await proseJob(path, flags, terminal), flags, terminal);
-      } else await carryOut(await datasetJob(path, flags, terminal), flags, terminal);
+        await carryOut(await proseJob(path, flags, terminal), writer, flags, terminal);
+      } else await carryOut(await datasetJob(path, flags, terminal), writer, flags, terminal);
     });
 }
 
 async function fillSet(
   path: string,
   set: string,
+  writer: WriterChoice | undefined,
   flags: GenerateFlags,
   terminal: Terminal,
 ): Promise<void> {
@@ -117,7 +124,7 @@ async function fillSet(
     };
   }
   carryOnWhenUnread();
-  const request = { options: flags, subject, formats, beams, set };
+  const request = { options: flags, subject, formats, beams, set, writer };
   const { added, repeated } = await run(jobs.generate, request, terminal, reviewsTo(terminal));
   const held = repeated > 0 ? ` It already had ${repeated} more.` : '';
   terminal.note(`Questions added to the set "${set}": ${added}.${held}`);
@@ -125,6 +132,7 @@ async function fillSet(
 
 async function carryOut<Block>(
   job: Job<Block>,
+  choice: WriterChoice | undefined,
   flags: GenerateFlags,
   terminal: Terminal,
 ): Promise<void> {
@@ -137,31 +145,38 @@ async function carryOut<Block>(
     precision,
     await modelStamp(flags),
     await readersStamp(flags),
+    ...(choice ? [choice.name, choice.instruction] : []),
   ];
   const file = output === undefined ? undefined : await BlockFile.open(output, [blocks, settings]);
   if (file?.blocks) terminal.note(`${output!} holds ${file.blocks} of ${blocks.length} blocks.`);
   const left = blocks.slice(file?.blocks);
   if (left.length === 0) return;
 
-  const inherited = flags.model === undefined ? await inheritedQuestions(flags.project) : 0;
+  const inherited =
+    flags.model === undefined && !choice ? await inheritedQuestions(flags.project) : 0;
   if (inherited > 0) {
     terminal.note(
       'This clone uses the base model, as trained weights stay out of git. "uqg train --set --name ' +
         `NAME" learns its ${inherited} accepted questions, and "uqg import-model" takes a trained model.`,
     );
   }
-  const writer = await QuestionWriter.open(flags, terminal);
+  let opened: QuestionWriter | undefined;
+  const local = async (): Promise<QuestionWriter> =>
+    (opened ??= await QuestionWriter.open(flags, terminal));
+  const writer = await (choice ? openChatWriter(choice, { options: flags, local }) : local());
   try {
     for (const block of job.ask(writer, left)) {
-      const written: Question[] = [];
+      const written: object[] = [];
       for await (const question of block) {
-        if (file) written.push(question);
+        if (file) written.push(published(question, flags.project));
         else await terminal.printRow(question, shown(question));
+        // A language model's questions cost money, and would not come out the same again.
+        if (choice) await file?.begin(written);
       }
-      await file?.add(written.map((row) => published(row, flags.project)));
+      await file?.add(written);
     }
   } finally {
-    await writer.close();
+    await opened?.close();
   }
 }
 

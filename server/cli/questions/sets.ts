@@ -17,6 +17,7 @@ import {
 import { run } from '../run';
 import { carryOnWhenUnread, Terminal } from '../terminal';
 import { reviewsTo } from './shown';
+import { withWriterFlags, type WriterFlags, writerOf } from './writer-flags';
 
 export function addAccept(program: Command): void {
   const description = 'accept, unread, the undecided questions that passed the check';
@@ -58,18 +59,21 @@ export function addStatus(program: Command): void {
   );
 }
 
+type UpdateFlags = ModelFlags & WriterFlags & { format?: Format[] };
+
 export function addUpdate(program: Command): void {
   const description =
     'bring a set, or each, in line with its documents, and keep every other decision';
-  modelCommand(program, 'update [set]', description)
+  withWriterFlags(modelCommand(program, 'update [set]', description))
     .addOption(formatsOption("the formats for new passages (default: the set's own)"))
     .option('--no-check', 'have no reader or judge check the questions')
-    .action(async (only: string | undefined, flags: ModelFlags & { format?: Format[] }) => {
+    .action(async (only: string | undefined, flags: UpdateFlags) => {
       if (flags.limit) throw new InputError('An update takes every passage. Leave --limit out.');
       const terminal = new Terminal(flags);
+      const writer = writerOf(flags, terminal);
       carryOnWhenUnread();
       for (const set of await namesOf(flags.project, only, terminal)) {
-        const request = { options: flags, set, formats: flags.format };
+        const request = { options: flags, set, writer, formats: flags.format };
         const updated = await run(jobs.update, request, terminal, reviewsTo(terminal));
         const { moved, kept, reopened, retired, added } = updated;
         const counts = Object.entries({

@@ -7,11 +7,13 @@ export function shown({
   question,
   answer = '',
   distractors,
+  explanation,
   check,
-}: Pick<Question, 'question' | 'answer' | 'distractors' | 'check'>): string {
+}: Pick<Question, 'question' | 'answer' | 'distractors' | 'explanation' | 'check'>): string {
   const others = distractors.length > 0 ? `  (not: ${distractors.join('; ')})` : '';
+  const reason = explanation ? `   ${explanation}\n` : '';
   const doubt = check && doubtOf(check);
-  return `Q: ${question}\nA: ${answer}${others}\n${doubt === undefined ? '' : `!  ${doubt}\n`}`;
+  return `Q: ${question}\nA: ${answer}${others}\n${reason}${doubt === undefined ? '' : `!  ${doubt}\n`}`;
 }
 
 /** Prints each question once it is saved in its set. */

@@ -3,7 +3,7 @@ import type { Example } from '../../records/example';
 // What the GIFT reader and writer must agree on.
 
 /** The labels in a question's general feedback. */
-export const FEEDBACK = { answer: 'Answer: ', passage: 'Passage: ' };
+export const FEEDBACK = { answer: 'Answer: ', explanation: 'Explanation: ', passage: 'Passage: ' };
 
 export function escaped(text: string): string {
   return text.replace(/[\\~=#{}:]/g, '\\$&').replace(/\r\n?|\n/g, '\\n');
@@ -22,7 +22,7 @@ export function bare(answer: string): string {
 
 /** The fields that GIFT has no syntax for, by the comment that holds them. */
 const COMMENTS: [opening: string, fields: (keyof Example)[]][] = [
-  ['// credit: ', ['origin', 'reviewer']],
+  ['// credit: ', ['origin', 'writer', 'reviewer']],
   ['// record: ', ['components', 'answerStart', 'split']],
 ];
 

@@ -86,23 +86,27 @@ function questionIn(block: string, description: string): Fields | string {
   }
   const markup = MARKUP.exec(before)?.[1];
   const [answers, feedback = ''] = cut(inside, '####');
-  const { answer, passage } = feedbackParts(wordsOf(feedback, markup));
+  const { answer, explanation, passage } = feedbackParts(wordsOf(feedback, markup));
   return {
     id: unescaped(title),
     question: wordsOf(after.trim() ? `${before}_____${after}` : before),
     passage: description || passage,
+    ...(explanation && { explanation }),
     ...(answers.trim() ? answersIn(answers.trim(), markup) : { answer }),
   };
 }
 
-function feedbackParts(feedback: string): { answer?: string; passage: string } {
-  if (feedback.startsWith(FEEDBACK.passage))
-    return { passage: feedback.slice(FEEDBACK.passage.length) };
-  if (!feedback.startsWith(FEEDBACK.answer)) return { passage: feedback };
-  const [answer, ...passage] = feedback
-    .slice(FEEDBACK.answer.length)
-    .split(`\n${FEEDBACK.passage}`);
-  return { answer, passage: passage.join(`\n${FEEDBACK.passage}`) };
+/** Each of our labels is optional, and starts a line. */
+const LABELLED = new RegExp(
+  `^${Object.entries(FEEDBACK)
+    .map(([part, label]) => `(?:\\n${label}(?<${part}>.*?))?`)
+    .join('')}$`,
+  's',
+);
+
+function feedbackParts(feedback: string): Partial<typeof FEEDBACK> & { passage: string } {
+  const parts = LABELLED.exec(`\n${feedback}`)?.groups;
+  return parts ? { ...parts, passage: parts.passage ?? '' } : { passage: feedback };
 }
 
 function answersIn(text: string, markup?: string): Fields {

@@ -32,6 +32,8 @@ export const NAMES = {
   split: 'split set',
   source: 'source',
   origin: 'origin',
+  writer: 'writer',
+  explanation: 'explanation',
   reviewer: 'reviewer',
   impossible: 'isimpossible',
 };

@@ -62,6 +62,11 @@ class Parts {
     return this.members(part).flatMap((member) => this.text(part, member ?? '') ?? []);
   }
 
+  /** A part that no model sees, if it is text. */
+  remark(part: Part): string | undefined {
+    return this.cells(part).find((cell): cell is string => typeof cell === 'string' && !!cell);
+  }
+
   /** A part that is one of a few keywords. */
   word(part: Part): string {
     const [value] = this.cells(part);
@@ -132,6 +137,7 @@ export function draftOf(fields: Fields, columns: Columns, habits: Habits): Draft
   const { question, choices } = questionAndChoices(parts, habits, answered.answer);
   const split = splitInWords(parts.word('split'));
   const support = new Set(choices.flatMap((choice) => choice.support ?? []));
+  const origin = ORIGINS.find((name) => name === parts.word('origin'));
   return {
     id: parts.text('id'),
     format: parts.format,
@@ -149,10 +155,11 @@ export function draftOf(fields: Fields, columns: Columns, habits: Habits): Draft
       split: split ? undefined : parts.word('split'),
       format: parts.format ? undefined : parts.word('format'),
     },
-    origin: ORIGINS.find((name) => name === parts.word('origin')),
-    reviewer: parts
-      .cells('reviewer')
-      .find((cell): cell is string => typeof cell === 'string' && !!cell),
+    origin,
+    // In other people's files, a writer is the passage's.
+    writer: origin && parts.remark('writer'),
+    explanation: question ? parts.remark('explanation') : undefined,
+    reviewer: parts.remark('reviewer'),
   };
 }
 

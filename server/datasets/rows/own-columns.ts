@@ -7,6 +7,9 @@ import type { Draft } from './draft';
 /** Those that every written record has, and that so keep their other names free. */
 const ALWAYS_WRITTEN = ['id', 'format', 'passage', 'distractors'];
 
+/** Other datasets use the names of these parts for other things. */
+const AMBIGUOUS = ['source', 'split', 'format', 'origin', 'writer', 'explanation'] as const;
+
 export function renamed(column: string): string {
   return `original_${column}`;
 }
@@ -24,12 +27,9 @@ export function ownColumnsOf(
   const free = new Set(columnsOf([...written, ...spare]).unused);
 
   return (fields, draft) => {
-    // These parts are keywords or a place, and other datasets use their names for other things.
-    const isTaken = (part: 'source' | 'split' | 'format' | 'origin'): boolean =>
+    const isTaken = (part: (typeof AMBIGUOUS)[number]): boolean =>
       draft[part] !== undefined && (part !== 'source' || isOnlyAPlace(fields[parts.source![0]!]));
-    const misread = (['source', 'split', 'format', 'origin'] as const).flatMap((part) =>
-      isTaken(part) ? [] : (parts[part] ?? []),
-    );
+    const misread = AMBIGUOUS.flatMap((part) => (isTaken(part) ? [] : (parts[part] ?? [])));
     const isFree = (name: string): boolean =>
       free.has(name) || (misread.includes(name) && !['split', 'format', 'origin'].includes(name));
     const own = [...unused, ...misread]

@@ -13,11 +13,13 @@ const FEATURES: Record<Exclude<keyof Example, 'components' | 'columns' | symbol>
   distractors: 'list: string',
   answerPlace: 'dtype: int64',
   question: 'dtype: string',
+  explanation: 'dtype: string',
   references: 'list: string',
   answers: 'list: string',
   source: struct({ file: 'string', line: 'int64', start: 'int64', end: 'int64' }),
   split: 'dtype: string',
   origin: 'dtype: string',
+  writer: 'dtype: string',
   reviewer: 'dtype: string',
 };
 

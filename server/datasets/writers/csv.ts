@@ -1,17 +1,20 @@
 import { stringify } from 'csv-stringify/sync';
 import type { Example } from '../../records/example';
 import { guarded, guardedIfFormula } from '../containers/spreadsheet-guard';
+import { renamed } from '../rows/own-columns';
 import { orderedOptions } from './option-order';
 import type { Examples, Writing } from './writer';
 
 const ALWAYS = ['id', 'format', 'passage', 'question', 'answer'] as const;
 const WHERE_USED = [
+  'explanation',
   'answerStart',
   'answers',
   'references',
   'components',
   'split',
   'origin',
+  'writer',
   'reviewer',
   'source',
 ] as const;
@@ -31,11 +34,14 @@ export async function* csvText(examples: Examples, writing: Writing): AsyncGener
     for (const name of Object.keys(example.columns ?? {})) own.add(name);
     if (hasOptions(example)) width = Math.max(width, example.distractors.length + 1);
   }
-  const later = WHERE_USED.filter((field) => used.has(field) && !own.has(field));
+  const later = WHERE_USED.filter(
+    (field) => used.has(field) && !(field === 'source' && own.has(field)),
+  );
+  const ownNames = [...own].map((name) => (later.some((it) => it === name) ? renamed(name) : name));
   const places = Array.from({ length: width }, (_, at) => at);
 
   // Excel takes a file without a byte order mark for Windows-1252.
-  const names = [...ALWAYS, ...places.map((at) => `option ${at + 1}`), ...later, ...own];
+  const names = [...ALWAYS, ...places.map((at) => `option ${at + 1}`), ...later, ...ownNames];
   yield `\ufeff${lineOf(names.map(guard))}`;
   for await (const example of examples()) {
     const options = hasOptions(example) ? orderedOptions(example, writing.settings.seed) : [];

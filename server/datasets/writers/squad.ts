@@ -37,9 +37,11 @@ export async function* squadText(examples: Examples, writing: Writing): AsyncGen
       id,
       question,
       answers,
+      explanation: example.explanation,
       references,
       split,
       origin,
+      writer: example.writer,
       reviewer,
       context: undefined,
     };

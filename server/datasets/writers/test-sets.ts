@@ -98,8 +98,9 @@ function contextsOf(example: Example): { contexts: string[]; ids: string[] } {
   };
 }
 
-function detailsOf({ answers, references, components, split, origin, reviewer }: Example): Fields {
-  return { answers, references, components, split, origin, reviewer };
+function detailsOf(example: Example): Fields {
+  const { answers, explanation, references, components, split, origin, writer, reviewer } = example;
+  return { answers, explanation, references, components, split, origin, writer, reviewer };
 }
 
 /** The author's own texts for these fields of the layout. */

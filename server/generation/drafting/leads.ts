@@ -16,13 +16,15 @@ export interface Lead extends Range {
 const WORDS = { stretch: 60, sentence: 90, fragment: 3, unfinished: 7, focus: 6 };
 const LEADS_IN = /:\s*$|\b(the following|as follows|(shown|listed|described|see) below)\b/i;
 const ENDS_A_SENTENCE = /[.!?…。]\W*$/u;
+/** These scripts put no spaces between words, which have about two letters or more. */
+const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/gu;
 /** Such a sentence means little without the one before it. */
 const LOOKS_BACK =
   /^(it|its|they|their|he|his|she|her|this|these|that|those|such|however|otherwise|instead|thus)\b/i;
 
 /** Why a passage is not worth the model's time. Nothing, if it may be. */
 export function reasonToPassOver({ text }: Passage): string | undefined {
-  const words = wordsIn(text);
+  const words = wordsIn(text) + (text.match(UNSPACED)?.length ?? 0) / 2;
   if (words <= (ENDS_A_SENTENCE.test(text) ? WORDS.fragment : WORDS.unfinished)) {
     return 'It is a fragment, too short to ask about.';
   }

@@ -97,11 +97,12 @@ export function leadsFor(
   );
 }
 
-function spread(leads: Lead[], shift: number): Lead[] {
-  return leads
-    .map((lead, at) => ({ lead, place: (shift + (at + 1) * GOLDEN) % 1 }))
+/** In an order whose first few, however many, reach from one end to the other. */
+export function spread<Part>(parts: readonly Part[], shift = 0): Part[] {
+  return parts
+    .map((part, at) => ({ part, place: (shift + (at + 1) * GOLDEN) % 1 }))
     .sort((a, b) => a.place - b.place)
-    .map(({ lead }) => lead);
+    .map(({ part }) => part);
 }
 
 /** Gives the text around each of some passages. */

@@ -1,11 +1,13 @@
-import { heldIn, originOf, rememberJob } from '../../authoring/filling';
+import { examplesAmong, heldIn, originOf, rememberJob } from '../../authoring/filling';
 import type { Sighting } from '../../authoring/sources/watched';
 import type { Completion } from '../../authoring/subjects/completion';
 import { type Held, roughCount, type Subject } from '../../authoring/subjects/subject';
+import type { Sample } from '../../generation/chat/prompt';
 import type { QuestionWriter } from '../../generation/question-writer';
 import { modelIsHere } from '../../project/model/current-model';
 import type { Format } from '../../records/example';
 import type { Dataset } from '../../records/read-options';
+import type { ChatServer, WriterChoice } from '../../records/writer';
 import { type ByReviewer, job, type OnModel, type Opener, type Running } from '../job';
 import { keeperOf } from '../open-project';
 
@@ -17,6 +19,14 @@ interface Wanted extends OnModel {
   /** They take turns wherever the subject leaves the format open. */
   formats: Format[];
   beams?: number;
+  /** Absent: the local model. */
+  writer?: WriterChoice;
+}
+
+/** What a set tells the writer. */
+interface Background {
+  known: Held[];
+  examples?: Sample[];
 }
 
 type Line = OnModel & { dataset: Dataset; line: string };
@@ -29,11 +39,15 @@ export const survey = job('worker', async (place: Dataset) =>
   (await import('../../authoring/subjects/files')).survey(place),
 );
 
+export const writerModels = job('worker', async (server: ChatServer) =>
+  (await import('../../generation/chat/openai')).modelsAt(server),
+);
+
 /** The part of `generate` that needs a model. Streams `question` notices. */
 export const writeQuestions = job(
   { in: 'writer', isLong: ({ subject }) => roughCount(subject) > SHORT_JOB },
   async (
-    { options, subject, formats, beams, known }: Wanted & { known: Held[] },
+    { options, subject, formats, beams, writer, known, examples }: Wanted & Background,
     running: Running,
   ) => {
     const { agendaFor } = await import('../../authoring/subjects/agenda');
@@ -41,8 +55,12 @@ export const writeQuestions = job(
     const agenda = await agendaFor(subject, { formats, known }, running);
     const { carriedOver } = await import('../../authoring/subjects/edited');
     running.notify({ kind: 'sightings', sightings: agenda.sightings ?? [] });
+    const { openChatWriter } = await import('../../generation/chat/open');
+    const local = (): Promise<QuestionWriter> => running.keep(openWriter, options);
     const asker = new Asker(
-      await running.keep(openWriter, options),
+      await (writer
+        ? openChatWriter(writer, { options, local, examples, chat: running.chat })
+        : local()),
       {
         total: agenda.total,
         known: [...known, ...carriedOver(known, agenda.read ?? [])],
@@ -70,15 +88,15 @@ export const generate = job(
     const { subject, options } = wanted;
     const { project, logs, by } = await keeperOf({ project: options.project, reviewer });
     const { reviews } = await logs.list();
-    const known = reviews
-      .filter((review) => review.set === set)
-      .flatMap((review) => heldIn(project, review));
+    const own = reviews.filter((review) => review.set === set);
+    const known = own.flatMap((review) => heldIn(project, review));
+    const examples = wanted.writer && examplesAmong(own);
     const added: Format[] = [];
     let sightings: Sighting[] = [];
     let repeated = 0;
     let saved = Promise.resolve();
     try {
-      await running.ask(writeQuestions, { ...wanted, known }, (notice) => {
+      await running.ask(writeQuestions, { ...wanted, known, examples }, (notice) => {
         if (notice.kind === 'sightings') ({ sightings } = notice);
         if (notice.kind !== 'question') return notice.kind === 'sightings';
         saved = saved.then(async () => {

@@ -2,6 +2,7 @@ import { remember } from '../../authoring/sources/watched';
 import { revise, type Revised } from '../../authoring/update';
 import { requireSet, setsWith } from '../../project/reviews/sets';
 import { type Format, FORMATS } from '../../records/example';
+import type { WriterChoice } from '../../records/writer';
 import { type InProject, job, type OnModel } from '../job';
 import { keeperOf, logsOf } from '../open-project';
 import { generate } from './generation';
@@ -25,6 +26,7 @@ interface Update extends OnModel {
   reviewer?: string;
   /** For new passages. Absent: those that the set has. */
   formats?: Format[];
+  writer?: WriterChoice;
 }
 
 /**
@@ -34,7 +36,7 @@ interface Update extends OnModel {
 export const update = job(
   'server',
   async (
-    { options, set, reviewer, formats }: Update,
+    { options, set, reviewer, formats, writer }: Update,
     running,
   ): Promise<Revised & { added: number }> => {
     const { project } = options;
@@ -48,7 +50,7 @@ export const update = job(
     const usual = FORMATS.filter((format) => own.some(({ record }) => record.format === format));
     const { revised, replacements } = await revise(keeper, found);
     const subject = { kind: 'edits', replacements, added: found.added } as const;
-    const request = { options, set, reviewer, subject, formats: formats ?? usual };
+    const request = { options, set, reviewer, subject, writer, formats: formats ?? usual };
     const { added } =
       replacements.length + found.added.length > 0
         ? await running.ask(generate, request)

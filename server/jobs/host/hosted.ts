@@ -49,8 +49,10 @@ class Hosted implements Running {
     const onNotice = (notice: Notice): void => {
       if (!hear?.(notice)) this.notify(notice);
     };
-    return this.delegate(name, request, { onNotice, token: this.listener.token }) as Promise<never>;
+    return this.delegate(name, request, { ...this.listener, onNotice }) as Promise<never>;
   };
+
+  chat: Running['chat'] = (prompt) => this.listener.chat(prompt);
 
   keep: Running['keep'] = (open, options) => loaded.keep(open, options, this);
 

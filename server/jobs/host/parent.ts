@@ -14,6 +14,7 @@ import { speakTo } from '../../system/advice';
 import { ExpectedError, messageOf, StoppedError } from '../../system/errors';
 import * as table from '../table';
 import {
+  chatOf,
   type Envelope,
   Failure,
   HttpSettings,
@@ -39,6 +40,7 @@ export function answerParent(handle: Handler): void {
     connection.onRequest(name, ({ id, request }: Envelope, token: CancellationToken) =>
       handle(name, request, {
         onNotice: (notice) => void connection.sendProgress(Notices, id, notice),
+        chat: (prompt) => connection.sendRequest(chatOf({ id }), prompt),
         token,
       }).catch((error: unknown) => Promise.reject(failureOf(error))),
     );

@@ -43,8 +43,9 @@ export class Worker {
   async ask(
     name: JobName,
     request: unknown,
-    { onNotice, token, gentle }: Asking = {},
+    { gentle, ...listener }: Asking = {},
   ): Promise<unknown> {
+    const { token } = listener;
     if (token?.isCancellationRequested) throw cancelled();
     const cancellation = gentle
       ? undefined
@@ -53,7 +54,7 @@ export class Worker {
       // A warm worker outlives a change of the settings.
       const http = editorSection();
       if (http) await this.connection.sendNotification(HttpSettings, http);
-      return await ask(this.connection, name, request as never, { onNotice, token });
+      return await ask(this.connection, name, request as never, listener);
     } catch (error) {
       if (this.alive) throw error;
       if (this.child.killed) throw cancelled();

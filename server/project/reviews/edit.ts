@@ -9,6 +9,8 @@ export interface Edit {
   question: string;
   answer: string;
   distractors: string[];
+  /** Absent: it stays for as long as the answer does. */
+  explanation?: string;
   /** Absent: the suggestion's. */
   format?: Format;
   /** Absent: it stays as it is. */
@@ -21,6 +23,7 @@ export interface Edit {
 export function wordingOf(typed: Edit, format: Format, passage: string): Wording {
   const question = typed.question.trim();
   const answer = typed.answer.trim();
+  const explanation = typed.explanation?.trim();
   const options = format === 'multichoice' ? typed.distractors : [];
   const distractors = options.map((option) => option.trim()).filter(Boolean);
   if (!question) throw new InputError('The question is empty. Write one.');
@@ -48,20 +51,29 @@ export function wordingOf(typed: Edit, format: Format, passage: string): Wording
     answer,
     ...(answerStart !== undefined && { answerStart }),
     distractors,
+    ...(explanation && { explanation }),
   };
 }
 
 /** What to store for an author's typing: nothing, if it is the suggestion again. */
 export function editOf(
   { record }: QuestionEntry,
-  now: { passage: string; answerStart?: number },
+  now: Partial<Wording> & { passage: string },
   typed: Edit,
 ): DecisionEntry['edit'] {
   const { format = record.format, passage = now.passage } = typed;
   const answerStart = typed.answerStart ?? now.answerStart ?? record.answerStart;
-  const wording = wordingOf({ ...typed, answerStart }, format, passage);
+  const { explanation = typed.answer.trim() === now.answer ? now.explanation : '' } = typed;
+  const wording = wordingOf({ ...typed, answerStart, explanation }, format, passage);
   if (passage !== record.passage) return { ...wording, passage };
-  const fields = ['format', 'question', 'answer', 'answerStart', 'distractors'] as const;
+  const fields = [
+    'format',
+    'question',
+    'answer',
+    'answerStart',
+    'distractors',
+    'explanation',
+  ] as const;
   return fields.every((field) => isDeepStrictEqual(wording[field], record[field]))
     ? undefined
     : wording;

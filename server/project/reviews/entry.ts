@@ -20,6 +20,7 @@ const wording = z.object({
   answer: z.string().optional(),
   answerStart: offset.optional(),
   distractors: z.array(z.string()),
+  explanation: z.string().optional(),
 });
 
 const check = z
@@ -55,6 +56,7 @@ const questionEntry = stamp.extend({
   type: z.literal('question'),
   set: z.string(),
   origin: z.enum(['model', 'human']),
+  writer: z.string().optional(),
   record: wording.extend({
     passage: z.string(),
     components: z.record(z.string(), z.string()).optional(),

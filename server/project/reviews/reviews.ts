@@ -114,8 +114,10 @@ export class Reviews {
         type: 'question',
         set,
         origin: 'model',
+        writer: suggestion.writer,
         record: {
           ...wording,
+          explanation: suggestion.explanation,
           components,
           split,
           columns,

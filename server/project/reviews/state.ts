@@ -22,6 +22,8 @@ export interface Review {
   status: Verdict | 'disputed';
   /** It was rejected because its source no longer bears it out, and not by an author. */
   outdated?: true;
+  /** It was accepted unread, with all that passed the check. */
+  inBulk?: true;
   /** The question with the author's edit, if there is one. Its id is the review's. */
   record: Example & Wording;
   /** The wording before the edit. Absent where there is no edit, as is an unchanged passage. */
@@ -59,6 +61,7 @@ export function reviewOf(entry: QuestionEntry, history: History | undefined): Re
     ...(split && { split }),
     ...(columns && { columns }),
     origin: !unedited && entry.origin === 'model' ? 'edited' : entry.origin,
+    ...(entry.writer !== undefined && { writer: entry.writer }),
   };
   // The passage may have followed its source since the answer was placed in it.
   const { answer = '', answerStart } = record;
@@ -70,6 +73,7 @@ export function reviewOf(entry: QuestionEntry, history: History | undefined): Re
     ...(entry.rowId !== undefined && { rowId: entry.rowId }),
     status: agreed ? (latest?.status ?? 'pending') : 'disputed',
     ...(agreed && latest?.outdated && { outdated: true }),
+    ...(agreed && latest?.status === 'accepted' && latest.step !== undefined && { inBulk: true }),
     record,
     ...(edit && {
       suggestion: { ...suggestion, ...(edit.passage !== undefined && { passage }) },

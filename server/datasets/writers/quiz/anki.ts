@@ -40,15 +40,16 @@ export async function* ankiText(examples: Examples, writing: Writing): AsyncGene
 }
 
 function sidesOf(example: Answered, seed: number): [front: string, back: string] {
-  const { passage, question, answer, answers = [] } = example;
+  const { passage, question, answer, answers = [], explanation } = example;
   const options = letteredOptions(example, seed);
   const right = html(new Map(options).get(answer) ?? answer);
   const others = answers.map((text) => `<br>or ${html(text)}`).join('');
+  const reason = explanation ? `<p>${html(explanation)}</p>` : '';
   const quotation =
     passage.trim() && `<blockquote><small>${passageHtml(example)}</small></blockquote>`;
   return [
     html([question, ...options.map(([, line]) => line)].join('\n')),
-    right + others + quotation,
+    right + others + reason + quotation,
   ];
 }
 

@@ -10,7 +10,7 @@ import { tagsOf } from './tags';
 export async function* giftText(examples: Examples, writing: Writing): AsyncGenerator<string> {
   for await (const item of itemsOf(examples, writing)) {
     const { example, question, answer, options } = item;
-    const { id, format, passage } = example;
+    const { id, format, passage, explanation } = example;
     if (options.some(refersToOthers)) {
       writing.lose(
         example,
@@ -21,6 +21,7 @@ export async function* giftText(examples: Examples, writing: Writing): AsyncGene
     const essay = marking.length === 0;
     const feedback = [
       essay && answer && FEEDBACK.answer + answer,
+      explanation && FEEDBACK.explanation + explanation,
       passage && FEEDBACK.passage + passage,
     ]
       .filter(Boolean)

@@ -107,6 +107,7 @@ function solutionOf({ kind, example, answer, options }: Item): string {
   const right = [letter + shown, ...(example.answers ?? [])].map((text) => `<b>${html(text)}</b>`);
   return [
     `<p dir="auto">${answer ? right.join(' or ') : '<i>No answer is given.</i>'}</p>`,
+    example.explanation ? `<p dir="auto">${html(example.explanation)}</p>` : '',
     evidenceFor(example),
     `<p class="about">${html(about(example))}</p>`,
   ].join('');

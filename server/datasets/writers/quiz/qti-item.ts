@@ -78,6 +78,7 @@ function fullMarksFor(responses: string[]): string {
 function feedbackOf({ kind, answer, example }: Item): string {
   const answers = kind === 'essay' && answer ? [answer, ...(example.answers ?? [])] : [];
   const paragraphs = answers.map((text) => FEEDBACK.answer + html(text));
+  if (example.explanation) paragraphs.push(FEEDBACK.explanation + html(example.explanation));
   if (example.passage.trim()) paragraphs.push(FEEDBACK.passage + passageHtml(example));
   return paragraphs.map((markup) => `<p>${markup}</p>`).join('');
 }
