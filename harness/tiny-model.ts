@@ -1,8 +1,11 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { sizeOf } from '../server/backends/ops';
+import { adapterFiles } from '../server/models/adapter';
+import { newAdapter } from '../server/models/adapter-training';
 import { safetensorsBytes } from '../server/models/safetensors';
 import { readT5Config, t5Shapes } from '../server/models/t5-config';
+import { openWeights } from '../server/models/weights';
 import { Random } from '../server/system/random';
 import { writeTinyTokenizer } from './tiny-tokenizer';
 
@@ -65,6 +68,18 @@ export async function writeTinyModel(
     return Promise.resolve(values);
   };
   await writeFile(join(folder, 'model.safetensors'), safetensorsBytes(shapes, { read }));
+  return folder;
+}
+
+/** Writes an adapter of the default shape that is under way: with B at zero, A would have no gradient. */
+export async function writeRandomAdapter(folder: string, model: string): Promise<string> {
+  const start = newAdapter((await openWeights(model)).network, 1, { lora_alpha: 24 });
+  const random = new Random(8);
+  const read = async (name: string): Promise<Float32Array> =>
+    (await start.weights.read(name)).map((value) => value || (random.fraction() - 0.5) / 20);
+  for (const [file, contents] of adapterFiles({ ...start, weights: { read } })) {
+    await writeFile(join(folder, file), contents);
+  }
   return folder;
 }
 

@@ -43,9 +43,19 @@ def generate(model, prompts, beams, max_tokens):
     return outputs
 
 
+def load(job):
+    """The model, and its trainable weights by the names that their file gives them."""
+    model = T5ForConditionalGeneration.from_pretrained(job["model"], dtype=torch.float32)
+    if "adapter" in job:
+        from peft import PeftModel
+
+        model = PeftModel.from_pretrained(model, job["adapter"], is_trainable=True)
+    named = model.named_parameters()
+    return model.eval(), {name.replace(".default.", "."): w for name, w in named if w.requires_grad}
+
+
 def observe(job):
-    model = T5ForConditionalGeneration.from_pretrained(job["model"], dtype=torch.float32).eval()
-    weights = dict(model.named_parameters())
+    model, weights = load(job)
     numbers = {
         "greedy": generate(model, job["prompts"], 1, job["maxTokens"]),
         "beam": generate(model, job["prompts"], 4, job["maxTokens"]),
@@ -83,6 +93,8 @@ def observe(job):
         optimiser.step()
         numbers["losses"].append(loss.item())
         numbers["penalties"].append(penalty.item())
+    if "adapter" in job:
+        tensors |= {f"change/{name}": weights[name].detach() - anchor[name] for name in weights}
     return numbers, tensors
 
 

@@ -1,15 +1,23 @@
-// Writes test/references/tiny-*.json: what transformers makes of the tiny random models.
+// Writes test/references/tiny-*.json: what transformers and PEFT make of the tiny random models.
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { fingerprint, tinyJob, tinyMaskedPairs } from '../../harness/parity/tiny-job';
+import {
+  fingerprint,
+  tinyAdapterJob,
+  tinyJob,
+  tinyMaskedPairs,
+} from '../../harness/parity/tiny-job';
 import { writeTinyBert } from '../../harness/tiny-bert';
-import { writeTinyModel } from '../../harness/tiny-model';
+import { writeRandomAdapter, writeTinyModel } from '../../harness/tiny-model';
 import { temporaryFolder } from '../python';
 import { maskedTransformers, observeTransformers } from './transformers';
 
 async function main(): Promise<void> {
-  for (const kind of ['t5', 'flan'] as const) {
-    const job = tinyJob(await writeTinyModel(temporaryFolder(), kind));
+  const t5 = await writeTinyModel(temporaryFolder(), 't5');
+  const flan = await writeTinyModel(temporaryFolder(), 'flan');
+  const adapter = await writeRandomAdapter(temporaryFolder(), flan);
+  const jobs = { t5: tinyJob(t5), flan: tinyJob(flan), adapter: tinyAdapterJob(flan, adapter) };
+  for (const [kind, job] of Object.entries(jobs)) {
     const { tensors, ...numbers } = await observeTransformers(job);
     await write(kind, tensors, numbers);
   }

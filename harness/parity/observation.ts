@@ -7,6 +7,8 @@ import type { Network } from '../../server/backends/ops';
 import { beamSearch } from '../../server/decoding/beam-search';
 import { estimateFisher } from '../../server/learning/strider/ewc';
 import { difficulties } from '../../server/learning/strider/replay';
+import { merged, openAdapter } from '../../server/models/adapter';
+import { trainable } from '../../server/models/adapter-training';
 import { openWeights } from '../../server/models/weights';
 import { silent } from '../../server/system/reporter';
 import { trainStep } from '../../server/training/loop';
@@ -14,6 +16,8 @@ import { trainStep } from '../../server/training/loop';
 /** Work that the product and transformers both do, dropout off, so that their results can be compared. */
 export interface Job {
   model: string;
+  /** The folder of an adapter, which is then all that trains. */
+  adapter?: string;
   /** Generated from, greedily and with four beams. */
   prompts: (readonly number[])[];
   maxTokens: number;
@@ -35,16 +39,21 @@ export interface Numbers {
 }
 
 export interface Observation extends Numbers {
-  /** `logits`, and `gradient/NAME` and `fisher/NAME` for each weight. */
+  /**
+   * `logits`, and `gradient/NAME` and `fisher/NAME` for each trainable weight. An
+   * adapter's have `change/NAME` too: what the steps added.
+   */
   tensors: Map<string, Float32Array>;
 }
 
 export async function observeProduct(job: Job, backend: Backend): Promise<Observation> {
-  const checkpoint = await openWeights(job.model);
-  const { network, weights } = checkpoint;
-  const tensors = new Map([['logits', await logitsOf(checkpoint, job.pairs, backend)]]);
+  const base = await openWeights(job.model);
+  const adapter =
+    job.adapter === undefined ? undefined : await openAdapter(base.network, job.adapter);
+  const whole = adapter ? merged(base, adapter) : base;
+  const tensors = new Map([['logits', await logitsOf(whole, job.pairs, backend)]]);
 
-  const decoder = await backend.decoder(network, weights);
+  const decoder = await backend.decoder(whole.network, whole.weights);
   const generate = async (beams: number): Promise<number[][]> => {
     const prompts = job.prompts.map((inputIds) => ({ inputIds }));
     const outputs = await beamSearch(decoder, prompts, { beams, maxTokens: job.maxTokens });
@@ -53,6 +62,7 @@ export async function observeProduct(job: Job, backend: Backend): Promise<Observ
   const [greedy, beam] = [await generate(1), await generate(4)];
   await decoder.dispose();
 
+  const { network, weights } = adapter ? trainable(base, adapter) : base;
   const learner = await backend.learner(network, weights, { longest: 512 });
   const keep = async (slot: 'gradient' | 'fisher'): Promise<void> => {
     for (const name of network.shapes.keys()) {
@@ -73,6 +83,13 @@ export async function observeProduct(job: Job, backend: Backend): Promise<Observ
     const { loss, penalty } = await trainStep(learner, pairs, settings, penaltyWeight);
     losses.push(loss);
     penalties.push(penalty);
+  }
+  for (const name of adapter?.shapes.keys() ?? []) {
+    const [before, after] = [await weights.read(name), await learner.read('weight').read(name)];
+    tensors.set(
+      `change/${name}`,
+      after.map((value, at) => value - before[at]!),
+    );
   }
   await learner.dispose();
   return { greedy, beam, difficulties: scores, losses, penalties, tensors };

@@ -20,6 +20,12 @@ export function tinyJob(model: string): Job {
   };
 }
 
+/** The same for an adapter on the tiny FLAN-T5, with five steps. */
+export function tinyAdapterJob(model: string, adapter: string): Job {
+  const job = tinyJob(model);
+  return { ...job, adapter, steps: job.steps.slice(0, 5) };
+}
+
 /** The same for each tiny masked LM. The masks stand at another place in each row. */
 export function tinyMaskedPairs(): Pair[] {
   const { start, separator, mask } = TINY_IDS;

@@ -2,8 +2,8 @@ import { readFileSync } from 'node:fs';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { relativeError } from '../../harness/numbers';
 import { type Observation, observeProduct } from '../../harness/parity/observation';
-import { fingerprint, tinyJob } from '../../harness/parity/tiny-job';
-import { writeTinyModel } from '../../harness/tiny-model';
+import { fingerprint, tinyAdapterJob, tinyJob } from '../../harness/parity/tiny-job';
+import { writeRandomAdapter, writeTinyModel } from '../../harness/tiny-model';
 import { openBackend } from '../../server/backends/devices';
 import { selectKept } from '../../server/learning/strider/replay';
 import { Random } from '../../server/system/random';
@@ -13,15 +13,19 @@ import { hasWebGpu } from '../support/webgpu';
 
 const devices = ['cpu', 'tensorflow', ...(hasWebGpu ? (['webgpu'] as const) : [])] as const;
 const cases = devices.flatMap((device) =>
-  (['t5', 'flan'] as const).map((kind) => ({ device, kind })),
+  (['t5', 'flan', 'adapter'] as const).map((kind) => ({ device, kind })),
 );
 
 describe.each(cases)('a tiny $kind on $device matches transformers', ({ device, kind }) => {
-  // `tsx bench/references/tiny.ts` writes these files.
+  // `tsx bench/references/tiny.ts` writes these files, an adapter's with PEFT.
   const expected = JSON.parse(readFileSync(`test/references/tiny-${kind}.json`, 'utf8'));
   let observed: Observation;
   beforeAll(async () => {
-    const job = tinyJob(await writeTinyModel(scratch(), kind));
+    const model = await writeTinyModel(scratch(), kind === 'adapter' ? 'flan' : kind);
+    const job =
+      kind === 'adapter'
+        ? tinyAdapterJob(model, await writeRandomAdapter(scratch(), model))
+        : tinyJob(model);
     const backend =
       device === 'tensorflow'
         ? tensorFlow
@@ -29,7 +33,8 @@ describe.each(cases)('a tiny $kind on $device matches transformers', ({ device, 
     observed = await observeProduct(job, backend);
   });
 
-  test.each(['logits', 'gradient', 'fisher'])('in its %s', (prefix) => {
+  const tensors = ['logits', 'gradient', 'fisher', ...(kind === 'adapter' ? ['change'] : [])];
+  test.each(tensors)('in its %s', (prefix) => {
     const among = (names: Iterable<string>) => [...names].filter((name) => name.startsWith(prefix));
     const names = among(Object.keys(expected));
     expect(names).not.toHaveLength(0);
@@ -40,7 +45,7 @@ describe.each(cases)('a tiny $kind on $device matches transformers', ({ device, 
     }
   });
 
-  test('in its loss and its EWC penalty over eight steps', () => {
+  test('in its loss and its EWC penalty at each step', () => {
     expect(expected.penalties.at(-1)).toBeGreaterThan(0.01);
     expect(relativeError(observed.losses, expected.losses)).toBeLessThan(1e-4);
     expect(relativeError(observed.penalties, expected.penalties)).toBeLessThan(1e-3);
