@@ -18,9 +18,8 @@ const HELD_OUT: [Format, string][] = [
 
 async function main(which?: string, only = ''): Promise<void> {
   if (which !== 'starter' && which !== 'untuned') throw new Error('Give starter or untuned.');
-  const beginning = { starter: which === 'starter' };
   const writer = await QuestionWriter.open(
-    { project: temporaryFolder(), check: false, precision: 'fp32', beginning },
+    { project: temporaryFolder(), check: false, precision: 'fp32', starter: which === 'starter' },
     silent,
   );
   for (const [format, dataset] of HELD_OUT.filter(([, path]) => path.startsWith(only))) {

@@ -28,6 +28,7 @@ export async function* withPassages(
   const naming = advice({ terminal: '--map passage=COLUMN', editor: 'Choose Dataset Columns' });
   throw new InputError(
     `${source}: it has questions but no passages, and the model needs the text that each is ` +
-      `about. Add a passage to each row, or if a column holds it, name that with ${naming}.`,
+      `about. Add a passage to each row, or if a column holds it, name that with ${naming}. ` +
+      `Training can also find them in your documents${advice({ terminal: ', with --documents', editor: '' })}.`,
   );
 }

@@ -97,7 +97,8 @@ function trainingOf(
     model,
     preset,
     // The starter has seen public datasets, and changes between releases.
-    beginning: { starter: plan.starter ?? false },
+    starter: plan.starter ?? false,
+    full: !plan.adapter,
     maxInputTokens,
     epochs,
     replaySize,

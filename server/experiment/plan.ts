@@ -32,6 +32,10 @@ export const ExperimentPlan = z.strictObject({
     .boolean()
     .optional()
     .describe('Whether runs begin as a new project does, with the starter and Focus. Default: no.'),
+  adapter: z
+    .boolean()
+    .optional()
+    .describe('Whether runs train an adapter, as a new project does. Default: every weight.'),
   tasks: z
     .array(Task)
     .min(2)

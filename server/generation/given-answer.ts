@@ -85,7 +85,7 @@ async function asMultiChoice(
     start === undefined ? undefined : around({ start, end: start + answer.length }, open.passage);
   const item = { question, answer, passage: open.passage.slice(near?.start, near?.end) };
   const starter = await writer.starter(reporter);
-  const options = await optionsFor(starter, item, document, { judged: open.check !== undefined });
+  const options = await optionsFor(starter, item, document, { judge: open.check && starter });
   if (options.length > 0) return withOptions(open, options);
   throw new InputError(
     `"${answer}" cannot be a multichoice answer: no plausible wrong option was found. Give more ` +

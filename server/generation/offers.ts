@@ -13,8 +13,8 @@ import { bestOf, issued, recordOn } from './request';
 import type { LocalModels } from './writer';
 
 /**
- * A candidate, with the other drafts of its answer as alternatives. Where the project has a model
- * of its own, that model words the question, and the starter's wording stands only if its own fail.
+ * A candidate, with the other drafts of its answer as alternatives. A model that cannot draft
+ * still words the question, and the starter's wording stands only if its own fail.
  */
 export async function offerOf(
   chosen: Candidate,
@@ -31,8 +31,8 @@ export async function offerOf(
     .filter(({ draft }) => draft.lead === lead && draft.answer === answer)
     .filter(({ draft }) => !misquotes(draft.question, draft.passage, tools.starter.tokenizer))
     .map(({ draft: { question, score }, check }) => ({ ...drafted, question, score, check }));
-  const isStarter = writer.model.identity === tools.starter.identity;
-  const own = isStarter ? [] : await ownWordings(drafted, chosen, writer, tools);
+  const hasDrafted = writer.model.identity === tools.drafter.identity;
+  const own = hasDrafted ? [] : await ownWordings(drafted, chosen, writer, tools);
   return issued(bestOf([...own, drafted, ...others]));
 }
 

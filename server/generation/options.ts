@@ -27,14 +27,14 @@ export interface Option {
 
 /** Wrong options for a question, best first. There may be fewer than `DISTRACTORS`. */
 export async function optionsFor(
-  starter: Starter,
+  drafter: Starter,
   item: Item,
   document: string,
-  { judged }: { judged: boolean },
+  { judge }: { judge?: Starter },
 ): Promise<Option[]> {
-  const candidates = (await candidatesFor(starter, item, document)).slice(0, MOST.judged);
+  const candidates = (await candidatesFor(drafter, item, document)).slice(0, MOST.judged);
   const texts = candidates.map(({ text }) => text);
-  const verdicts = judged ? await judgeOptions(starter, item, texts) : [];
+  const verdicts = judge ? await judgeOptions(judge, item, texts) : [];
   return candidates
     .map(({ text, traits }, at) => ({ text, chance: worthOfOption(traits, verdicts[at]) }))
     .filter(({ chance }) => chance >= LEAST_CHANCE)

@@ -3,6 +3,7 @@ import { faultOf } from '../answering/check/ruling';
 import { type Check, passes } from '../records/check';
 import type { Passage } from '../records/example';
 import type { Query } from '../records/question';
+import type { Dislike } from '../records/taste';
 import { judgeQuestions, type Verdict } from '../starter/judge';
 import type { Kind } from '../starter/prompts';
 import type { Starter } from '../starter/starter';
@@ -10,6 +11,7 @@ import type { Reporter } from '../system/reporter';
 import { type Draft, draftsOn } from './drafting/drafts';
 import type { Lead } from './drafting/leads';
 import { type Option, optionsFor } from './options';
+import { likingFor } from './taste';
 import { worthOf } from './worth';
 
 /** A draft, with all that is known of it so far. */
@@ -23,7 +25,11 @@ export interface Candidate {
 }
 
 export interface Tools {
+  /** It judges, whatever the project has learned. */
   starter: Starter;
+  /** It writes drafts and options: the project's model if that can, or else the starter. */
+  drafter: Starter;
+  dislikes?: Dislike[];
   /** Absent: nothing is judged or read. */
   checker?: Checker;
   beams: number;
@@ -56,24 +62,26 @@ export class Pool {
 
   /** Drafts on the next `count` leads, and keeps those drafts that `isWanted`. */
   async grow(count: number, isWanted: (draft: Draft) => boolean): Promise<void> {
-    const { starter, checker, beams } = this.tools;
+    const { starter, drafter, dislikes, checker, beams } = this.tools;
+    const worth = (draft: Draft, verdict?: Verdict): number =>
+      worthOf(draft, verdict) * likingFor(draft, dislikes);
     const leads = this.leads.slice(this.spent, this.spent + count);
     this.spent += leads.length;
     // An author who points at one short passage has found it worth asking about.
     const mayDecline = this.leads.length > 1;
-    const written = await draftsOn(starter, leads, this.kind, { beams, mayDecline });
+    const written = await draftsOn(drafter, leads, this.kind, { beams, mayDecline });
     // A text that gives no reasons may still hold facts.
     if (this.kind !== 'why-or-how') this.barren.push(...leads.filter((_, at) => !written[at]));
     const drafts = written.flatMap((own = []) =>
       own
         .filter(isWanted)
-        .sort((a, b) => worthOf(b) - worthOf(a))
-        .filter((draft, at) => at === 0 || (at === 1 && worthOf(draft) >= WORTH_A_SECOND_LOOK)),
+        .sort((a, b) => worth(b) - worth(a))
+        .filter((draft, at) => at === 0 || (at === 1 && worth(draft) >= WORTH_A_SECOND_LOOK)),
     );
     const verdicts = checker ? await judgeQuestions(starter, drafts) : [];
     for (const [at, draft] of drafts.entries()) {
       const verdict = verdicts[at];
-      this.candidates.push({ draft, verdict, worth: worthOf(draft, verdict), isRead: false });
+      this.candidates.push({ draft, verdict, worth: worth(draft, verdict), isRead: false });
     }
   }
 }
@@ -104,11 +112,11 @@ export async function read(candidate: Candidate, { checker, reporter }: Tools): 
 export async function findOptions(
   candidate: Candidate,
   documentOf: (passage: Passage) => string,
-  { starter, checker }: Tools,
+  { starter, drafter, checker }: Tools,
 ): Promise<void> {
   const { draft } = candidate;
   const document = documentOf(draft.lead.passage);
-  candidate.options ??= await optionsFor(starter, draft, document, { judged: !!checker });
+  candidate.options ??= await optionsFor(drafter, draft, document, { judge: checker && starter });
 }
 
 export const FORMAT_OF = {

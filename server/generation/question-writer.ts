@@ -8,6 +8,7 @@ import { openBackend } from '../backends/devices';
 import { beamSearch } from '../decoding/beam-search';
 import { misquotes, restoreSpelling } from '../decoding/spelling';
 import { encodeRows, type Row } from '../encoding/rows';
+import { draftsItself } from '../models/manifest';
 import { type OpenModel, openModel } from '../project/model/current-model';
 import type { Example, Format } from '../records/example';
 import type { ModelChoice, ModelOptions } from '../records/options';
@@ -92,7 +93,10 @@ export class QuestionWriter implements Writer, LocalModels {
     const passages = substantial(readable, reporter);
     const formats = request.formats?.length ? request.formats : (['extractive'] satisfies Format[]);
     const count = request.count ?? usualCount(passages);
-    const tools = { starter, checker: await this.checker(reporter), beams, reporter };
+    const { model, decoders } = this;
+    const drafter = draftsItself(model) ? await Starter.of(model, decoders) : starter;
+    const { dislikes } = model;
+    const tools = { starter, drafter, dislikes, checker: await this.checker(reporter), beams, reporter };
     yield* askAboutProse(this, { ...request, passages, formats, count }, tools);
   }
 

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
 import { Encoding } from '../records/encoding';
-import { PRESETS } from '../records/options';
+import { PRESETS, TUNINGS } from '../records/options';
 import { readVersioned } from '../system/json-file';
 
 export const MANIFEST_FILE = 'unified-qg.json';
@@ -12,15 +12,22 @@ const VERSION = 1;
 export const Lineage = z.object({
   /** A hub name with its commit, or a folder. */
   base: z.object({ name: z.string(), revision: z.string().optional() }),
-  /** The hash of the starter that was merged into the base. Absent: none was. */
+  /** The hash of the starter that its training went on from. Absent: it had none. */
   starter: z.string().optional(),
   preset: z.enum(PRESETS),
+  /** Format 1 knew no adapters. */
+  tuning: z.enum(TUNINGS).default('full'),
   encoding: Encoding,
 });
 export type Lineage = z.infer<typeof Lineage>;
 
-export function lineageOf({ base, starter, preset, encoding }: Lineage): Lineage {
-  return { base, starter, preset, encoding };
+export function lineageOf({ base, starter, preset, tuning, encoding }: Lineage): Lineage {
+  return { base, starter, preset, tuning, encoding };
+}
+
+/** Whether training keeps up the starter's drafting, so that the trained model can take it over. */
+export function draftsItself({ starter, tuning }: Lineage): boolean {
+  return starter !== undefined && tuning === 'adapter';
 }
 
 export interface ExportedModel {

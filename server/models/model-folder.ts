@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import type { Weights } from '../backends/backend';
 import type { Network } from '../backends/ops';
 import { replaceFile } from '../system/atomic';
+import { ADAPTER_CONFIG_FILE, ADAPTER_WEIGHTS_FILE } from './adapter';
 import { safetensorsBytes } from './safetensors';
 import { DESCRIPTION_FILES, WEIGHTS_FILE } from './weights';
 
@@ -25,7 +26,11 @@ export async function writeModel(
   await replaceFile(join(folder, WEIGHTS_FILE), safetensorsBytes(base.network.shapes, weights));
 }
 
+/** Copies a folder that holds a model's weights, or an adapter's, in one file. */
 export async function copyModel(from: string, to: string): Promise<void> {
   await describeLike(to, from);
-  await replaceFile(join(to, WEIGHTS_FILE), createReadStream(join(from, WEIGHTS_FILE)));
+  for (const file of [ADAPTER_CONFIG_FILE, ADAPTER_WEIGHTS_FILE, WEIGHTS_FILE]) {
+    if (!existsSync(join(from, file))) continue;
+    await replaceFile(join(to, file), createReadStream(join(from, file)));
+  }
 }

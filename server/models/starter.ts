@@ -6,8 +6,9 @@ import * as z from 'zod';
 import { DEFAULT_MODEL, SMALL_MODEL } from '../records/options';
 import { ExpectedError, messageOf } from '../system/errors';
 import { parseJson } from '../system/json-file';
-import { ADAPTER_CONFIG_FILE, ADAPTER_WEIGHTS_FILE, withAdapter } from './adapter';
+import { ADAPTER_CONFIG_FILE, ADAPTER_WEIGHTS_FILE, openAdapter } from './adapter';
 import { configText } from './hub/locate';
+import { tuned, type TunedWeights } from './tuning';
 import { CONFIG_FILE, type IdentifiedWeights } from './weights';
 
 /** The way from a bundle to starter/, which scripts/bundles.ts writes into it. */
@@ -48,9 +49,9 @@ export async function starterHash(model: string): Promise<string> {
 export async function withStarter(
   plain: IdentifiedWeights,
   model: string,
-): Promise<IdentifiedWeights> {
+): Promise<TunedWeights> {
   const identity = `${plain.identity} with starter ${await starterHash(model)}`;
-  return { ...(await withAdapter(plain, folderOf(model))), identity };
+  return tuned(plain, await openAdapter(plain.network, folderOf(model)), identity);
 }
 
 function folderOf(model: string): string {

@@ -1,5 +1,4 @@
 import type { ReaderKind } from './check';
-import type { Encoding } from './encoding';
 
 export const DEVICES = ['auto', 'cpu', 'webgpu', 'tensorflow'] as const;
 export type DeviceChoice = (typeof DEVICES)[number];
@@ -9,6 +8,10 @@ export type Precision = (typeof PRECISIONS)[number];
 
 export const PRESETS = ['default', 'paper'] as const;
 export type PresetName = (typeof PRESETS)[number];
+
+/** What training changes: a LoRA adapter on the frozen model, or every weight. */
+export const TUNINGS = ['adapter', 'full'] as const;
+export type Tuning = (typeof TUNINGS)[number];
 
 export const DEFAULT_MODEL = 'google/flan-t5-base';
 /** Offered beside the default model before the first task, for slower or smaller machines. */
@@ -40,12 +43,10 @@ export interface ModelOptions {
 }
 
 export interface ModelChoice extends ModelOptions {
-  /** How a project with no task begins, where that is not as a new one does. */
-  beginning?: {
-    /** False: the model as it is, and the preset's encoding without the starter's `Focus`. */
-    starter: boolean;
-    encoding?: Encoding;
-  };
+  /** True: a project with no task will train every weight, as it does under the paper's preset. */
+  full?: boolean;
+  /** False: such a project begins with the model as it is, and without the starter's `Focus`. */
+  starter?: boolean;
 }
 
 /** Only project/ knows what lies in it. */

@@ -1,6 +1,7 @@
 import type { Example } from './example';
 import type { TextScores } from './measures';
 import type { StrategyName } from './strategies';
+import type { Dislike } from './taste';
 import type { Recipe } from './training-requests';
 
 export type Interval = [low: number, high: number];
@@ -46,6 +47,8 @@ export interface TaskSummary {
   rows: { train: number; dev: number; test: number; replayed: number; kept: number };
   /** Present where the task had a time budget: that, and the training rows there were to take. */
   budget?: { minutes: number; available: number };
+  /** What all the decisions so far say that the author would like fewer of. */
+  dislikes?: Dislike[];
   recipe: Recipe;
   epochs: number;
   bestEpoch: number;

@@ -1,7 +1,8 @@
-import type { Example } from './example';
+import type { Example, Passage } from './example';
 import type { ModelChoice } from './options';
 import type { Listeners, ReadOptions } from './read-options';
 import type { StrategyName } from './strategies';
+import type { Dislike } from './taste';
 
 export interface Resumable {
   /** The time between checkpoints. Absent: two minutes, or more on a slow disk. */
@@ -27,6 +28,10 @@ export interface TrainRequest extends ResumeRequest, Displacing {
   dev?: string;
   test?: string;
   read?: Omit<ReadOptions, keyof Listeners>;
+  /** Documents in which to find the passages of rows that have none. */
+  passages?: Passage[];
+  /** Absent: those that the project's reviews show. */
+  dislikes?: Dislike[];
   strategy?: StrategyName;
   /** The most epochs to run. */
   epochs?: number;
@@ -43,7 +48,8 @@ export interface TrainRequest extends ResumeRequest, Displacing {
   minutes?: number;
 }
 
-export type RebuildRequest = ResumeRequest & Displacing & { model: string };
+/** With no `model`, it is the project's own base. */
+export type RebuildRequest = ResumeRequest & Displacing;
 
 /** The settings with which a rebuild learns a task again. */
 export type Recipe = Pick<

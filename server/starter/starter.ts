@@ -3,7 +3,7 @@ import type { Decoders } from '../backends/decoders';
 import { beamSearch, type Output, type Search } from '../decoding/beam-search';
 import type { Tokenizer } from '../encoding/tokenizer';
 import { windowAround } from '../encoding/window';
-import { openStarter } from '../project/model/current-model';
+import { type OpenModel, openStarter } from '../project/model/current-model';
 import type { ModelOptions } from '../records/options';
 import type { Reporter } from '../system/reporter';
 import { type Prompt, textOf } from './prompts';
@@ -23,7 +23,11 @@ export class Starter {
     decoders: Decoders,
     reporter: Reporter,
   ): Promise<Starter> {
-    const model = await openStarter(options, reporter);
+    return Starter.of(await openStarter(options, reporter), decoders);
+  }
+
+  /** The same prompts on a model that went on from the starter, and kept them up. */
+  static async of(model: OpenModel, decoders: Decoders): Promise<Starter> {
     return new Starter(model.identity, model.tokenizer, await decoders.of(model));
   }
 

@@ -4,6 +4,7 @@ import * as jobs from '../../jobs/table';
 import type { TrainEvent } from '../../records/run-events';
 import { STRATEGY_NAMES } from '../../records/strategies';
 import type { Setback } from '../../records/task';
+import { dislikeText } from '../../records/taste';
 import type {
   Expense,
   TrainingCost,
@@ -28,18 +29,20 @@ import { scoreTable } from '../tables';
 import { carryOnWhenUnread, Terminal } from '../terminal';
 
 interface TrainFlags
-  extends ModelFlags, DatasetFlags, Omit<TrainRequest, 'name' | 'data' | 'read'> {
+  extends ModelFlags, DatasetFlags, Omit<TrainRequest, 'name' | 'data' | 'read' | 'passages'> {
   name?: string;
+  documents?: string[];
   resume?: boolean;
   estimate?: boolean;
   /** True: every set. */
   set?: string | true;
 }
 
+const FULL = 'train every weight, and not an adapter';
 const ESTIMATE = 'print the time and memory that it would take, and stop';
 /** The flags that a resumed task cannot change. */
 const FIXED_AT_START = `name set minutes dev test strategy epochs replaySize lambda learningRate
-  batchSize beams format estimate model preset seed limit layout map key encoding`.split(/\s+/);
+  batchSize beams format estimate model preset seed limit layout map key encoding full documents`.split(/\s+/);
 
 export function addTrain(program: Command): void {
   withDatasetFlags(modelCommand(program, 'train [path]', 'learn the next task'))
@@ -48,6 +51,12 @@ export function addTrain(program: Command): void {
       new Option('--resume', 'go on with the task that was stopped').conflicts(FIXED_AT_START),
     )
     .option('--set [name]', 'in place of a path: the accepted questions not yet learned')
+    .option(
+      '--documents <path>',
+      'a file or folder in which to find the passages that rows lack (repeatable)',
+      (path: string, paths: string[] = []) => [...paths, path],
+    )
+    .option('--full', `in a first task: ${FULL}`)
     .option(
       '--minutes <x>',
       'take fewer epochs, then fewer rows, to last about this long',
@@ -68,7 +77,7 @@ export function addTrain(program: Command): void {
       "the EWC weight, before similarity (default: the preset's)",
       nonNegativeNumber,
     )
-    .option('--learning-rate <x>', `(default: ${DEFAULTS.learningRate})`, nonNegativeNumber)
+    .option('--learning-rate <x>', `(default: ${DEFAULTS.learningRate.adapter}, or ${DEFAULTS.learningRate.full} for every weight)`, nonNegativeNumber)
     .option('--batch-size <n>', `(default: ${DEFAULTS.batchSize})`, wholeNumber(1))
     .addOption(beamsOption())
     .addOption(formatOption())
@@ -89,7 +98,8 @@ export function addTrain(program: Command): void {
         throw new InputError("Give a dataset's path or --set, and not both.");
       }
       const dataset = path === undefined ? undefined : { path, read: readChoicesOf(flags) };
-      const task = { ...flags, options: flags, name, dataset, set: set === true ? undefined : set };
+      const documents = flags.documents?.map((path) => ({ path }));
+      const task = { ...flags, options: flags, name, dataset, documents, set: set === true ? undefined : set };
       if (flags.estimate) {
         const estimate = await run(jobs.estimate, task, terminal);
         await terminal.print(estimate, describeEstimate(estimate));
@@ -101,21 +111,20 @@ export function addTrain(program: Command): void {
 }
 
 export function addRebuild(program: Command): void {
-  modelCommand(program, 'rebuild', 'learn every task again, on the model that --model names')
+  modelCommand(program, 'rebuild', 'learn every task again, from the starter or on another --model')
+    .option('--full', FULL)
     .addOption(checkpointOption())
     .option('--estimate', ESTIMATE)
-    .action(async ({ model, estimate, ...flags }: ModelFlags & { estimate?: boolean }) => {
-      if (model === undefined) throw new InputError('Name the model to rebuild on, with --model.');
+    .action(async ({ estimate, ...flags }: ModelFlags & { estimate?: boolean }) => {
       if (flags.limit) throw new InputError('A rebuild takes every row. Leave --limit out.');
       const terminal = new Terminal(flags);
-      const request = { ...flags, model };
       if (estimate) {
-        const cost = await run(jobs.estimateRebuild, request, terminal);
+        const cost = await run(jobs.estimateRebuild, flags, terminal);
         await terminal.print(cost, describeEstimate(cost));
         return;
       }
       carryOnWhenUnread();
-      await run(jobs.rebuild, request, terminal, eventsTo(terminal));
+      await run(jobs.rebuild, flags, terminal, eventsTo(terminal));
     });
 }
 
@@ -159,7 +168,8 @@ function describe(event: TrainEvent): string | undefined {
       return (
         `Learned "${event.name}" in ${duration(event.seconds)}, with the weights of epoch ` +
         `${event.bestEpoch}. Kept ${event.rows.kept} rows for replay.\n\n${scoreTable(event.scores)}` +
-        event.setbacks.map((setback) => describeSetback(setback, event.name)).join('')
+        event.setbacks.map((setback) => describeSetback(setback, event.name)).join('') +
+        (event.dislikes ?? []).map((dislike) => `\n\n${dislikeText(dislike)}`).join('')
       );
   }
 }

@@ -10,6 +10,7 @@ import type { ModelChoice } from '../../records/options';
 import type { Dataset } from '../../records/read-options';
 import type { TrainEvent } from '../../records/run-events';
 import type { RebuildRequest, ResumeRequest, TrainRequest } from '../../records/training-requests';
+import type { Reporter } from '../../system/reporter';
 import { type InProject, job, type OnModel, type Running } from '../job';
 import { logsOf } from '../open-project';
 
@@ -18,9 +19,11 @@ const POLL_INTERVAL = 1000;
 
 /** With no dataset, the task is the accepted questions not yet learned, of one set or of all. */
 export interface Task
-  extends OnModel, Omit<TrainRequest, keyof ModelChoice | 'data' | 'dataset' | 'read' | 'stop'> {
+  extends OnModel, Omit<TrainRequest, keyof ModelChoice | 'data' | 'dataset' | 'read' | 'passages' | 'stop'> {
   dataset?: Dataset;
   set?: string;
+  /** Where to find the passages of rows that have none. */
+  documents?: Dataset[];
 }
 
 type OfTask = InProject & { task: string };
@@ -44,16 +47,21 @@ export const follow = job('server', async ({ project }: InProject, running) => {
   return null;
 });
 
+/** Whether a dataset begins as an old quiz does, with questions that have no passage. */
+export const lacksPassages = job('worker', async (dataset: Dataset) =>
+  (await import('../../authoring/subjects/documents')).lacksPassages(dataset),
+);
+
 export const estimate = job('worker', async (task: Task, running) => {
   const { estimateTraining } = await import('../../learning/planning/estimate');
-  return estimateTraining(await trainRequest(task), running);
+  return estimateTraining(await trainRequest(task, running), running);
 });
 
 /** Streams `training` notices. Cancelling takes a checkpoint, and leaves the model as it was. */
 export const train = job('trainer', async (task: Task, running) => {
   const { learnTask } = await import('../../learning/run/learn-task');
   return learnTask(
-    { ...(await trainRequest(task)), stop: running.stop },
+    { ...(await trainRequest(task, running)), stop: running.stop },
     running,
     eventsTo(running),
   );
@@ -105,9 +113,14 @@ export const runExperiment = job('trainer', async (request: ExperimentRequest, r
   ),
 );
 
-async function trainRequest({ options, dataset, set, ...task }: Task): Promise<TrainRequest> {
+async function trainRequest(
+  { options, dataset, set, documents, ...task }: Task,
+  reporter: Reporter,
+): Promise<TrainRequest> {
+  const { passagesAt } = await import('../../authoring/subjects/documents');
+  const passages = documents && (await passagesAt(documents, reporter));
   const data = dataset?.path ?? (await questionsToLearn(options.project, set));
-  return { ...options, ...task, data, read: dataset?.read };
+  return { ...options, ...task, data, passages, read: dataset?.read };
 }
 
 function eventsTo(running: Running): (event: TrainEvent) => void {

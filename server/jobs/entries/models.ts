@@ -1,4 +1,5 @@
 import { rm } from 'node:fs/promises';
+import type { ExportOptions } from '../../learning/transfer/export';
 import { draftOf } from '../../models/manifest';
 import * as current from '../../project/model/current-model';
 import type { ModelOptions } from '../../records/options';
@@ -30,7 +31,7 @@ export const downloadNeeded = job(
 export const exportModel = job(
   { in: 'worker', tidy: ({ folder }) => rm(draftOf(folder), { recursive: true, force: true }) },
   async (
-    { options, folder }: { options: ModelOptions & { continuable?: boolean }; folder: string },
+    { options, folder }: { options: ExportOptions; folder: string },
     running: Running,
   ) => (await import('../../learning/transfer/export')).exportModel(options, folder, running),
 );

@@ -1,6 +1,7 @@
 import { Random } from '../../system/random';
 import { FEWEST_DEV_ROWS, FEWEST_SCORED_ROWS } from '../../training/settings';
 import { type CostModel, operationsOf } from './effort';
+import { MOST_DRAFTED, type Syllabus } from './syllabus';
 import type { TaskRows } from './task-data';
 import type { TaskPlan } from './task-plan';
 
@@ -37,10 +38,18 @@ export function sizeToBudget(
       test: test!.slice(0, Math.max(heldOut, FEWEST_SCORED_ROWS)),
     };
   };
+  // A sample's own syllabus is slow to make, and costs about what the same share of the whole does.
+  const syllabusFor = (size: number): Syllabus => {
+    const share = <Each>(all: Each[]): Each[] =>
+      all.slice(0, Math.ceil((all.length * size) / Math.min(train!.length, MOST_DRAFTED)));
+    const { own, replayed, rehearsal } = plan.syllabus;
+    return { own: share(own), replayed, rehearsal: share(rehearsal) };
+  };
   let [least, most] = [Math.min(settings.batchSize, train!.length), train!.length];
   while (least < most) {
     const size = Math.ceil((least + most) / 2);
-    const fits = operationsOf(costs.effort({ ...plan, rows: sample(size) }), epochs) <= operations;
+    const sized = { ...plan, rows: sample(size), syllabus: syllabusFor(size) };
+    const fits = operationsOf(costs.effort(sized), epochs) <= operations;
     if (fits) least = size;
     else most = size - 1;
   }

@@ -11,7 +11,7 @@ import { machineBytes } from '../../system/capacity';
 import type { Reporter } from '../../system/reporter';
 import { sizeToBudget } from './budget';
 import { CostModel, EFFICIENCY, operationsOf, type Workload } from './effort';
-import { planTask } from './task-plan';
+import { planTask, resized } from './task-plan';
 
 /** The time and memory that a training run would take here. It fetches no weights. */
 export async function estimateTraining(
@@ -22,17 +22,17 @@ export async function estimateTraining(
   const plan = await planTask(request, reporter);
   const speed = await speedOf(request);
   const on = async (options: ModelOptions): Promise<TrainingCost> => {
-    const { base, folder } = await findModel(options, reporter, { weights: false });
-    const costs = await CostModel.of(folder);
+    const model = await findModel(options, reporter, { weights: false });
+    const costs = await CostModel.of(model);
     const cost = {
-      model: base.name,
+      model: model.base.name,
       downloadBytes: (await downloadNeeded(options, { weights: true }))?.bytes,
       ...expenseOf(plan, costs, speed),
     };
     if (minutes === undefined || cost.seconds.most <= 60 * minutes) return cost;
     const sized = sizeToBudget(plan, costs, 60 * minutes * speed, { fixed: epochs !== undefined });
     const size = { minutes, rows: sized.rows.train.length, epochs: sized.settings.epochs };
-    return { ...cost, budgeted: { ...size, ...expenseOf({ ...plan, ...sized }, costs, speed) } };
+    return { ...cost, budgeted: { ...size, ...expenseOf(resized(plan, sized), costs, speed) } };
   };
   // Both models have the one tokenizer, so the plan's rows hold for either.
   const mayChoose = plan.earlier.length === 0 && plan.model.base.name === DEFAULT_MODEL;

@@ -5,11 +5,13 @@ import { type Encoder, encodeRows, type Row } from '../../encoding/rows';
 import { type LearnedTask, usesOf } from '../../project/tasks/learned';
 import { type Example, type Split, SPLITS } from '../../records/example';
 import type { TrainRequest } from '../../records/training-requests';
-import { InputError } from '../../system/errors';
+import { advice } from '../../system/advice';
+import { InputError, quoted } from '../../system/errors';
 import { leaveOut, type Reporter, reportingTo } from '../../system/reporter';
 import { carve, type Carved, type Splits } from './carving';
+import { PassageFinder } from './passage-finder';
 
-type TaskFiles = Pick<TrainRequest, 'data' | 'dev' | 'test' | 'read'>;
+type TaskFiles = Pick<TrainRequest, 'data' | 'dev' | 'test' | 'read' | 'passages'>;
 export type TaskRows = Record<Split, Row[]>;
 
 /** Reads a task's rows and splits them. It needs no model, so a mistake waits for no download. */
@@ -20,6 +22,14 @@ export async function readTask(
 ): Promise<Carved> {
   const splits = carve(await readSplits(request, reporter), await usesOf(earlier), reporter);
   requireRows(splits.train, request);
+  const bare = splits.train.filter(({ passage }) => passage.trim() === '').length;
+  if (bare > 0) {
+    const way = advice({ terminal: ' with --documents', editor: '' });
+    reporter.warn(
+      `${bare} training rows have no passage, so they teach little about asking on a text. Name ` +
+        `the documents that they come from${way}.`,
+    );
+  }
   return splits;
 }
 
@@ -51,9 +61,11 @@ export async function readComplete(
   data: string | Example[],
   read: TrainRequest['read'],
   reporter: Reporter,
+  finder?: PassageFinder,
 ): Promise<Example[]> {
-  const examples =
+  const given =
     typeof data !== 'string' ? data : readDataset(data, { ...read, ...reportingTo(reporter) });
+  const examples = finder ? onPassages(given, finder, reporter, read?.strict) : given;
   const complete: Example[] = [];
   const source = typeof data === 'string' ? data : 'The set';
   for await (const example of withPassages(examples, source, reporter, read?.strict)) {
@@ -62,6 +74,24 @@ export async function readComplete(
     else leaveOut(example, `The row has no ${missing}. Add one.`, reporter, read?.strict);
   }
   return complete;
+}
+
+async function* onPassages(
+  examples: AsyncIterable<Example> | Iterable<Example>,
+  finder: PassageFinder,
+  reporter: Reporter,
+  strict?: boolean,
+): AsyncGenerator<Example> {
+  for await (const example of examples) {
+    const { passage, question = '', answer = '' } = example;
+    const isSought = passage.trim() === '' && question.trim() !== '' && answer.trim() !== '';
+    const placed = isSought ? finder.placed(example) : example;
+    if (placed) yield placed;
+    else {
+      const cause = `No passage of the documents bears out ${quoted(question)}.`;
+      leaveOut(example, `${cause} Add its document, or give it a passage.`, reporter, strict);
+    }
+  }
 }
 
 /** A dataset's rows to score on: that split, else whatever is not for training, else all. */
@@ -76,7 +106,8 @@ export function heldOutOf(split: Split, examples: Example[], reporter: Reporter)
 
 async function readSplits(request: TaskFiles, reporter: Reporter): Promise<Splits> {
   const { data, read } = request;
-  const examples = await readComplete(data, read, reporter);
+  const finder = request.passages && new PassageFinder(request.passages);
+  const examples = await readComplete(data, read, reporter, finder);
   const named = (split: Split): Example[] =>
     examples.filter((example) => (example.split ?? 'train') === split);
   let splits: Splits = { train: named('train'), dev: named('dev'), test: named('test') };
@@ -94,7 +125,7 @@ async function readSplits(request: TaskFiles, reporter: Reporter): Promise<Split
         `${path} takes the place of the task's own ${splits[split].length} ${split} rows.`,
       );
     }
-    splits[split] = heldOutOf(split, await readComplete(path, read, reporter), reporter);
+    splits[split] = heldOutOf(split, await readComplete(path, read, reporter, finder), reporter);
     if (splits[split].length === 0) {
       throw new InputError(`${path} has no row with a question and an answer. Give another file.`);
     }

@@ -11,6 +11,7 @@ import { settingsOf } from '../../training/settings';
 import { similarity } from '../strider/similarity';
 import type { Carved } from './carving';
 import type { Workload } from './effort';
+import { type Syllabus, syllabusOf } from './syllabus';
 import { encodeTask, readTask, type TaskRows } from './task-data';
 
 /** All that is known of a training run before any weight is read. */
@@ -20,6 +21,7 @@ export interface TaskPlan extends Workload {
   rows: TaskRows;
   /** The kept examples of every earlier task. */
   kept: Row[];
+  syllabus: Syllabus;
   /** The passages that it holds out. A resumed task has stored them. */
   reserved?: Carved['reserved'];
   similarity: number;
@@ -39,10 +41,17 @@ export async function planTask(request: TrainRequest, reporter: Reporter): Promi
     );
   }
 
+  if (request.full && model.tuning !== 'full') {
+    throw new InputError(
+      "The first task fixed that this project trains an adapter. Leave --full out, or learn every " +
+        'task again with "uqg rebuild --full".',
+    );
+  }
+
   const rows = encodeTask(splits, request, model, reporter);
   const stored = await Promise.all(earlier.map((task) => task.rows('replay')));
   const kept = encodeRows(stored.flat(), model, reporter, { label: 'replay' });
-  const settings = settingsOf(request, model.preset, rows.dev.length);
+  const settings = settingsOf(request, model, rows.dev.length);
   const thinned = earlier.find(({ summary }) => summary.rows.kept < summary.rows.train)?.summary;
   if (settings.strategy.keep === 'all' && thinned) {
     reporter.warn(
@@ -74,7 +83,7 @@ export function resized(
   return weighed({ ...plan, rows, settings });
 }
 
-function weighed(plan: Omit<TaskPlan, 'similarity' | 'lambda'>): TaskPlan {
+function weighed(plan: Omit<TaskPlan, 'similarity' | 'lambda' | 'syllabus'>): TaskPlan {
   const { model, rows, kept, settings } = plan;
   const examples = (some: Row[]): Example[] => some.map(({ example }) => example);
   const { dropStopWords } = PRESET_SETTINGS[model.preset];
@@ -82,7 +91,8 @@ function weighed(plan: Omit<TaskPlan, 'similarity' | 'lambda'>): TaskPlan {
     kept.length === 0 ? 0 : similarity(examples(rows.train), examples(kept), { dropStopWords });
   const share = { similarity: cosine, fixed: kept.length === 0 ? 0 : 1, none: 0 };
   const lambda = settings.lambda * share[settings.strategy.penalty];
-  return { ...plan, similarity: cosine, lambda };
+  const syllabus = syllabusOf(rows.train, settings.strategy.replay ? kept : [], model);
+  return { ...plan, syllabus, similarity: cosine, lambda };
 }
 
 export function checkTaskName(name: string, earlier: readonly LearnedTask[]): void {

@@ -4,6 +4,7 @@ import { openBackend } from '../../backends/devices';
 import { encodeQuietly, type Encoder, encodeRows, type Row } from '../../encoding/rows';
 import { QuestionWriter } from '../../generation/question-writer';
 import { countRows, type RowCounts, scoreRows } from '../../metrics/score';
+import type { Trainee } from '../../models/tuning';
 import { type OpenModel, openModel, ownHistory } from '../../project/model/current-model';
 import { type LearnedTask, openTasks, usesOf } from '../../project/tasks/learned';
 import type { Example } from '../../records/example';
@@ -96,7 +97,7 @@ export function testSet(task: string, rows: Row[], train: Example[], encoder: En
 
 export function openLearner(
   backend: Backend,
-  model: OpenModel,
+  model: Pick<Trainee, 'network' | 'weights'> & Pick<OpenModel, 'encoding'>,
   updates?: number,
 ): Promise<Learner> {
   const longest = Math.max(model.encoding.maxInputTokens, model.encoding.maxTargetTokens);

@@ -1,7 +1,7 @@
 // A task's epochs, from its first step or from its checkpoint, and the choice of rows to keep.
 import type { Backend, Learner } from '../../backends/backend';
 import type { Row } from '../../encoding/rows';
-import { openWeights } from '../../models/weights';
+import type { Trainee } from '../../models/tuning';
 import type { OpenModel } from '../../project/model/current-model';
 import { Reviews } from '../../project/reviews/reviews';
 import type { Voice } from '../../project/tasks/run-log';
@@ -13,6 +13,7 @@ import { checkpointer, type Save } from '../../training/checkpointer';
 import { type Checkpoint, restore } from '../../training/checkpoints';
 import { type Fit, fit, requireFinite } from '../../training/loop';
 import { meanLoss } from '../../training/losses';
+import { lessonsOf } from '../planning/syllabus';
 import type { TaskPlan } from '../planning/task-plan';
 import { openLearner } from '../results/evaluation';
 import { consolidate } from '../strider/consolidation';
@@ -23,6 +24,7 @@ export interface Run extends Voice, Resumable {
   plan: TaskPlan;
   /** The model that the task starts from. */
   model: OpenModel;
+  trainee: Trainee;
   backend: Backend;
   folder: TaskFolder;
   /** Absent: the task starts at its first step. */
@@ -40,22 +42,22 @@ export interface Fitted extends Fit {
 
 /** Leaves the best weights in the task's folder. */
 export async function fitTask(run: Run): Promise<Fitted> {
-  const { plan, model, backend, folder, from, reporter } = run;
+  const { plan, model, trainee, backend, folder, from, reporter } = run;
   const { rows, settings } = plan;
   const random = from ? Random.at(from.random) : new Random(settings.seed);
-  const learner = await openLearner(backend, model, from?.position?.step);
+  const learner = await openLearner(backend, { ...model, ...trainee }, from?.position?.step);
   try {
     const testLossBefore = from
       ? from.testLossBefore
       : await meanLoss(learner, rows.test, reporter, 'Measuring the loss before');
-    const save = checkpointer(folder, model.network, learner, run, () => ({
+    const save = checkpointer(folder, trainee.network, learner, run, () => ({
       random: random.state,
       testLossBefore,
       ...run.record(),
     }));
     const result = from?.fit ?? (await runEpochs(run, learner, random, save));
     if (from !== undefined || result.bestEpoch < result.epochs) {
-      await learner.write('weight', (await openWeights(folder.model)).weights);
+      await learner.write('weight', await folder.readWeights(trainee));
     }
     await save({ fit: result });
 
@@ -71,26 +73,31 @@ export async function fitTask(run: Run): Promise<Fitted> {
 }
 
 async function runEpochs(run: Run, learner: Learner, random: Random, save: Save): Promise<Fit> {
-  const { project, model, folder, from, reporter, onEvent } = run;
-  const { earlier, rows, kept, settings, lambda } = run.plan;
+  const { project, model, trainee, folder, from, reporter, onEvent } = run;
+  const { earlier, rows, kept, syllabus, settings, lambda } = run.plan;
   const last = earlier.at(-1)?.folder;
+  const past = [...kept, ...syllabus.replayed];
   const logs = new Reviews(project);
-  const withdrawn = (): Promise<Set<Row>> => withdrawnFrom(kept, earlier, logs);
+  const withdrawn = (): Promise<Set<Row>> => withdrawnFrom(past, earlier, logs);
   const left = await withdrawn();
   const standing = kept.filter((row) => !left.has(row));
   const penaltyWeight =
     last && lambda > 0 && standing.length > 0
-      ? await consolidate(learner, { project, model, last, kept: standing }, lambda, reporter)
+      ? await consolidate(learner, { project, trainee, last, kept: standing }, model.preset, lambda, reporter)
       : 0;
   if (from) await restore(learner, from);
 
-  const replay = settings.strategy.replay ? kept : [];
-  const lesson = { ...rows, replay, withdrawn, penaltyWeight };
+  const rehearsed = (await folder.readRows('progress/rehearsed')).flatMap((example) =>
+    lessonsOf(example, model, { asking: true }),
+  );
+  const train = [...rows.train, ...syllabus.own, ...rehearsed];
+  const replay = settings.strategy.replay ? past : [];
+  const lesson = { train, dev: rows.dev, replay, withdrawn, penaltyWeight };
   const position = from?.position && { ...from.position, best: await folder.readBest() };
   return fit(learner, lesson, { ...settings, from: position }, random, {
     reporter,
     onEvent,
-    saveBest: (best) => folder.writeWeights(model.network.shapes, learner.read('weight'), best),
+    saveBest: (best) => folder.writeWeights(trainee, learner.read('weight'), best),
     reached: (reached) => save({ position: reached }),
   });
 }

@@ -1,5 +1,6 @@
 import type { RowCounts } from '../../metrics/score';
-import { openWeights } from '../../models/weights';
+import { traineeOf } from '../../models/tuning';
+import { openLearned } from '../../project/model/learned-weights';
 import { commitTask, whileTraining } from '../../project/tasks/next-task';
 import { logged, type Voice } from '../../project/tasks/run-log';
 import { forgetUnfinished, requireNothingUnfinished } from '../../project/tasks/unfinished';
@@ -65,7 +66,8 @@ async function learn(
   const { earlier, rows, settings } = plan;
   const { name, similarity, lambda, budget } = facts;
   const { device } = backend;
-  const from = await readCheckpoint(folder, model.network.shapes);
+  const trainee = await traineeOf(model, settings.seed);
+  const from = await readCheckpoint(folder, trainee.network.shapes);
   const counts = {
     train: rows.train.length,
     dev: rows.dev.length,
@@ -91,7 +93,7 @@ async function learn(
     seconds: Math.round(1000 * (from?.seconds ?? 0) + performance.now() - began) / 1000,
     curve: recorder.curve,
   });
-  const run = { ...task, project, from, checkpointSeconds, stop, record, reporter, onEvent: hear };
+  const run = { ...task, trainee, project, from, checkpointSeconds, stop, record, reporter, onEvent: hear };
   const { scored, kept, ...outcome } = await fitTask(run).catch(async (error: unknown) => {
     if (error instanceof DivergedError) await forgetUnfinished(project);
     throw error;
@@ -100,7 +102,8 @@ async function learn(
   await folder.writeRows('replay', kept);
   await folder.writeCurve(recorder.curve);
 
-  const learned = { ...model, ...(await openWeights(folder.model)) };
+  const left = { ...model, folder: folder.model, learned: name };
+  const learned = { ...model, ...(await openLearned(left, reporter)) };
   const own = testSet(name, rows.test, scored, model);
   const sets = [...(await testSetsOf(earlier, model, reporter)), own];
   const samplesBefore = await writeSamples(backend, model, own, settings.beams, reporter);

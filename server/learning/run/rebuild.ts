@@ -2,6 +2,7 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { encodeQuietly, type Row } from '../../encoding/rows';
+import { tuningOf } from '../../models/presets';
 import { downloadNeeded, findModel, ownHistory } from '../../project/model/current-model';
 import { type History, readHistory } from '../../project/tasks/history';
 import { type LearnedTask, learnedTasks, openTasks } from '../../project/tasks/learned';
@@ -10,7 +11,6 @@ import { logged, type Voice } from '../../project/tasks/run-log';
 import { adoptStaged, otherStaging, stagingProject } from '../../project/tasks/staging';
 import { readUnfinished, requireNothingUnfinished } from '../../project/tasks/unfinished';
 import { type Example, type Split, SPLITS } from '../../records/example';
-import type { ModelChoice } from '../../records/options';
 import type { KeptRow, TaskSummary } from '../../records/task';
 import type {
   RebuildRequest,
@@ -24,6 +24,7 @@ import type { Reporter } from '../../system/reporter';
 import { settingsOf } from '../../training/settings';
 import { CostModel } from '../planning/effort';
 import { expenseOf, speedOf } from '../planning/estimate';
+import { syllabusOf } from '../planning/syllabus';
 import { learnTask, resumeTask } from './learn-task';
 
 /**
@@ -31,8 +32,9 @@ import { learnTask, resumeTask } from './learn-task';
  * from there. Reviews are only read.
  */
 export async function rebuild(request: RebuildRequest, voice: Voice): Promise<TaskSummary[]> {
-  const { project, model } = request;
-  await requireHistory(project);
+  const { project } = request;
+  const { base } = await requireHistory(project);
+  const { model = base.name } = request;
   return whileTraining(project, `the rebuild on ${model}`, async () => {
     await requireNothingUnfinished(project, request.givingUp);
     const tasks = await openTasks(project);
@@ -80,7 +82,7 @@ export async function estimateRebuild(
   const options = await stagingOptions(request, tasks);
   const done = (await learnedTasks(options.project)).map(({ name }) => name);
   const model = await findModel(options, reporter, { weights: false });
-  const [costs, speed] = [await CostModel.of(model.folder), await speedOf(options)];
+  const [costs, speed] = [await CostModel.of(model), await speedOf(options)];
   const encode = (examples: Example[]): Row[] => encodeQuietly(examples, model);
 
   const kept: Row[] = [];
@@ -94,9 +96,11 @@ export async function estimateRebuild(
       dev: encode(stored.dev),
       test: encode(stored.test),
     };
-    const settings = settingsOf(requestOf(task, options, []), model.preset, rows.dev.length);
+    const settings = settingsOf(requestOf(task, options, []), model, rows.dev.length);
     const { lambda } = task.summary;
-    const expense = expenseOf({ rows, kept, earlierTestRows, settings, lambda }, costs, speed);
+    const syllabus = syllabusOf(rows.train, settings.strategy.replay ? kept : [], model);
+    const workload = { rows, kept, syllabus, earlierTestRows, settings, lambda };
+    const expense = expenseOf(workload, costs, speed);
     if (!done.includes(task.summary.name)) {
       seconds.least += expense.seconds.least;
       seconds.most += expense.seconds.most;
@@ -118,31 +122,37 @@ async function requireHistory(project: string): Promise<History> {
   throw new InputError(`${project} has learned no task, so there is nothing to rebuild.`);
 }
 
+/** `retuned`: it trains an adapter where the project trained every weight, or the other way. */
+type Staged = RebuildRequest & { retuned: boolean };
+
 /** The options of the staging project, which is the same for the same model, settings and rows. */
 async function stagingOptions(
   request: RebuildRequest,
   tasks: LearnedTask[],
-): Promise<RebuildRequest> {
-  const { project, model, seed, maxInputTokens } = request;
-  const history = await requireHistory(project);
+): Promise<Staged> {
+  const history = await requireHistory(request.project);
+  const { project, model = history.base.name, seed, full } = request;
   const preset = request.preset ?? history.preset;
+  const own = await ownHistory({ project, model, preset });
+  const maxInputTokens = request.maxInputTokens ?? own?.encoding.maxInputTokens;
   async function* parts(): AsyncIterable<unknown> {
-    yield [existsSync(model) ? resolve(model) : model, preset, seed, maxInputTokens];
+    yield [existsSync(model) ? resolve(model) : model, preset, full, seed, maxInputTokens];
     for (const task of tasks) {
       for (const kind of [...SPLITS, 'marks'] as const) yield* await task.rows(kind);
     }
   }
   const staging = stagingProject(tasks.at(-1)!.folder, await fingerprintOf(parts()));
-  // On its own model, a project begins as it did the first time. On another, as a new one does.
-  const own = await ownHistory({ project, model, preset });
-  const beginning = own && { starter: own.starter !== undefined, encoding: own.encoding };
-  return { ...request, project: staging, preset, beginning };
+  const tuning = tuningOf({ full, preset });
+  // The project begins as a new one does, with this release's starter.
+  return { ...request, project: staging, model, preset, maxInputTokens, retuned: tuning !== history.tuning };
 }
 
-function requestOf({ summary }: LearnedTask, options: ModelChoice, data: Example[]): TrainRequest {
-  const { name, dataset, strategy, recipe } = summary;
+function requestOf({ summary }: LearnedTask, options: Staged, data: Example[]): TrainRequest {
+  const { name, dataset, strategy, recipe, dislikes = [] } = summary;
   const seed = options.seed ?? recipe.seed;
-  return { ...recipe, ...options, seed, name, dataset, strategy, data };
+  // What suits an adapter does not suit a whole model.
+  const rates = options.retuned && { learningRate: undefined, lambda: undefined };
+  return { ...recipe, ...rates, ...options, seed, name, dataset, strategy, dislikes, data };
 }
 
 /** A task's rows as the reviews have them now, less the excluded ones. Nothing, if none is left. */

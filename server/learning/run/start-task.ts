@@ -2,15 +2,16 @@
 import { resolve } from 'node:path';
 import type { Backend } from '../../backends/backend';
 import { openBackend } from '../../backends/devices';
-import { weightBytes } from '../../backends/ops';
 import { passageKey } from '../../datasets/splits';
 import { encodeQuietly, type Row } from '../../encoding/rows';
 import { type OpenModel, openModel, openOrigin } from '../../project/model/current-model';
+import { Reviews } from '../../project/reviews/reviews';
 import { openTasks } from '../../project/tasks/learned';
 import { TaskFolder } from '../../project/tasks/task-folder';
 import { readUnfinished, type Unfinished, writeUnfinished } from '../../project/tasks/unfinished';
 import { type Example, SPLITS } from '../../records/example';
 import type { ModelChoice, ModelOptions } from '../../records/options';
+import type { Dislike } from '../../records/taste';
 import type { TrainRequest } from '../../records/training-requests';
 import { requireDisk, requireMemory } from '../../system/capacity';
 import { InputError } from '../../system/errors';
@@ -18,8 +19,11 @@ import { portablePath } from '../../system/paths';
 import type { Reporter } from '../../system/reporter';
 import { settingsOf } from '../../training/settings';
 import { sizeToBudget } from '../planning/budget';
+import { dislikesIn } from '../planning/dislikes';
 import { CostModel, EFFICIENCY, type Effort, operationsOf } from '../planning/effort';
+import { syllabusOf } from '../planning/syllabus';
 import { checkTaskName, planTask, resized, type TaskPlan, testRowsOf } from '../planning/task-plan';
+import { rehearse } from './rehearsal';
 
 export interface Started extends Pick<Unfinished, 'folder' | 'facts'> {
   plan: TaskPlan;
@@ -34,7 +38,7 @@ export async function startTask(request: TrainRequest, reporter: Reporter): Prom
   checkTaskName(name, await openTasks(project));
   const whole = await planTask(request, reporter);
   const backend = await openBackend(request, reporter);
-  const costs = await CostModel.of(whole.model.folder);
+  const costs = await CostModel.of(whole.model);
   const plan = await withinBudget(whole, request, costs, backend, reporter);
   const effort = costs.effort(plan);
   requireMemory(effort, backend.device, reporter);
@@ -44,6 +48,7 @@ export async function startTask(request: TrainRequest, reporter: Reporter): Prom
   const model = await startingModel(request, plan, reporter);
   const folder = await TaskFolder.create(project, earlier.length + 1, model.folder);
   const { epochs, replaySize, learningRate, batchSize, beams, seed } = settings;
+  const dislikes = request.dislikes ?? (await dislikesOf(project, plan));
   const facts = {
     name,
     dataset: typeof data === 'string' ? portablePath(resolve(data), project) : request.dataset,
@@ -51,9 +56,12 @@ export async function startTask(request: TrainRequest, reporter: Reporter): Prom
     similarity,
     lambda,
     ...(minutes !== undefined && { budget: { minutes, available: whole.rows.train.length } }),
+    ...(dislikes.length > 0 && { dislikes }),
     recipe: { epochs, replaySize, lambda: request.lambda, learningRate, batchSize, beams, seed },
   };
   await store(folder, plan, request);
+  const rehearsed = await rehearse(plan, { ...request, dislikes }, folder, reporter);
+  if (rehearsed.length > 0) await folder.writeRows('progress/rehearsed', rehearsed);
   await writeUnfinished(project, { ...model, folder, facts });
   return { plan, effort, model, backend, folder, facts };
 }
@@ -73,7 +81,7 @@ export async function reopenTask(
   const earlier = await openTasks(options.project);
   const { strategy, recipe, similarity, lambda } = facts;
   const dev = await folder.readRows('dev');
-  const settings = settingsOf({ strategy, ...recipe }, lineage.preset, dev.length);
+  const settings = settingsOf({ strategy, ...recipe }, lineage, dev.length);
   // A first task goes on from the very files that it began with.
   const model =
     earlier.length === 0
@@ -88,11 +96,12 @@ export async function reopenTask(
   };
   const kept = encode(await folder.readRows('progress/kept'));
   const past = { earlier, earlierTestRows: testRowsOf(earlier), kept };
-  const plan = { ...past, model, rows, settings, similarity, lambda };
+  const syllabus = syllabusOf(rows.train, settings.strategy.replay ? kept : [], model);
+  const plan = { ...past, model, rows, syllabus, settings, similarity, lambda };
   const backend = await openBackend(options, reporter);
-  const effort = (await CostModel.of(model.folder)).effort(plan);
+  const effort = (await CostModel.of(model)).effort(plan);
   requireMemory(effort, backend.device, reporter);
-  await requireDisk(options.project, weightBytes(model.network), 'Training');
+  await requireDisk(options.project, effort.weightBytes, 'Training');
   return { plan, effort, model, backend, folder, facts };
 }
 
@@ -116,6 +125,12 @@ async function withinBudget(
     );
   }
   return plan;
+}
+
+/** A project with no reviews, as after an import, stays with what its model was told. */
+async function dislikesOf(project: string, { model }: TaskPlan): Promise<Dislike[]> {
+  const { reviews } = await new Reviews(project).list();
+  return reviews.length > 0 ? dislikesIn(reviews) : (model.dislikes ?? []);
 }
 
 /** Leaves the task's rows in its folder, and where they came from. */

@@ -1,16 +1,17 @@
 import { createHash } from 'node:crypto';
 import type { Learner, Pair } from '../../backends/backend';
 import { PRESET_SETTINGS } from '../../models/presets';
-import type { OpenModel } from '../../project/model/current-model';
+import type { Trainee } from '../../models/tuning';
 import { readFisher, writeFisher } from '../../project/tasks/next-task';
 import type { TaskFolder } from '../../project/tasks/task-folder';
+import type { PresetName } from '../../records/options';
 import type { Reporter } from '../../system/reporter';
 import { estimateFisher, meanOf } from './ewc';
 
 /** What the tasks so far have left to be protected. */
 export interface Past {
   project: string;
-  model: OpenModel;
+  trainee: Trainee;
   /** The folder of the latest task. */
   last: TaskFolder;
   kept: readonly Pair[];
@@ -22,10 +23,10 @@ export interface Past {
  */
 export async function takeFisher(
   learner: Learner,
-  { project, model, last, kept }: Past,
+  { project, trainee, last, kept }: Past,
   reporter: Reporter,
 ): Promise<void> {
-  const { shapes } = model.network;
+  const { shapes } = trainee.network;
   const ids = kept.map(({ inputIds, targetIds }) => [inputIds, targetIds]);
   const fingerprint = createHash('sha256')
     .update(JSON.stringify([last.name, ids]))
@@ -40,12 +41,13 @@ export async function takeFisher(
 export async function consolidate(
   learner: Learner,
   past: Past,
+  preset: PresetName,
   lambda: number,
   reporter: Reporter,
 ): Promise<number> {
   await takeFisher(learner, past, reporter);
   await learner.write('anchor', learner.read('weight'));
-  if (!PRESET_SETTINGS[past.model.preset].normaliseFisher) return lambda;
-  const mean = await meanOf(past.model.network, learner.read('fisher'));
+  if (!PRESET_SETTINGS[preset].normaliseFisher) return lambda;
+  const mean = await meanOf(past.trainee.network, learner.read('fisher'));
   return mean === 0 ? 0 : lambda / mean;
 }

@@ -20,7 +20,7 @@ const startedFrom = (starter: string): string =>
 export function modelCard(
   model: CurrentModel,
   tasks: readonly TaskSummary[],
-  { continuable }: { continuable: boolean },
+  { continuable, adapter }: { continuable: boolean; adapter: boolean },
 ): string {
   const { base, starter, encoding } = model;
   const isFolder = isAbsolute(base.name);
@@ -35,7 +35,7 @@ export function modelCard(
 
   return [
     '---',
-    'library_name: transformers',
+    `library_name: ${adapter ? 'peft' : 'transformers'}`,
     ...(isFolder ? [] : [`base_model: ${base.name}`]),
     'tags: [question-generation]',
     '---',
@@ -57,7 +57,7 @@ export function modelCard(
     '## Input',
     '',
     `At most ${encoding.maxInputTokens} tokens: cut only the passage, around the answer. ` +
-      `\`${MANIFEST_FILE}\` holds the same format, and \`uqg generate --model\` reads it.`,
+      `\`${MANIFEST_FILE}\` holds the same format${adapter ? '' : ', and `uqg generate --model` reads it'}.`,
     ...(encoding.markFocus ? ['', FOCUS] : []),
     ...FORMATS.flatMap((format) => inputFormat(model, format)),
     '',

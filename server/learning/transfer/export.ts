@@ -1,11 +1,12 @@
 import { existsSync } from 'node:fs';
 import { readdir, rm, rmdir, writeFile } from 'node:fs/promises';
-import { join, resolve } from 'node:path';
+import { basename, isAbsolute, join, resolve } from 'node:path';
 import * as z from 'zod';
-import { weightBytes } from '../../backends/ops';
+import { numbersIn } from '../../backends/ops';
 import { requireOutsideProjectState } from '../../files/outputs';
+import { type Adapter, adapterFiles } from '../../models/adapter';
 import { draftOf, type ExportedModel, MANIFEST_FILE, manifestText } from '../../models/manifest';
-import { writeModel } from '../../models/model-folder';
+import { describeLike, writeModel } from '../../models/model-folder';
 import { t5ConfigText } from '../../models/t5-config';
 import { CONFIG_FILE } from '../../models/weights';
 import { modelStamp, type OpenModel, openModel } from '../../project/model/current-model';
@@ -22,9 +23,16 @@ import { DEFAULTS } from '../../training/settings';
 import { modelCard } from './card';
 import { addContinuation } from './continuation';
 
-/** Writes the project's model as a folder that Hugging Face transformers loads, with its card. */
+export interface ExportOptions extends ModelOptions {
+  /** With all that it takes to go on learning elsewhere. */
+  continuable?: boolean;
+  /** The adapter alone, in PEFT's layout. */
+  adapter?: boolean;
+}
+
+/** Writes the project's model as a folder that transformers loads, or PEFT, with its card. */
 export async function exportModel(
-  options: ModelOptions & { continuable?: boolean },
+  options: ExportOptions,
   destination: string,
   reporter: Reporter,
 ): Promise<ExportedModel> {
@@ -45,15 +53,18 @@ export async function exportModel(
     const remedy = advice({ terminal: 'Leave --model out.', editor: 'Train a task first.' });
     throw new InputError(`Only the project's own model can go on learning. ${remedy}`);
   }
-  await requireDisk(folder, (continuable ? 2 : 1) * weightBytes(model.network), 'The export');
+  const adapter = options.adapter ? adapterOf(model) : undefined;
+  const bytes = 4 * numbersIn((adapter ?? model.network).shapes);
+  await requireDisk(folder, (continuable ? 2 : 1) * bytes, 'The export');
   const tasks = model.learned === undefined ? [] : await learnedTasks(options.project);
 
   // The folder appears whole or not at all. The draft of an export that was killed goes first.
   const draft = draftOf(folder);
   try {
     await rm(draft, { recursive: true, force: true });
-    await writeFiles(model, draft, options.project);
-    await writeFile(join(draft, 'README.md'), modelCard(model, tasks, { continuable }));
+    await (adapter ? writeAdapter(model, adapter, draft) : writeMerged(model, draft));
+    await writeDescription(model, draft, options.project);
+    await writeFile(join(draft, 'README.md'), modelCard(model, tasks, { continuable, adapter: !!adapter }));
     if (continuable) await addContinuation(options, model, draft, reporter);
     if (stamp !== (await modelStamp(options))) {
       throw new ExpectedError("The project's tasks changed during the export. Export again.");
@@ -68,10 +79,31 @@ export async function exportModel(
   return { folder, base: model.base.name, tasks: tasks.map(({ name }) => name) };
 }
 
-async function writeFiles(model: OpenModel, folder: string, project: string): Promise<void> {
-  const { network, weights, encoding } = model;
-  await writeModel(folder, model, weights);
-  await writeFile(join(folder, CONFIG_FILE), t5ConfigText(network.config));
+function adapterOf({ adapter, base }: OpenModel): Adapter {
+  if (!adapter) {
+    throw new InputError(
+      `This model has no adapter, as its weights themselves were trained. Export it whole, or ` +
+        `rebuild the project first.`,
+    );
+  }
+  const name = isAbsolute(base.name) ? basename(base.name) : base.name;
+  return { ...adapter, config: { ...adapter.config, base_model_name_or_path: name } };
+}
+
+/** With a config.json beside it, transformers would take the folder for a whole model. */
+async function writeAdapter(model: OpenModel, adapter: Adapter, folder: string): Promise<void> {
+  await describeLike(folder, model.folder);
+  await rm(join(folder, CONFIG_FILE));
+  for (const [file, content] of adapterFiles(adapter)) await writeFile(join(folder, file), content);
+}
+
+async function writeMerged(model: OpenModel, folder: string): Promise<void> {
+  await writeModel(folder, model, model.weights);
+  await writeFile(join(folder, CONFIG_FILE), t5ConfigText(model.network.config));
+}
+
+async function writeDescription(model: OpenModel, folder: string, project: string): Promise<void> {
+  const { network, encoding } = model;
   const search = {
     decoder_start_token_id: network.startId,
     pad_token_id: network.startId,

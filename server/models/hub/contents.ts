@@ -32,6 +32,11 @@ export function folderShelf(folder: string): Shelf {
  */
 export async function contentsOf(model: string, shelf: Shelf, weights: boolean): Promise<string[]> {
   if (!(await shelf.has('config.json'))) {
+    if (await shelf.has('adapter_config.json')) {
+      throw new InputError(
+        `${model} holds an adapter alone. Choose the whole model, with the adapter merged into it.`,
+      );
+    }
     throw new InputError(`${model} has no config.json. Choose a model that transformers saved.`);
   }
   // Older BERT models have only a list of their word pieces.

@@ -1,32 +1,33 @@
+import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { Tokenizer } from '../../encoding/tokenizer';
 import { findOnThisMachine, locateModel, pendingDownloadBytes } from '../../models/hub/locate';
 import { type Lineage, lineageOf, readManifest } from '../../models/manifest';
-import { PRESET_SETTINGS } from '../../models/presets';
+import { PRESET_SETTINGS, tuningOf } from '../../models/presets';
 import { STARTER_MODELS, starterHash, starterModelLike, withStarter } from '../../models/starter';
 import { readT5Config } from '../../models/t5-config';
-import {
-  CONFIG_FILE,
-  type IdentifiedWeights,
-  openWeights,
-  requireRoomFor,
-} from '../../models/weights';
+import type { TunedWeights } from '../../models/tuning';
+import { CONFIG_FILE, openWeights, requireRoomFor } from '../../models/weights';
 import type { Encoding } from '../../records/encoding';
 import type { ModelChoice, ModelOptions } from '../../records/options';
+import type { Dislike } from '../../records/taste';
 import { InputError } from '../../system/errors';
 import type { Reporter } from '../../system/reporter';
 import { type History, readHistory } from '../tasks/history';
 import { TaskFolder } from '../tasks/task-folder';
+import { type Based, locateBase, mending, openLearned } from './learned-weights';
 
 /** The model that some options lead to. */
-export interface CurrentModel extends Lineage {
+export interface CurrentModel extends Lineage, Based {
   folder: string;
   tokenizer: Tokenizer;
   /** The project's latest task, if this is the model that learned it. */
   learned?: string;
+  /** The kinds of question that the author had been rejecting by then. */
+  dislikes?: Dislike[];
 }
 
-export type OpenModel = CurrentModel & IdentifiedWeights;
+export type OpenModel = CurrentModel & TunedWeights;
 
 /** Finds the model and its tokenizer. Without `weights`, it downloads a few megabytes at most. */
 export async function findModel(
@@ -43,7 +44,9 @@ export async function findModel(
     throw new InputError(`${folder} has lost its weights. ${mending(summary.name)}`);
   }
   const tokenizer = await Tokenizer.load(folder);
-  return { ...lineageOf(history), folder, tokenizer, learned: summary.name };
+  const { name: learned, dislikes } = summary;
+  const baseCopy = baseCopyOf(options.project, history);
+  return { ...lineageOf(history), baseCopy, folder, tokenizer, learned, dislikes };
 }
 
 async function findFresh(
@@ -59,22 +62,22 @@ async function findFresh(
     : found;
   const exported = await readManifest(folder);
   const preset = options.preset ?? exported?.preset ?? 'default';
-  const { beginning = { starter: true } } = options;
+  const tuning = tuningOf({ ...options, preset });
+  const { starter: wantsStarter = true } = options;
   const presets = PRESET_SETTINGS[preset].encoding;
   const usual =
-    beginning.encoding ??
-    (exported?.preset === preset
+    exported?.preset === preset
       ? exported.encoding
-      : { ...presets, markFocus: presets.markFocus && beginning.starter });
+      : { ...presets, markFocus: presets.markFocus && wantsStarter };
   const encoding = { ...usual, maxInputTokens: options.maxInputTokens ?? usual.maxInputTokens };
-  const hasStarter = beginning.starter && preset === 'default' && STARTER_MODELS.includes(name);
+  const hasStarter = wantsStarter && preset === 'default' && STARTER_MODELS.includes(name);
   const starter = hasStarter ? await starterHash(name) : undefined;
   const tokenizer = await Tokenizer.load(folder);
-  return { base: { name, revision }, starter, preset, encoding, folder, tokenizer };
+  return { base: { name, revision }, starter, preset, tuning, encoding, folder, tokenizer };
 }
 
 export async function openModel(options: ModelChoice, reporter: Reporter): Promise<OpenModel> {
-  return withWeights(await findModel(options, reporter, { weights: true }));
+  return withWeights(await findModel(options, reporter, { weights: true }), reporter);
 }
 
 /** The untouched starter that drafts, judges and reads, whatever the project has learned. */
@@ -82,7 +85,7 @@ export async function openStarter(options: ModelOptions, reporter: Reporter): Pr
   const model = await starterModelFor(options);
   const found = await findFresh({ project: options.project, model }, reporter, { weights: true });
   // A folder of the model's name may stand in for the hub's copy.
-  return withWeights({ ...found, starter: await starterHash(model) });
+  return withWeights({ ...found, starter: await starterHash(model) }, reporter);
 }
 
 /** The hub model under that starter. Nothing is downloaded to find it. */
@@ -94,26 +97,31 @@ export async function starterModelFor(options: ModelOptions): Promise<string> {
 }
 
 /** What a model was before its first task. A release has only its own starter to begin from. */
-export async function openOrigin(lineage: Lineage, reporter: Reporter): Promise<OpenModel> {
-  const { base, starter } = lineage;
-  const { revision } = base;
-  const { folder } = await locateModel(base.name, { weights: true, revision, reporter });
+export async function openOrigin(lineage: Lineage & Based, reporter: Reporter): Promise<OpenModel> {
+  const { base, baseCopy, starter } = lineage;
+  const folder = await locateBase(lineage, reporter);
   if (starter !== undefined && starter !== (await starterHash(base.name))) {
     reporter.warn(
       "The project began from another release's starter. Whatever starts from the untrained model " +
         "takes this release's instead. What was learned already is not changed.",
     );
   }
-  return withWeights({ ...lineageOf(lineage), folder, tokenizer: await Tokenizer.load(folder) });
+  const tokenizer = await Tokenizer.load(folder);
+  return withWeights({ ...lineageOf(lineage), baseCopy, folder, tokenizer }, reporter);
 }
 
-async function withWeights(model: CurrentModel): Promise<OpenModel> {
-  const { base, starter, folder, learned } = model;
-  const plain = await openWeights(folder, learned && mending(learned));
-  requireRoomFor(model.tokenizer.size, plain.network.vocabulary, folder);
-  // A task's weights have the starter in them.
-  const merges = starter !== undefined && learned === undefined;
-  return { ...model, ...(merges ? await withStarter(plain, base.name) : plain) };
+async function withWeights(model: CurrentModel, reporter: Reporter): Promise<OpenModel> {
+  const { folder, learned, tokenizer } = model;
+  const weights = await (learned === undefined
+    ? openUntrained(model)
+    : openLearned({ ...model, learned }, reporter));
+  requireRoomFor(tokenizer.size, weights.network.vocabulary, folder);
+  return { ...model, ...weights };
+}
+
+async function openUntrained({ base, starter, folder }: CurrentModel): Promise<TunedWeights> {
+  const plain = await openWeights(folder);
+  return starter === undefined ? { ...plain, plain } : withStarter(plain, base.name);
 }
 
 export function openEncoder(
@@ -127,17 +135,17 @@ export async function downloadNeeded(
   options: ModelOptions,
   { weights }: { weights: boolean },
 ): Promise<{ model: string; bytes: number } | undefined> {
-  if (await ownHistory(options)) return undefined;
-  const model = nameOf(options);
-  const bytes = await pendingDownloadBytes(model, { weights });
-  return bytes > 0 ? { model, bytes } : undefined;
+  const source = await sourceOf(options, weights);
+  if (!source) return undefined;
+  const bytes = await pendingDownloadBytes(source.name, { weights, revision: source.revision });
+  return bytes > 0 ? { model: source.name, bytes } : undefined;
 }
 
 /** Whether the model can be opened with no download. It asks the hub nothing. */
 export async function modelIsHere(options: ModelOptions): Promise<boolean> {
-  return Boolean(
-    (await ownHistory(options)) ?? (await findOnThisMachine(nameOf(options), { weights: true })),
-  );
+  const source = await sourceOf(options, true);
+  if (!source) return true;
+  return Boolean(await findOnThisMachine(source.name, { ...source, weights: true }));
 }
 
 /** Changes whenever the model that these options lead to does, or the starter that it borrows. */
@@ -166,8 +174,20 @@ export async function ownHistory({
   return sameModel && (preset ?? history.preset) === history.preset ? history : undefined;
 }
 
-function mending(task: string): string {
-  return `Restore them, or roll back "${task}", or rebuild the model from the stored rows.`;
+function baseCopyOf(project: string, { tasks }: History): string | undefined {
+  const { base } = new TaskFolder(project, tasks[0]!.folder);
+  return existsSync(base) ? base : undefined;
+}
+
+/** The model that would have to be fetched, if it is not here. A task brings its own tokenizer. */
+async function sourceOf(
+  options: ModelOptions,
+  weights: boolean,
+): Promise<Lineage['base'] | undefined> {
+  const history = await ownHistory(options);
+  if (!history) return { name: nameOf(options) };
+  const { base, tuning } = history;
+  return weights && tuning === 'adapter' && base.revision !== undefined ? base : undefined;
 }
 
 function nameOf({ model, preset = 'default' }: ModelOptions): string {

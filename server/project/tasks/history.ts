@@ -10,7 +10,7 @@ import { readVersioned } from '../../system/json-file';
 import { pathWithin, portablePath, requireNoLinks } from '../../system/paths';
 import { layoutOf } from '../layout';
 
-const VERSION = 1;
+const VERSION = 2;
 export const TASK_FOLDER = /^task-\d+-[0-9a-f]{8}$/;
 /** A task folder that has this inside may be deleted whenever no index names it. No other may. */
 export const PROVISIONAL = 'progress';

@@ -16,7 +16,7 @@ import { openTasks } from './learned';
 import { TaskFolder } from './task-folder';
 import { forgetUnfinished, readUnfinished } from './unfinished';
 
-/** How many of the latest tasks keep their weights. */
+/** Where every weight is trained, how many of the latest tasks keep theirs. */
 export const MODELS_KEPT = 3;
 /** Half-written files. A lock's draft may be a live process's. */
 const LEFTOVER = /^(?!trainer\.lock).*\.tmp$/;
@@ -106,6 +106,7 @@ async function tidy(project: string): Promise<void> {
   if (unfinished) await removeFrom(unfinished.path, (name) => name.endsWith('.tmp'), true);
   for (const folder of learned) await rm(folder.progress, { recursive: true, force: true });
   for (const { path } of learned.slice(0, -1)) await removeFrom(path, (name) => STAGING.test(name));
+  if ((await readHistory(project))?.tuning === 'adapter') return;
   // An import brings tasks with no weights, which must not push out those that have them.
   const models = learned.filter((folder) => existsSync(folder.model));
   for (const folder of models.slice(0, -MODELS_KEPT)) await folder.removeModel();

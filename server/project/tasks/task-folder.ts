@@ -5,10 +5,12 @@ import { join } from 'node:path';
 import { Readable } from 'node:stream';
 import * as z from 'zod';
 import type { Weights } from '../../backends/backend';
-import type { Shapes } from '../../backends/ops';
+import { ADAPTER_CONFIG_FILE, ADAPTER_WEIGHTS_FILE } from '../../models/adapter';
+import { adapterConfigText } from '../../models/adapter-config';
 import { describeLike } from '../../models/model-folder';
 import { readHeader, safetensorsBytes } from '../../models/safetensors';
-import { WEIGHTS_FILE } from '../../models/weights';
+import type { Trainee } from '../../models/tuning';
+import { checkedWeights, WEIGHTS_FILE } from '../../models/weights';
 import type { Example } from '../../records/example';
 import { Best, type Curve, StoredCurve } from '../../records/run-events';
 import type { KeptRow, ReplayMark } from '../../records/task';
@@ -35,7 +37,11 @@ export interface StoredRows {
   /** Until the task is learned: its new rows and the earlier tasks' kept ones, as they were planned. */
   'progress/train': Example[];
   'progress/kept': Example[];
+  /** The starter's own questions, on which it keeps up what the task does not teach. */
+  'progress/rehearsed': Example[];
 }
+
+const OPTIONAL: (keyof StoredRows)[] = ['marks', 'progress/rehearsed'];
 
 const Provenance = z.object({
   /** The ids of the reviewed questions that the task was made of. */
@@ -58,8 +64,10 @@ const Row = z.looseObject({
 /** All that one task leaves behind: its model and its rows. */
 export class TaskFolder {
   readonly path: string;
-  /** A model folder in the Hugging Face layout. */
+  /** A model's config and tokenizer, with its weights or with an adapter in PEFT's layout. */
   readonly model: string;
+  /** In a first task that was imported, the model under its adapter, if no hub has that. */
+  readonly base: string;
   /** What is needed only until the task is learned. */
   readonly progress: string;
 
@@ -69,6 +77,7 @@ export class TaskFolder {
   ) {
     this.path = join(layoutOf(project).learned, name);
     this.model = join(this.path, 'model');
+    this.base = join(this.path, 'base');
     this.progress = join(this.path, PROVISIONAL);
   }
 
@@ -80,14 +89,23 @@ export class TaskFolder {
     return folder;
   }
 
-  writeWeights(shapes: Shapes, weights: Weights, best: Best): Promise<void> {
-    const bytes = safetensorsBytes(shapes, weights, { best: JSON.stringify(best) });
-    return replaceFile(join(this.model, WEIGHTS_FILE), bytes);
+  async writeWeights({ network, adapter }: Trainee, weights: Weights, best: Best): Promise<void> {
+    const metadata = { best: JSON.stringify(best), ...(adapter && { base: adapter.base }) };
+    const write = (file: string, content: string | AsyncIterable<Uint8Array>): Promise<void> =>
+      replaceFile(join(this.model, file), content);
+    if (adapter) await write(ADAPTER_CONFIG_FILE, adapterConfigText(adapter.config));
+    const file = adapter ? ADAPTER_WEIGHTS_FILE : WEIGHTS_FILE;
+    await write(file, safetensorsBytes(network.shapes, weights, metadata));
+  }
+
+  async readWeights({ network }: Trainee): Promise<Weights> {
+    const { tensors } = await readHeader(this.weightsFile, REMEDY);
+    return checkedWeights(tensors, network.shapes, this.weightsFile, REMEDY);
   }
 
   /** The weights may be newer than the checkpoint, so they say themselves how good they are. */
   async readBest(): Promise<Best | undefined> {
-    const path = join(this.model, WEIGHTS_FILE);
+    const path = this.weightsFile;
     const { best } = this.hasWeights() ? (await readHeader(path, REMEDY)).metadata : {};
     return best === undefined ? undefined : parseJson(best, Best, path, REMEDY);
   }
@@ -109,7 +127,12 @@ export class TaskFolder {
   }
 
   hasWeights(): boolean {
-    return existsSync(join(this.model, WEIGHTS_FILE));
+    return existsSync(this.weightsFile);
+  }
+
+  get weightsFile(): string {
+    const adapter = join(this.model, ADAPTER_WEIGHTS_FILE);
+    return existsSync(adapter) ? adapter : join(this.model, WEIGHTS_FILE);
   }
 
   private hasRows(kind: keyof StoredRows): boolean {
@@ -119,7 +142,7 @@ export class TaskFolder {
   /** The rows as they were written. */
   async readRows<Kind extends keyof StoredRows>(kind: Kind): Promise<StoredRows[Kind]> {
     const rows: unknown[] = [];
-    if (kind === 'marks' && !this.hasRows(kind)) return [];
+    if (OPTIONAL.includes(kind) && !this.hasRows(kind)) return [];
     const path = this.rowsPath(kind);
     const file = await open(path).catch((error: unknown) => {
       throw new InputError(`${path} cannot be read (${messageOf(error)}). ${REMEDY}`);

@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import * as z from 'zod';
 import { Lineage, lineageOf } from '../../models/manifest';
 import { STRATEGY_NAMES } from '../../records/strategies';
+import { Dislike } from '../../records/taste';
 import { advice } from '../../system/advice';
 import { replaceFile } from '../../system/atomic';
 import { InputError } from '../../system/errors';
@@ -14,7 +15,7 @@ import { layoutOf } from '../layout';
 import { fromStoredBase, readHistory, TASK_FOLDER, toStoredBase } from './history';
 import { TaskFolder } from './task-folder';
 
-const VERSION = 1;
+const VERSION = 2;
 
 /** The part of a task's summary that is settled before its first step. */
 const Facts = z.object({
@@ -24,6 +25,7 @@ const Facts = z.object({
   similarity: z.number(),
   lambda: z.number(),
   budget: z.object({ minutes: z.number(), available: z.int() }).optional(),
+  dislikes: z.array(Dislike).optional(),
   recipe: z.object({
     epochs: z.int().positive(),
     replaySize: z.int(),
