@@ -290,15 +290,15 @@ test('an unanswerable question is skipped, and an answer that only looks so is n
       answers: [{ input_text: 'unknown', span_start: -1 }],
     },
     { question: 'What is 0/0?', context: 'It gives NaN.', ground_truth: 'NaN' },
-    { question: 'Who is a gran?', answer: 'nan' },
   ]);
+  const word = await rows([{ question: 'Who is a gran?', answer: 'nan' }]);
   expect(problems.map(({ line }) => line)).toEqual([1, 2, 3, 4]);
   expect(problems.slice(0, 3).map(({ message }) => message)).toEqual([
     expect.stringContaining('"nan" stands for a missing value'),
     expect.stringContaining('a remark that the passage gives none'),
     expect.stringContaining('marked unanswerable'),
   ]);
-  expect(examples.map(({ answer }) => answer)).toEqual(['NaN', 'nan']);
+  expect([...examples, ...word.examples].map(({ answer }) => answer)).toEqual(['NaN', 'nan']);
 });
 
 test("a model's refusal is no gold answer, unless it is an option or goes on to answer", async () => {
