@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { FORMATS } from '../../server/records/example';
 import type { Question } from '../../server/records/question';
 import { Random } from '../../server/system/random';
@@ -16,19 +16,31 @@ export interface Entry {
   question: Question;
 }
 
-/** Runs a build on each document that it has not yet asked about. */
-export function writeRuns(documents: string, work: string, build: string, cli: string): void {
-  const folder = join(work, 'runs', build);
-  mkdirSync(folder, { recursive: true });
-  for (const name of readdirSync(documents)) {
-    const output = join(folder, `${name}.jsonl`);
-    if (existsSync(output)) continue;
-    const flags = ['--count', `${COUNT}`, '--format', FORMATS.join(), '--json'];
-    const command = [cli, 'generate', join(documents, name), ...flags];
-    const started = performance.now();
-    writeFileSync(output, execFileSync(process.execPath, command, { cwd: temporaryFolder() }));
-    console.log(`${name}: ${((performance.now() - started) / 1000).toFixed(1)} s`);
-  }
+/** Runs a build on a document, unless it has asked about it, in a new project or a trained one. */
+export function writeRun(
+  document: string,
+  work: string,
+  build: string,
+  cli: string,
+  project = temporaryFolder(),
+): void {
+  const name = basename(document);
+  const output = runFile(work, build, name);
+  if (existsSync(output)) return;
+  mkdirSync(dirname(output), { recursive: true });
+  const flags = ['--count', `${COUNT}`, '--format', FORMATS.join(), '--threads', '1', '--json'];
+  const command = [cli, 'generate', document, ...flags];
+  const started = performance.now();
+  writeFileSync(output, execFileSync(process.execPath, command, { cwd: project }));
+  console.log(`${name}: ${((performance.now() - started) / 1000).toFixed(1)} s`);
+}
+
+export function questionsIn(work: string, build: string, name: string): Question[] {
+  return linesOf(runFile(work, build, name)).map((line) => JSON.parse(line) as Question);
+}
+
+function runFile(work: string, build: string, name: string): string {
+  return join(work, 'runs', build, `${name}.jsonl`);
 }
 
 export function buildsIn(work: string): string[] {
@@ -38,9 +50,7 @@ export function buildsIn(work: string): string[] {
 /** Every build's questions on a document, shuffled in the same way on each call. */
 export function entriesOn(name: string, work: string): Entry[] {
   const entries = buildsIn(work).flatMap((build) =>
-    linesOf(join(work, 'runs', build, `${name}.jsonl`)).map((line, place) => {
-      return { build, place, question: JSON.parse(line) as Question };
-    }),
+    questionsIn(work, build, name).map((question, place) => ({ build, place, question })),
   );
   const seed = Buffer.from(name).reduce((sum, byte) => sum + byte);
   return new Random(seed).shuffled(entries).map((entry, at) => ({ ...entry, number: at + 1 }));

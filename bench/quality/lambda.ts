@@ -1,6 +1,6 @@
 // Chooses λ_ori. A model learns one task, and then a second at each value. The best value has the
 // lowest sum of the two tasks' losses on dev rows. No dataset's test rows are read.
-// Usage: tsx bench/quality/lambda.ts sweep|first-click FOLDER [λ …]. The same folder goes on after a stop.
+// Usage: tsx bench/quality/lambda.ts sweep|full|first-click FOLDER [λ …]. The same folder goes on after a stop.
 import { cpSync, existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { learnTask } from '../../server/learning/run/learn-task';
@@ -18,12 +18,14 @@ interface Trial {
   settings: Partial<TrainRequest>;
 }
 
-const TRIALS: Record<string, Trial> = {
-  sweep: {
+const SWEEP: Trial = {
     files: ['mctest/mc500.train.tsv', 'boolq/train.jsonl'],
     rows: { train: 200, scored: 100 },
     settings: { model: 'google-t5/t5-small', maxInputTokens: 192, epochs: 2, replaySize: 20 },
-  },
+};
+const TRIALS: Record<string, Trial> = {
+  sweep: SWEEP,
+  full: { ...SWEEP, settings: { ...SWEEP.settings, full: true } },
   'first-click': {
     files: ['openbookqa/train_complete.jsonl', 'boolq/train.jsonl'],
     rows: { train: 30, scored: 28 },
@@ -47,7 +49,7 @@ async function rowsOf(file: string): Promise<Example[]> {
 async function learn(project: string, file: string, lambda?: number): Promise<TaskSummary> {
   const done = (await learnedTasks(project)).find(({ name }) => name === file);
   const request = { ...settings, project, name: file, data: await rowsOf(file), lambda, beams: 1 };
-  return done ?? learnTask({ ...request, device: 'cpu' }, silent, () => undefined);
+  return done ?? learnTask({ ...request, device: 'cpu', threads: 1 }, silent, () => undefined);
 }
 
 function report(label: string, { similarity, scores }: TaskSummary): void {

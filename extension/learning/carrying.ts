@@ -13,9 +13,14 @@ const KINDS = [
   {
     label: 'To go on learning elsewhere',
     detail: "With the tasks' rows, history and Fisher, for Import Model.",
-    continuable: true,
+    what: { continuable: true },
   },
-  { label: 'To share', detail: 'The weights and a card, with no rows.', continuable: false },
+  { label: 'To share', detail: 'The weights and a card, with no rows.', what: {} },
+  {
+    label: 'The adapter alone',
+    detail: "A small file in PEFT's layout, for Python.",
+    what: { adapter: true },
+  },
 ];
 
 export async function exportModel(watch: Watch): Promise<void> {
@@ -23,12 +28,12 @@ export async function exportModel(watch: Watch): Promise<void> {
   const { tasks } = await watch.refresh();
   if (tasks.length === 0)
     throw new Refusal('No task is learned yet, so there is nothing to export.');
-  const { continuable } = await pick(KINDS, { title: 'Export Model' });
+  const { what } = await pick(KINDS, { title: 'Export Model' });
   const defaultUri = vscode.Uri.joinPath(vscode.Uri.file(project), '..', 'exported-model');
   const { fsPath: folder } = await answered(
     vscode.window.showSaveDialog({ title: 'Name a new folder', defaultUri }),
   );
-  const options = { ...modelOptions(project), model: undefined, continuable };
+  const options = { ...modelOptions(project), model: undefined, ...what };
   await withProgress(context, { title: 'Exporting the model' }, (listener) =>
     context.server.ask('exportModel', { options, folder }, listener),
   );

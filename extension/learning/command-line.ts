@@ -24,7 +24,7 @@ export function trainingCommand(task: Task, { program, script, env, shell }: Lau
 }
 
 /** Values follow `=`, so that one that starts with a dash is not taken for a flag. */
-function argumentsOf({ options, name, dataset, set, minutes }: Task): string[] {
+function argumentsOf({ options, name, dataset, set, documents = [], minutes }: Task): string[] {
   const { project, model, device, threads } = options;
   const { map = {}, key, encoding } = dataset?.read ?? {};
   const precision = options.precision === 'fp32' ? options.precision : undefined;
@@ -34,6 +34,7 @@ function argumentsOf({ options, name, dataset, set, minutes }: Task): string[] {
     ...Object.entries(flags).flatMap(([flag, value]) =>
       value === undefined ? [] : [`--${flag}=${value}`],
     ),
+    ...documents.map(({ path }) => `--documents=${path}`),
     ...Object.entries(map).map(([part, column]) => `--map=${part}=${column}`),
   ];
 }

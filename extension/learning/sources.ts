@@ -1,9 +1,10 @@
 // What a task is made of: a set's accepted questions, or a dataset.
+import { basename } from 'node:path';
 import * as vscode from 'vscode';
 import { DEFAULT_SET } from '../../server/protocol';
 import { activeSet } from '../generation/active-set';
 import { counted, plain } from '../workbench/notify';
-import { activeResource, DATASET_DIALOGS, stemOf } from '../workbench/places';
+import { activeResource, browseFor, DATASET_DIALOGS, requireSaved, stemOf } from '../workbench/places';
 import { pick } from '../workbench/prompts';
 import { DATASET_NAME } from '../workbench/rows';
 import { freeName, queueOf } from './queue';
@@ -15,6 +16,8 @@ export interface Source {
   name: string;
   path?: string;
   set?: string;
+  /** Where a quiz's passages are to be found. Absent: the author has not been asked. */
+  documents?: string[];
 }
 
 export function datasetSource(watch: Watch, path: string): Source {
@@ -25,6 +28,23 @@ export function datasetSource(watch: Watch, path: string): Source {
 export function setSource(watch: Watch, set?: string): Source {
   const name = set === undefined || set === DEFAULT_SET ? 'accepted' : set;
   return { name: freeName(watch, name), set };
+}
+
+/** For a dataset whose questions have no passages. The author may go on without any. */
+export async function pickDocuments(path: string): Promise<string[]> {
+  const items = [
+    { label: '$(file) Find Them in a Document…', where: 'file' },
+    { label: '$(folder) Find Them in a Folder…', where: 'folder' },
+    { label: 'Go On Without', description: 'such rows teach little', where: undefined },
+  ] as const;
+  const { where } = await pick(items, {
+    title: plain(`${basename(path)} has questions without passages`),
+    placeHolder: 'The model learns from a question with the text that it is about.',
+  });
+  if (!where) return [];
+  const chosen = await browseFor(where, 'Choose what the questions are about');
+  await requireSaved(chosen);
+  return [chosen.fsPath];
 }
 
 /** The sets with questions to learn, the active one first. */

@@ -9,7 +9,7 @@ import {
 } from '../../server/protocol';
 import { agreeToModel, agreeToTokenizers } from '../context/downloads';
 import { withProgress } from '../context/progress';
-import { withChoices } from '../datasets/choices';
+import { datasetAt, withChoices } from '../datasets/choices';
 import { inform, plain } from '../workbench/notify';
 import { requireSaved } from '../workbench/places';
 import { askForText, pick } from '../workbench/prompts';
@@ -18,7 +18,7 @@ import { trainingCommand } from './command-line';
 import { type Offer, offersOf } from './offers';
 import { queueOf, renameQueued, takenNames } from './queue';
 import { announceTask, runTraining } from './runs';
-import { pickSource, type Source } from './sources';
+import { pickDocuments, pickSource, type Source } from './sources';
 import { TrainingPage } from './views/training-page';
 import type { Watch } from './watch';
 
@@ -55,7 +55,7 @@ export async function offerTask(
       case 'budget':
         return offerTask(
           watch,
-          { ...source, name: task.name },
+          { ...source, name: task.name, documents: task.documents?.map(({ path }) => path) ?? [] },
           { purpose, givingUp },
           await askMinutes(minutes),
         );
@@ -77,7 +77,7 @@ export async function offerTask(
 
 async function estimateOf(
   { context, project, overview }: Watch,
-  { name, path, set }: Source,
+  { name, path, set, documents: named }: Source,
   minutes: number | undefined,
 ): Promise<[Task, TrainingEstimate]> {
   const usual = modelOptions(project);
@@ -88,7 +88,11 @@ async function estimateOf(
   await agreeToTokenizers(context, options, mayChoose ? SMALL_MODEL : undefined);
 
   const estimateFor = async (dataset?: Dataset): Promise<[Task, TrainingEstimate]> => {
-    const task = { options, name, dataset, set, minutes };
+    if (dataset && !named && (await context.server.ask('lacksPassages', dataset))) {
+      named = await pickDocuments(dataset.path);
+    }
+    const documents = named?.length ? named.map((each) => datasetAt(context, each)) : undefined;
+    const task = { options, name, dataset, set, documents, minutes };
     const estimate = await withProgress(
       context,
       // Training reads the same rows, and its warnings would be these again.

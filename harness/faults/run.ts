@@ -1,7 +1,6 @@
 // Two windows and a trainer share one project, and each is killed again and again.
 import { mkdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { WEIGHTS_FILE } from '../../server/models/weights';
 import { openModel } from '../../server/project/model/current-model';
 import { Reviews } from '../../server/project/reviews/reviews';
 import { readSets } from '../../server/project/reviews/sets';
@@ -71,5 +70,5 @@ export async function faultRun({ kills, seed, built, folder }: Faults): Promise<
 }
 
 async function weightsOf(project: string): Promise<Buffer> {
-  return readFile(join((await openTasks(project)).at(-1)!.folder.model, WEIGHTS_FILE));
+  return readFile((await openTasks(project)).at(-1)!.folder.weightsFile);
 }

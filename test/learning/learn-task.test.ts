@@ -222,10 +222,10 @@ describe('a later task', () => {
     expect(await evaluate({ ...COMMON, project }, silent)).toEqual(summary.scores);
   });
 
-  test('leaves weights for the last three tasks only', async () => {
-    const project = afterBridge();
-    for (const name of ['a', 'b', 'c'])
-      await learn(project, name, { epochs: 1, strategy: 'finetune' });
+  test('leaves every weight for the last three tasks only', async () => {
+    const project = scratch();
+    for (const name of ['bridge', 'a', 'b', 'c'])
+      await learn(project, name, { epochs: 1, strategy: 'finetune', full: true });
     const tasks = await openTasks(project);
     expect(tasks.map(({ folder }) => existsSync(folder.model))).toEqual([false, true, true, true]);
     expect(await replayRows(project, 'bridge')).toHaveLength(4);

@@ -11,6 +11,8 @@ import { importModel } from '../../server/learning/transfer/continuation';
 import { exportModel } from '../../server/learning/transfer/export';
 import { readManifest } from '../../server/models/manifest';
 import {
+  downloadNeeded,
+  modelIsHere,
   modelStamp,
   openModel,
   openStarter,
@@ -20,6 +22,7 @@ import { readHistory } from '../../server/project/tasks/history';
 import { rollBack } from '../../server/project/tasks/rollback';
 import { DEFAULT_MODEL, type ModelOptions, SMALL_MODEL } from '../../server/records/options';
 import { silent } from '../../server/system/reporter';
+import { DEFAULTS } from '../../server/training/settings';
 import { learn, resume, stopAt, weightsOf } from '../support/learning';
 import { planFiles } from '../support/plan';
 import { scratch } from '../support/scratch';
@@ -119,7 +122,7 @@ describe('with tiny starters', () => {
 
   test.each([true, false])('a stopped first task goes on as it began: %s', async (starter) => {
     const [project, unbroken] = [scratch(), scratch()];
-    const request = { beginning: { starter } };
+    const request = { starter };
     await expect(learn(project, 'bridge', request, stopAt(1))).rejects.toThrow('stopped');
     await resume(project);
     await learn(unbroken, 'bridge', request);
@@ -127,27 +130,39 @@ describe('with tiny starters', () => {
     expect((await readHistory(project))!.starter !== undefined).toBe(starter);
   });
 
-  test('a project from before the starter stays without it, until it takes another model', async () => {
+  test('a project of format 1 goes on with every weight and no starter, until it is rebuilt', async () => {
     const project = scratch();
-    await learn(project, 'bridge', { beginning: { starter: false }, learningRate: 0 });
+    await learn(project, 'bridge', { starter: false, full: true, learningRate: 0 });
     const path = join(project, '.uqg/learned/tasks.json');
-    writeFileSync(path, readFileSync(path, 'utf8').replace('"markFocus": false,', ''));
-    const weights = await weightsOf(project);
+    const stored = JSON.parse(readFileSync(path, 'utf8'));
+    delete stored.tuning;
+    delete stored.encoding.markFocus;
+    writeFileSync(path, JSON.stringify({ ...stored, version: 1 }));
     await learn(project, 'river', { strategy: 'dedicated', learningRate: 0 });
+    expect(await open({ project })).toMatchObject({ starter: undefined, tuning: 'full' });
     expect(await adapted(open({ project }))).toEqual(
       await adapted(open({ model: DEFAULT_MODEL, preset: 'paper' })),
     );
     await rollBack(project, 'river');
-    await rebuild({ project, model: DEFAULT_MODEL, ...CPU }, quiet);
-    const rebuilt = await open({ project });
-    expect(rebuilt).toMatchObject({ starter: undefined, encoding: { markFocus: false } });
-    expect(await weightsOf(project)).toBe(weights);
 
-    await rebuild({ project, model: SMALL_MODEL, ...CPU }, quiet);
+    const [task] = await rebuild({ project, ...CPU }, quiet);
+    expect(task!.recipe.learningRate).toBe(DEFAULTS.learningRate.adapter);
     expect(await open({ project })).toMatchObject({
-      starter: (await open({ model: SMALL_MODEL })).starter,
+      base: { name: DEFAULT_MODEL },
+      starter: (await open({})).starter,
+      tuning: 'adapter',
       encoding: { markFocus: true },
     });
+  });
+
+  test('an adapter needs its model again once that has left the cache', async () => {
+    const project = scratch();
+    await learn(project, 'bridge');
+    expect(await downloadNeeded({ project }, { weights: true })).toBeUndefined();
+    vi.stubEnv('HF_HUB_CACHE', scratch());
+    expect(await modelIsHere({ project })).toBe(false);
+    expect(await downloadNeeded({ project }, { weights: false })).toBeUndefined();
+    await expect(downloadNeeded({ project }, { weights: true })).rejects.toThrow('not wholly in');
   });
 
   test("another release's starter leaves learned weights alone, and is said to be another", async () => {

@@ -38,7 +38,7 @@ export const stopAt =
   };
 
 export async function weightsFile(project: string) {
-  return join((await openTasks(project)).at(-1)!.folder.model, 'model.safetensors');
+  return (await openTasks(project)).at(-1)!.folder.weightsFile;
 }
 
 /** A hash of the latest weights, without their file's header. */

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import type { Curve, Sample, Setback, TaskEntry } from '../../server/protocol';
+import { type Curve, dislikeText, type Sample, type Setback, type TaskEntry } from '../../server/protocol';
 import { durationText } from '../duration';
 import { post } from '../host';
 import { Curves, Figures } from './course';
@@ -59,6 +59,9 @@ export function Report({
           {rollBack}
         </div>
       )}
+      {task.dislikes?.map((dislike) => (
+        <p key={dislike.kind}>{dislikeText(dislike)}</p>
+      ))}
       <Figures facts={task} />
       <h2>Each task, before and after</h2>
       <HeatMap tasks={tasks} chosen={task} />

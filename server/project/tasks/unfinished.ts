@@ -5,7 +5,6 @@ import { join } from 'node:path';
 import * as z from 'zod';
 import { Lineage, lineageOf } from '../../models/manifest';
 import { STRATEGY_NAMES } from '../../records/strategies';
-import { Dislike } from '../../records/taste';
 import { advice } from '../../system/advice';
 import { replaceFile } from '../../system/atomic';
 import { InputError } from '../../system/errors';
@@ -25,7 +24,9 @@ const Facts = z.object({
   similarity: z.number(),
   lambda: z.number(),
   budget: z.object({ minutes: z.number(), available: z.int() }).optional(),
-  dislikes: z.array(Dislike).optional(),
+  dislikes: z
+    .array(z.object({ kind: z.string(), decided: z.int(), rejected: z.int(), factor: z.number() }))
+    .optional(),
   recipe: z.object({
     epochs: z.int().positive(),
     replaySize: z.int(),
