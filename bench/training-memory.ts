@@ -8,7 +8,7 @@ import { silent } from '../server/system/reporter';
 import { sample } from './data';
 import { temporaryFolder } from './python';
 
-const LIMIT_BYTES = 10e9;
+const LIMIT_BYTES = 3e9;
 const ROWS = { kept: 2, steps: 5, batch: 16 };
 
 async function main(): Promise<void> {
