@@ -20,6 +20,8 @@ export interface Training extends Common {
   warmUp: Pair[];
   batches: Pair[][];
   ewc?: boolean;
+  /** The folder of an adapter to train on the frozen model. Absent: every weight is trained. */
+  adapter?: string;
   /** For PyTorch. Absent: on the CPU. */
   cuda?: 'fp32' | 'tf32';
 }

@@ -11,6 +11,7 @@ import time
 from pathlib import Path
 
 import torch
+from peft import PeftModel
 from torch.nn.utils.rnn import pad_sequence
 from transformers import AutoTokenizer, T5ForConditionalGeneration, logging
 
@@ -31,8 +32,11 @@ def trainer(job):
     """The standard loop: a batch padded to its longest row, clipping, fused AdamW."""
     device = "cuda" if job.get("cuda") else "cpu"
     torch.set_float32_matmul_precision("high" if job.get("cuda") == "tf32" else "highest")
-    model = load(job).to(device).train()
-    weights = list(model.parameters())
+    model = load(job)
+    if job.get("adapter"):
+        model = PeftModel.from_pretrained(model, job["adapter"], is_trainable=True)
+    model = model.to(device).train()
+    weights = [weight for weight in model.parameters() if weight.requires_grad]
     optimiser = torch.optim.AdamW(weights, lr=3e-4, fused=True)
     anchored = [(w, w.detach().clone(), torch.ones_like(w)) for w in weights if job.get("ewc")]
 

@@ -1,5 +1,7 @@
 import type { Backend } from '../../server/backends/backend';
 import { beamSearch } from '../../server/decoding/beam-search';
+import { openAdapter } from '../../server/models/adapter';
+import { trainable } from '../../server/models/adapter-training';
 import { openWeights } from '../../server/models/weights';
 import { Random } from '../../server/system/random';
 import { trainStep } from '../../server/training/loop';
@@ -14,7 +16,10 @@ export async function runJob(job: Training | Generation, backend: Backend): Prom
 }
 
 async function train(job: Training, backend: Backend): Promise<Omit<Timing, 'peakBytes'>> {
-  const { network, weights } = await openWeights(job.model);
+  const model = await openWeights(job.model);
+  const { network, weights } = job.adapter
+    ? trainable(model, await openAdapter(model.network, job.adapter))
+    : model;
   const learner = await backend.learner(network, weights, { longest: 512 });
   if (job.ewc) {
     const ones = async (name: string): Promise<Float32Array> => (await weights.read(name)).fill(1);
