@@ -233,11 +233,11 @@ describeInstalled(
     test('asks before it queues a learned dataset, and has its page back after a reload', async () => {
       const { workbench } = editor;
       await queueDataset(editor, 'river.jsonl');
-      await workbench.page
-        .getByRole('dialog')
-        .getByText('is learned already, as "river"')
-        .waitFor();
-      await workbench.page.keyboard.press('Escape');
+      const dialog = workbench.page.getByRole('dialog');
+      await dialog.getByText('is learned already, as "river"').waitFor();
+      // A page may take the focus from the dialog, and a key with it.
+      await dialog.getByRole('button', { name: 'Cancel' }).click();
+      await dialog.getByText('is learned already').waitFor({ state: 'hidden' });
       await Promise.all([
         workbench.page.waitForEvent('load'),
         workbench.type('Developer: Reload Window'),
