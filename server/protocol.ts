@@ -33,7 +33,6 @@ export type * from './records/read-options';
 export type * from './records/reader-results';
 export type * from './records/run-events';
 export type * from './records/task';
-export type * from './records/taste';
 export type * from './records/training-requests';
 export type * from './records/writer';
 export type { Progress } from './system/reporter';

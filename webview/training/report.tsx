@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { type Curve, dislikeText, type Sample, type Setback, type TaskEntry } from '../../server/protocol';
+import type { Curve, Sample, Setback, TaskEntry } from '../../server/protocol';
 import { durationText } from '../duration';
 import { post } from '../host';
 import { Curves, Figures } from './course';
@@ -59,10 +59,19 @@ export function Report({
           {rollBack}
         </div>
       )}
-      {task.dislikes?.map((dislike) => (
-        <p key={dislike.kind}>{dislikeText(dislike)}</p>
-      ))}
       <Figures facts={task} />
+      {task.dislikes && (
+        <>
+          <h2>What you will see less of</h2>
+          <ul>
+            {task.dislikes.map(({ kind, decided, rejected }) => (
+              <li key={kind}>
+                Questions {kind}. <span class="quiet">You turned down {rejected} of {decided}.</span>
+              </li>
+            ))}
+          </ul>
+        </>
+      )}
       <h2>Each task, before and after</h2>
       <HeatMap tasks={tasks} chosen={task} />
       {curve && <Curves curve={curve} />}
