@@ -172,8 +172,8 @@ describe('a later task', () => {
     const update = sinon.spy(SlotLearner.prototype, 'update');
     const { summary } = await learn(afterBridge(), 'harbour', { lambda: 1, learningRate: 1e-4 });
     // AdamW's first step moves each weight by about the learning rate, so Σ F·Δ² ≈ weights · rate².
-    const { network } = await openModel({ project: first }, silent);
-    const weights = [...network.shapes.values()].reduce(
+    const { adapter } = await openModel({ project: first }, silent);
+    const weights = [...adapter!.shapes.values()].reduce(
       (sum, [rows, columns = 1]) => sum + rows! * columns,
       0,
     );
@@ -303,7 +303,7 @@ describe('a task that fails', () => {
   test('refuses a project of a newer format', async () => {
     const project = afterBridge();
     const path = join(learnedFolder(project), 'tasks.json');
-    writeFileSync(path, JSON.stringify({ ...JSON.parse(readFileSync(path, 'utf8')), version: 2 }));
+    writeFileSync(path, JSON.stringify({ ...JSON.parse(readFileSync(path, 'utf8')), version: 3 }));
     await expect(learn(project, 'harbour')).rejects.toThrow(/tasks\.json was written by a newer/);
     expect(readdirSync(learnedFolder(project))).toEqual(readdirSync(learnedFolder(first)));
   });

@@ -60,7 +60,7 @@ export async function startTask(request: TrainRequest, reporter: Reporter): Prom
     recipe: { epochs, replaySize, lambda: request.lambda, learningRate, batchSize, beams, seed },
   };
   await store(folder, plan, request);
-  const rehearsed = await rehearse(plan, { ...request, dislikes }, folder, reporter);
+  const rehearsed = await rehearse(plan, dislikes, backend, reporter);
   if (rehearsed.length > 0) await folder.writeRows('progress/rehearsed', rehearsed);
   await writeUnfinished(project, { ...model, folder, facts });
   return { plan, effort, model, backend, folder, facts };
