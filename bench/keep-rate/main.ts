@@ -12,7 +12,8 @@ const [action, documents, work, name, cli, project] = process.argv.slice(2);
 if (!documents || !work)
   throw new Error('Give an action, a folder of documents and one to work in.');
 if (action === 'write' && name && cli) {
-  for (const file of readdirSync(documents)) writeRun(join(documents, file), work, name, cli, project);
+  for (const file of readdirSync(documents))
+    writeRun(join(documents, file), work, name, cli, project);
 } else if (action === 'sheets') writeSheets(documents, work);
 else if (action === 'score') score(documents, work);
 else throw new Error('Give an action: write (with a name and a cli.js), sheets or score.');

@@ -19,9 +19,9 @@ interface Trial {
 }
 
 const SWEEP: Trial = {
-    files: ['mctest/mc500.train.tsv', 'boolq/train.jsonl'],
-    rows: { train: 200, scored: 100 },
-    settings: { model: 'google-t5/t5-small', maxInputTokens: 192, epochs: 2, replaySize: 20 },
+  files: ['mctest/mc500.train.tsv', 'boolq/train.jsonl'],
+  rows: { train: 200, scored: 100 },
+  settings: { model: 'google-t5/t5-small', maxInputTokens: 192, epochs: 2, replaySize: 20 },
 };
 const TRIALS: Record<string, Trial> = {
   sweep: SWEEP,

@@ -16,7 +16,8 @@ import { COUNT, questionsIn, writeRun } from '../keep-rate/runs';
 const DECISIONS = 60;
 const FIGURE =
   /\d|\b(one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|hundred|thousand|million)\b/i;
-const MONTH = /January|February|March|April|May|June|July|August|September|October|November|December/;
+const MONTH =
+  /January|February|March|April|May|June|July|August|September|October|November|December/;
 
 /** What each author rejects. */
 const RULES: Record<string, (question: Question) => boolean> = {

@@ -4,7 +4,13 @@ import * as vscode from 'vscode';
 import { DEFAULT_SET } from '../../server/protocol';
 import { activeSet } from '../generation/active-set';
 import { counted, plain } from '../workbench/notify';
-import { activeResource, browseFor, DATASET_DIALOGS, requireSaved, stemOf } from '../workbench/places';
+import {
+  activeResource,
+  browseFor,
+  DATASET_DIALOGS,
+  requireSaved,
+  stemOf,
+} from '../workbench/places';
 import { pick } from '../workbench/prompts';
 import { DATASET_NAME } from '../workbench/rows';
 import { freeName, queueOf } from './queue';

@@ -96,7 +96,14 @@ export class QuestionWriter implements Writer, LocalModels {
     const { model, decoders } = this;
     const drafter = draftsItself(model) ? await Starter.of(model, decoders) : starter;
     const { dislikes } = model;
-    const tools = { starter, drafter, dislikes, checker: await this.checker(reporter), beams, reporter };
+    const tools = {
+      starter,
+      drafter,
+      dislikes,
+      checker: await this.checker(reporter),
+      beams,
+      reporter,
+    };
     yield* askAboutProse(this, { ...request, passages, formats, count }, tools);
   }
 

@@ -31,7 +31,8 @@ const ANSWERS: Patterns = {
 const QUESTIONS: Patterns = {
   'have a number': NUMBER,
   'have a name': / \p{Lu}/u,
-  'ask for a definition': /^What (?:is|are) (?:an? |the )?\S+(?: \S+){0,2}\?|\b(?:called|term|means?)\b/,
+  'ask for a definition':
+    /^What (?:is|are) (?:an? |the )?\S+(?: \S+){0,2}\?|\b(?:called|term|means?)\b/,
   'start with a clause': /^[^,]+, (?:wh|how|is|are|do|can)/i,
 };
 /** Beside the stop words, these say what sort of thing "how" or "what" asks for. */
@@ -49,10 +50,14 @@ export function kindsOf({ question, answer, passage }: Asked): string[] {
   const matching = (patterns: Patterns, text: string): string[] =>
     Object.keys(patterns).filter((name) => patterns[name]!.test(text));
   const lengths = (count: number, limits: number[]): string[] =>
-    limits.map((limit) => `${count > limit ? 'over' : 'at most'} ${limit} word${limit > 1 ? 's' : ''}`);
+    limits.map(
+      (limit) => `${count > limit ? 'over' : 'at most'} ${limit} word${limit > 1 ? 's' : ''}`,
+    );
   return [
     ...matching(ANSWERS, answer).map((name) => `whose answer ${name}`),
-    ...openings.filter((some) => some.every(Boolean)).map((some) => `that start "${some.join(' ')}"`),
+    ...openings
+      .filter((some) => some.every(Boolean))
+      .map((some) => `that start "${some.join(' ')}"`),
     ...matching(QUESTIONS, question).map((name) => `that ${name}`),
     ...(isYesNo ? [] : lengths(wordsOf(answer).length, LENGTHS.answer)).map(
       (length) => `whose answer has ${length}`,
@@ -70,7 +75,10 @@ export function kindsOf({ question, answer, passage }: Asked): string[] {
 export function likingFor(asked: Asked, dislikes: readonly Dislike[] = []): number {
   if (dislikes.length === 0) return 1;
   const kinds = kindsOf(asked);
-  return Math.min(1, ...dislikes.filter(({ kind }) => kinds.includes(kind)).map(({ factor }) => factor));
+  return Math.min(
+    1,
+    ...dislikes.filter(({ kind }) => kinds.includes(kind)).map(({ factor }) => factor),
+  );
 }
 
 function wordsOf(text: string): string[] {

@@ -46,10 +46,7 @@ export async function starterHash(model: string): Promise<string> {
 }
 
 /** `plain` is the hub's own copy of `model`. */
-export async function withStarter(
-  plain: IdentifiedWeights,
-  model: string,
-): Promise<TunedWeights> {
+export async function withStarter(plain: IdentifiedWeights, model: string): Promise<TunedWeights> {
   const identity = `${plain.identity} with starter ${await starterHash(model)}`;
   return tuned(plain, await openAdapter(plain.network, folderOf(model)), identity);
 }

@@ -25,7 +25,9 @@ function decided(count: number, seed: number, rejects: (row: Review['record']) =
       origin: 'model' as const,
     };
     const status = rejects(record) ? 'rejected' : 'accepted';
-    const decisions: Review['decisions'] = [{ id: '', at: new Date(at).toISOString(), by: '', status }];
+    const decisions: Review['decisions'] = [
+      { id: '', at: new Date(at).toISOString(), by: '', status },
+    ];
     return { set: 'one', status, record, truncated: false, decisions };
   });
 }
@@ -87,18 +89,21 @@ test('an edit turns down what it takes out', () => {
   const reviews = decided(40, 3, () => false).map((review, at): Review => {
     const record = { ...review.record, question: review.record.question.replaceAll('this', 'a') };
     const suggestion = { ...record, question: record.question.replace('?', ' this?') };
-    return at % 4 ? { ...review, record } : { ...review, suggestion, record: { ...record, origin: 'edited' } };
+    return at % 4
+      ? { ...review, record }
+      : { ...review, suggestion, record: { ...record, origin: 'edited' } };
   });
   expect(kindsIn(reviews)).toEqual(['that say "this"']);
 });
 
-test.each([
-  { outdated: true },
-  { status: 'disputed' },
-  { check: { passed: false } },
-])('a question that is %o says nothing of taste', (mark) => {
-  const reviews = decided(60, 4, isFigure);
-  expect(kindsIn(reviews)).toEqual([FIGURE]);
-  const marked = reviews.map((each) => (each.status === 'rejected' ? { ...each, ...mark } : each));
-  expect(kindsIn(marked as Review[])).toEqual([]);
-});
+test.each([{ outdated: true }, { status: 'disputed' }, { check: { passed: false } }])(
+  'a question that is %o says nothing of taste',
+  (mark) => {
+    const reviews = decided(60, 4, isFigure);
+    expect(kindsIn(reviews)).toEqual([FIGURE]);
+    const marked = reviews.map((each) =>
+      each.status === 'rejected' ? { ...each, ...mark } : each,
+    );
+    expect(kindsIn(marked as Review[])).toEqual([]);
+  },
+);

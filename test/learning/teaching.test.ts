@@ -15,7 +15,9 @@ import { accept, suggestion } from '../project/questions';
 import { learn, resume, stopAt } from '../support/learning';
 import { scratch } from '../support/scratch';
 
-const model = await findModel({ project: scratch(), model: SMALL_MODEL }, silent, { weights: false });
+const model = await findModel({ project: scratch(), model: SMALL_MODEL }, silent, {
+  weights: false,
+});
 const FACT = 'The Tay Bridge is built of wrought iron.';
 const FILLER = 'Gulls nest on the far shore in spring, and the ferry no longer runs from there. ';
 const ROW: Example = {
@@ -68,7 +70,8 @@ describe('a question', () => {
   test('comes twice once it is edited, and the starter adds the formats that lack', () => {
     const rows = encodeQuietly([ROW, { ...ROW, id: 'edit', origin: 'edited' }], model);
     const { own, rehearsal } = syllabusOf(rows, [], model);
-    const lessonsFrom = (id: string) => [...rows, ...own].filter(({ example }) => example.id === id);
+    const lessonsFrom = (id: string) =>
+      [...rows, ...own].filter(({ example }) => example.id === id);
     expect([lessonsFrom('iron').length, lessonsFrom('edit').length]).toEqual([3, 6]);
     expect(rehearsal).toEqual(['extractive', 'abstractive', 'boolean']);
     expect(syllabusOf(rows, [], { ...model, tuning: 'full' }).own).toEqual([]);
@@ -78,27 +81,34 @@ describe('a question', () => {
 test('one task changes the drafts and their order, and a rollback changes them back', async () => {
   const project = scratch();
   const options = { project, model: SMALL_MODEL, device: 'cpu', threads: 1, check: false } as const;
-  const text =
-    'The Forth Bridge opened in 1890. Its two main spans are each 521 metres long. Trains carry ' +
-    'passengers across it to Dundee. It cost 3 million pounds.';
+  const passages = [
+    'In 1890, the railway reached Mallaig.',
+    'The harbour has 12 cranes.',
+    'Herring is smoked there over oak chips.',
+    'The ferry from the harbour sails to Skye.',
+  ].map((text) => ({ text }));
   const ask = async () => {
     const writer = await QuestionWriter.open(options, silent);
     const questions = [];
-    for await (const one of writer.fromProse({ passages: [{ text }], count: 1 }, silent))
-      questions.push(one);
+    for await (const one of writer.fromProse({ passages, count: 2 }, silent)) questions.push(one);
     const judge = (await writer.starter(silent)).identity;
     await writer.close();
-    return { ...questions[0]!, judge };
+    return { questions, answers: questions.map(({ answer }) => answer).join(), judge };
   };
   const before = await ask();
-  expect(before.answer).toMatch(/\d/);
+  expect(before.answers).toMatch(/\d/);
 
   const towns = ['Perth', 'Leith', 'Oban', 'Troon', 'Wick', 'Ayr'];
   const on = (town: string) => `The mill at ${town} grinds barley. It opened in 1902.`;
   const logs = new Reviews(project);
   for (const town of towns) {
     const question = `When did the mill at ${town} open?`;
-    const dated = suggestion({ passage: on(town), question, answer: '1902', answerStart: undefined });
+    const dated = suggestion({
+      passage: on(town),
+      question,
+      answer: '1902',
+      answerStart: undefined,
+    });
     const { id } = (await logs.suggest(dated, 'one'))!.record;
     await logs.decide({ id, status: 'rejected' }, 'one');
   }
@@ -112,7 +122,9 @@ test('one task changes the drafts and their order, and a rollback changes them b
   );
   await accept(project, liked);
   const request = { ...options, data: await questionsToLearn(project), epochs: 1, batchSize: 8 };
-  await expect(learn(project, 'mills', { ...request, learningRate: 1e-3 }, stopAt(1))).rejects.toThrow('stopped');
+  await expect(
+    learn(project, 'mills', { ...request, learningRate: 1e-3 }, stopAt(1)),
+  ).rejects.toThrow('stopped');
   const rehearsed = await (await readUnfinished(project))!.folder.readRows('progress/rehearsed');
   expect(rehearsed.map(({ format }) => format)).toContain('boolean');
   expect(rehearsed.filter(({ answer }) => /\d/.test(answer!))).toEqual([]);
@@ -121,7 +133,12 @@ test('one task changes the drafts and their order, and a rollback changes them b
   ]);
 
   const after = await ask();
-  expect(after.answer).not.toMatch(/\d/);
+  expect(after.questions).toHaveLength(2);
+  expect(after.answers).not.toMatch(/\d/);
+  const [old, drafted] = [before, after].map(({ questions }) =>
+    questions.find(({ answer }) => answer === 'oak chips'),
+  );
+  expect(drafted!.score).not.toBe(old!.score);
   expect(after.judge).toBe((await openStarter(options, silent)).identity);
   await rollBack(project, 'mills');
   expect(await ask()).toEqual(before);

@@ -46,7 +46,7 @@ test.each([
   ['train --name sea', /path or --set/],
   ['train --name sea --set sea', /No accepted question is waiting to be learned in the set "sea"/],
   [`${TRAIN} --minutes 0`, /above 0/],
-  ['rebuild', /--model/],
+  ['rebuild', /nothing to rebuild/],
 ])('uqg %s is bad usage', (command, message) => {
   expect(uqg(command)).toMatchObject({ status: 2, stderr: expect.stringMatching(message) });
 });

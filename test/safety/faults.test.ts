@@ -178,7 +178,7 @@ test('a moved project goes on, with its base model and its unfinished task', asy
 test('an unfinished task in a newer format is refused, and kept', async () => {
   const project = afterBridge();
   await expect(learn(project, 'harbour', {}, stopAt(4))).rejects.toThrow('stopped');
-  fs.writeFileSync(join(project, '.uqg/learned/unfinished.json'), '{"version":2}');
+  fs.writeFileSync(join(project, '.uqg/learned/unfinished.json'), '{"version":3}');
   const before = contentsOf(project);
   for (const job of [() => resume(project), () => learn(project, 'river')]) {
     await expect(job()).rejects.toThrow(/unfinished\.json was written by a newer.*Update/);

@@ -66,7 +66,10 @@ export function Report({
           <ul>
             {task.dislikes.map(({ kind, decided, rejected }) => (
               <li key={kind}>
-                Questions {kind}. <span class="quiet">You turned down {rejected} of {decided}.</span>
+                Questions {kind}.{' '}
+                <span class="quiet">
+                  You turned down {rejected} of {decided}.
+                </span>
               </li>
             ))}
           </ul>

@@ -8,7 +8,9 @@ import { Terminal } from '../terminal';
 export function addExportModel(program: Command): void {
   modelCommand(program, 'export-model <dir>', 'write the model for Hugging Face transformers')
     .option('--continuable', "add the tasks' rows, history and Fisher, for import-model")
-    .addOption(new Option('--adapter', "the adapter alone, in PEFT's layout").conflicts('continuable'))
+    .addOption(
+      new Option('--adapter', "the adapter alone, in PEFT's layout").conflicts('continuable'),
+    )
     .action(async (folder: string, flags: ModelFlags & ExportOptions) => {
       const terminal = new Terminal(flags);
       const exported = await run(jobs.exportModel, { options: flags, folder }, terminal);

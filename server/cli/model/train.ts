@@ -42,7 +42,9 @@ const FULL = 'train every weight, and not an adapter';
 const ESTIMATE = 'print the time and memory that it would take, and stop';
 /** The flags that a resumed task cannot change. */
 const FIXED_AT_START = `name set minutes dev test strategy epochs replaySize lambda learningRate
-  batchSize beams format estimate model preset seed limit layout map key encoding full documents`.split(/\s+/);
+  batchSize beams format estimate model preset seed limit layout map key encoding full documents`.split(
+  /\s+/,
+);
 
 export function addTrain(program: Command): void {
   withDatasetFlags(modelCommand(program, 'train [path]', 'learn the next task'))
@@ -77,7 +79,11 @@ export function addTrain(program: Command): void {
       "the EWC weight, before similarity (default: the preset's)",
       nonNegativeNumber,
     )
-    .option('--learning-rate <x>', `(default: ${DEFAULTS.learningRate.adapter}, or ${DEFAULTS.learningRate.full} for every weight)`, nonNegativeNumber)
+    .option(
+      '--learning-rate <x>',
+      `(default: ${DEFAULTS.learningRate.adapter}, or ${DEFAULTS.learningRate.full} for every weight)`,
+      nonNegativeNumber,
+    )
     .option('--batch-size <n>', `(default: ${DEFAULTS.batchSize})`, wholeNumber(1))
     .addOption(beamsOption())
     .addOption(formatOption())
@@ -99,7 +105,14 @@ export function addTrain(program: Command): void {
       }
       const dataset = path === undefined ? undefined : { path, read: readChoicesOf(flags) };
       const documents = flags.documents?.map((path) => ({ path }));
-      const task = { ...flags, options: flags, name, dataset, documents, set: set === true ? undefined : set };
+      const task = {
+        ...flags,
+        options: flags,
+        name,
+        dataset,
+        documents,
+        set: set === true ? undefined : set,
+      };
       if (flags.estimate) {
         const estimate = await run(jobs.estimate, task, terminal);
         await terminal.print(estimate, describeEstimate(estimate));

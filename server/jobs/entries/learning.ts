@@ -19,7 +19,9 @@ const POLL_INTERVAL = 1000;
 
 /** With no dataset, the task is the accepted questions not yet learned, of one set or of all. */
 export interface Task
-  extends OnModel, Omit<TrainRequest, keyof ModelChoice | 'data' | 'dataset' | 'read' | 'passages' | 'stop'> {
+  extends
+    OnModel,
+    Omit<TrainRequest, keyof ModelChoice | 'data' | 'dataset' | 'read' | 'passages' | 'stop'> {
   dataset?: Dataset;
   set?: string;
   /** Where to find the passages of rows that have none. */

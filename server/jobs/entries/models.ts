@@ -30,10 +30,8 @@ export const downloadNeeded = job(
 
 export const exportModel = job(
   { in: 'worker', tidy: ({ folder }) => rm(draftOf(folder), { recursive: true, force: true }) },
-  async (
-    { options, folder }: { options: ExportOptions; folder: string },
-    running: Running,
-  ) => (await import('../../learning/transfer/export')).exportModel(options, folder, running),
+  async ({ options, folder }: { options: ExportOptions; folder: string }, running: Running) =>
+    (await import('../../learning/transfer/export')).exportModel(options, folder, running),
 );
 
 export const importModel = job(

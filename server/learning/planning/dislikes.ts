@@ -34,14 +34,22 @@ export function dislikesIn(reviews: readonly Review[]): Dislike[] {
     const [best] = [...tallies]
       .map(([kind, own]) => ({ kind, own, others: less(all, own) }))
       .filter(({ own, others }) => own.kept * others.decided < others.kept * own.decided)
-      .map((split) => ({ ...split, evidence: misfit(all) - misfit(split.own) - misfit(split.others) }))
+      .map((split) => ({
+        ...split,
+        evidence: misfit(all) - misfit(split.own) - misfit(split.others),
+      }))
       .sort((a, b) => b.evidence - a.evidence);
     if (!best || best.evidence < EVIDENCE) return dislikes;
 
     const { kind, own, others } = best;
     const { decided, kept } = own;
     if (!open.some(({ format }) => format === kind)) {
-      dislikes.push({ kind, decided, rejected: decided - kept, factor: rateOf(own) / rateOf(others) });
+      dislikes.push({
+        kind,
+        decided,
+        rejected: decided - kept,
+        factor: rateOf(own) / rateOf(others),
+      });
     }
     open = open.filter(({ format, kinds }) => format !== kind && !kinds.includes(kind));
   }

@@ -67,7 +67,9 @@ export function lessonsOf(
   const { question, answer } = item;
   const { distractors, answerPlace } = example;
   const kind = kindOf(example.format, item);
-  const lessons: [Prompt, string][] = [[draftPrompt(kind, item), `${question} ${ANSWER_LABEL} ${answer}`]];
+  const lessons: [Prompt, string][] = [
+    [draftPrompt(kind, item), `${question} ${ANSWER_LABEL} ${answer}`],
+  ];
   if (distractors.length > 0 && answerPlace === undefined) {
     lessons.push([optionsPrompt(item), distractors.join(` ${OPTION_SEPARATOR} `)]);
   }
@@ -93,10 +95,17 @@ function itemOf(example: Example): Item | undefined {
 }
 
 /** The answer's span, or else the sentence that has the most of the words. */
-function evidenceOf({ passage, answer, answerStart }: Example, words: Set<string>): Range | undefined {
+function evidenceOf(
+  { passage, answer, answerStart }: Example,
+  words: Set<string>,
+): Range | undefined {
   if (answerStart !== undefined) return { start: answerStart, end: answerStart + answer!.length };
   return sentencesOf(passage)
-    .map(({ start, end }) => ({ start, end, held: shared(words, keyWords(passage.slice(start, end))) }))
+    .map(({ start, end }) => ({
+      start,
+      end,
+      held: shared(words, keyWords(passage.slice(start, end))),
+    }))
     .sort((a, b) => b.held - a.held)[0];
 }
 

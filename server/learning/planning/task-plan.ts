@@ -43,7 +43,7 @@ export async function planTask(request: TrainRequest, reporter: Reporter): Promi
 
   if (request.full && model.tuning !== 'full') {
     throw new InputError(
-      "The first task fixed that this project trains an adapter. Leave --full out, or learn every " +
+      'The first task fixed that this project trains an adapter. Leave --full out, or learn every ' +
         'task again with "uqg rebuild --full".',
     );
   }

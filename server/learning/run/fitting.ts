@@ -83,7 +83,13 @@ async function runEpochs(run: Run, learner: Learner, random: Random, save: Save)
   const standing = kept.filter((row) => !left.has(row));
   const penaltyWeight =
     last && lambda > 0 && standing.length > 0
-      ? await consolidate(learner, { project, trainee, last, kept: standing }, model.preset, lambda, reporter)
+      ? await consolidate(
+          learner,
+          { project, trainee, last, kept: standing },
+          model.preset,
+          lambda,
+          reporter,
+        )
       : 0;
   if (from) await restore(learner, from);
 

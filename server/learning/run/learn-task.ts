@@ -93,7 +93,17 @@ async function learn(
     seconds: Math.round(1000 * (from?.seconds ?? 0) + performance.now() - began) / 1000,
     curve: recorder.curve,
   });
-  const run = { ...task, trainee, project, from, checkpointSeconds, stop, record, reporter, onEvent: hear };
+  const run = {
+    ...task,
+    trainee,
+    project,
+    from,
+    checkpointSeconds,
+    stop,
+    record,
+    reporter,
+    onEvent: hear,
+  };
   const { scored, kept, ...outcome } = await fitTask(run).catch(async (error: unknown) => {
     if (error instanceof DivergedError) await forgetUnfinished(project);
     throw error;

@@ -126,10 +126,7 @@ async function requireHistory(project: string): Promise<History> {
 type Staged = RebuildRequest & { retuned: boolean };
 
 /** The options of the staging project, which is the same for the same model, settings and rows. */
-async function stagingOptions(
-  request: RebuildRequest,
-  tasks: LearnedTask[],
-): Promise<Staged> {
+async function stagingOptions(request: RebuildRequest, tasks: LearnedTask[]): Promise<Staged> {
   const history = await requireHistory(request.project);
   const { project, model = history.base.name, seed, full } = request;
   const preset = request.preset ?? history.preset;
@@ -144,7 +141,14 @@ async function stagingOptions(
   const staging = stagingProject(tasks.at(-1)!.folder, await fingerprintOf(parts()));
   const tuning = tuningOf({ full, preset });
   // The project begins as a new one does, with this release's starter.
-  return { ...request, project: staging, model, preset, maxInputTokens, retuned: tuning !== history.tuning };
+  return {
+    ...request,
+    project: staging,
+    model,
+    preset,
+    maxInputTokens,
+    retuned: tuning !== history.tuning,
+  };
 }
 
 function requestOf({ summary }: LearnedTask, options: Staged, data: Example[]): TrainRequest {

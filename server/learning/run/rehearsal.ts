@@ -92,7 +92,9 @@ async function recordsOf(drafts: Draft[], format: Format, starter: Starter): Pro
   const prompts = format === 'multichoice' ? drafts.map(optionsPrompt) : [];
   const options = await starter.write(prompts, { beams: 1, maxTokens: 48 });
   return drafts.map(({ lead, question, answer, answerStart }, at) => {
-    const written = starter.tokenizer.decode(options[at]?.[0]?.tokens ?? []).split(OPTION_SEPARATOR);
+    const written = starter.tokenizer
+      .decode(options[at]?.[0]?.tokens ?? [])
+      .split(OPTION_SEPARATOR);
     const distractors = [...new Set(written.map((text) => text.trim()))].filter(
       (text) => text !== '' && text !== answer,
     );

@@ -64,7 +64,10 @@ export async function exportModel(
     await rm(draft, { recursive: true, force: true });
     await (adapter ? writeAdapter(model, adapter, draft) : writeMerged(model, draft));
     await writeDescription(model, draft, options.project);
-    await writeFile(join(draft, 'README.md'), modelCard(model, tasks, { continuable, adapter: !!adapter }));
+    await writeFile(
+      join(draft, 'README.md'),
+      modelCard(model, tasks, { continuable, adapter: !!adapter }),
+    );
     if (continuable) await addContinuation(options, model, draft, reporter);
     if (stamp !== (await modelStamp(options))) {
       throw new ExpectedError("The project's tasks changed during the export. Export again.");

@@ -28,12 +28,18 @@ export async function openLearned(
     const plain = await openWeights(folder, mending(learned));
     return { ...plain, plain };
   }
-  const { metadata } = await readHeader(join(folder, ADAPTER_WEIGHTS_FILE), mending(learned));
+  const file = join(folder, ADAPTER_WEIGHTS_FILE);
+  const { metadata } = await readHeader(file, mending(learned));
+  if (metadata.base === undefined) {
+    throw new InputError(`${file} has other weights than the task left. ${mending(learned)}`);
+  }
   const base = await locateBase(model, reporter);
   const plain = await openWeights(base);
   const adapter = await openAdapter(plain.network, folder);
   if (metadata.base !== (await baseOf(plain, adapter))) {
-    throw new InputError(`${base} no longer holds the model that learned "${learned}". ${PUT_BACK}`);
+    throw new InputError(
+      `${base} no longer holds the model that learned "${learned}". ${PUT_BACK}`,
+    );
   }
   return tuned(plain, adapter, await realpath(folder));
 }
