@@ -6,7 +6,7 @@ import { type Item, OPTION_SEPARATOR, optionsPrompt } from '../starter/prompts';
 import type { Starter } from '../starter/starter';
 import { siblingsOf } from './siblings';
 import { areVariants, holds, isNumeric, keyWords, shared } from './variants';
-import { type OptionTraits, worthOfOption } from './worth';
+import { type OptionTraits, worthOfOption } from './ranking/worth';
 
 export const DISTRACTORS = 3;
 const SEARCH = { beams: 8, maxTokens: 16 };

@@ -11,8 +11,8 @@ import type { Reporter } from '../system/reporter';
 import { type Draft, draftsOn } from './drafting/drafts';
 import type { Lead } from './drafting/leads';
 import { type Option, optionsFor } from './options';
-import { likingFor } from './taste';
-import { worthOf } from './worth';
+import { likingFor } from './ranking/taste';
+import { worthOf } from './ranking/worth';
 
 /** A draft, with all that is known of it so far. */
 export interface Candidate {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { kindsOf, likingFor } from '../../server/generation/taste';
+import { kindsOf, likingFor } from '../../server/generation/ranking/taste';
 import { dislikesIn } from '../../server/learning/planning/dislikes';
 import type { Review } from '../../server/project/reviews/state';
 import { Random } from '../../server/system/random';

@@ -56,7 +56,7 @@ export function addTrain(program: Command): void {
     .option(
       '--documents <path>',
       'a file or folder in which to find the passages that rows lack (repeatable)',
-      (path: string, paths: string[] = []) => [...paths, path],
+      (path: string, paths?: string[]) => [...(paths ?? []), path],
     )
     .option('--full', `in a first task: ${FULL}`)
     .option(

@@ -1,5 +1,5 @@
 // Finds, in an author's decisions, the kinds of question that they turn down.
-import { kindsOf } from '../../generation/taste';
+import { kindsOf } from '../../generation/ranking/taste';
 import type { Wording } from '../../project/reviews/entry';
 import type { Review } from '../../project/reviews/state';
 import type { Dislike } from '../../records/taste';

@@ -5,6 +5,7 @@ import { readHistory } from '../../project/tasks/history';
 import { type LearnedTask, openTasks } from '../../project/tasks/learned';
 import type { Example } from '../../records/example';
 import type { TrainRequest } from '../../records/training-requests';
+import { advice } from '../../system/advice';
 import { InputError } from '../../system/errors';
 import type { Reporter } from '../../system/reporter';
 import { settingsOf } from '../../training/settings';
@@ -42,10 +43,11 @@ export async function planTask(request: TrainRequest, reporter: Reporter): Promi
   }
 
   if (request.full && model.tuning !== 'full') {
-    throw new InputError(
-      'The first task fixed that this project trains an adapter. Leave --full out, or learn every ' +
-        'task again with "uqg rebuild --full".',
-    );
+    const remedy = advice({
+      terminal: ' Leave --full out, or learn every task again with "uqg rebuild --full".',
+      editor: '',
+    });
+    throw new InputError(`The first task fixed that this project trains an adapter.${remedy}`);
   }
 
   const rows = encodeTask(splits, request, model, reporter);

@@ -1,10 +1,10 @@
 // The kinds that a question can be of, for an author to dislike. A project stores these words, so a
 // kind that is reworded here is forgotten until the next task. None holds any of the author's text.
-import { CARDINALS, MONTHS, TENS } from '../language/numbers';
-import { STOP_WORDS } from '../language/stop-words';
-import type { Dislike } from '../records/taste';
-import type { Item } from '../starter/prompts';
-import { keyWords, shared } from './variants';
+import { CARDINALS, MONTHS, TENS } from '../../language/numbers';
+import { STOP_WORDS } from '../../language/stop-words';
+import type { Dislike } from '../../records/taste';
+import type { Item } from '../../starter/prompts';
+import { keyWords, shared } from '../variants';
 
 type Asked = Pick<Item, 'question' | 'answer' | 'passage'>;
 

@@ -1,10 +1,10 @@
 // The chance that an author keeps a draft, or a wrong option. Both are logistic regressions on
 // model-labelled output for documents that the keep rate is not measured on: 1,399 drafts and 692
 // options from twelve documents, with a cross-validated AUC of 0.71 and 0.74.
-import { sentencesOf } from '../encoding/sentences';
-import type { Verdict } from '../starter/judge';
-import type { Draft } from './drafting/drafts';
-import { keyWords, shared } from './variants';
+import { sentencesOf } from '../../encoding/sentences';
+import type { Verdict } from '../../starter/judge';
+import type { Draft } from '../drafting/drafts';
+import { keyWords, shared } from '../variants';
 
 const POINTS_OUTSIDE = /\b(this|these|he|she|his|her|we|our|us|following|here|example)\b/i;
 const DANGLES = /\b(to|in|into|with|of|for|by|as|via|from|on)\?$/;
