@@ -23,13 +23,14 @@ export function writeRun(
   build: string,
   cli: string,
   project = temporaryFolder(),
+  more: string[] = [],
 ): void {
   const name = basename(document);
   const output = runFile(work, build, name);
   if (existsSync(output)) return;
   mkdirSync(dirname(output), { recursive: true });
   const flags = ['--count', `${COUNT}`, '--format', FORMATS.join(), '--threads', '1', '--json'];
-  const command = [cli, 'generate', document, ...flags];
+  const command = [cli, 'generate', document, ...flags, ...more];
   const started = performance.now();
   writeFileSync(output, execFileSync(process.execPath, command, { cwd: project }));
   console.log(`${name}: ${((performance.now() - started) / 1000).toFixed(1)} s`);

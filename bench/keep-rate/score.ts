@@ -37,7 +37,7 @@ export function score(documents: string, work: string): void {
   }
 }
 
-function labelledOn(name: string, work: string): Labelled[] {
+export function labelledOn(name: string, work: string): Labelled[] {
   const path = join(work, 'labels', `${name}.txt`);
   const labels = new Map(
     linesOf(path).map((line) => {

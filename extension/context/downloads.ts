@@ -57,7 +57,7 @@ export function confirmDownload(
 ): Promise<string> {
   const question = plain(`Download ${what} (${sizeText(bytes)})?`);
   const detail =
-    'It is fetched once, into the Hugging Face cache. Your text never leaves this machine.';
+    'It is fetched once, into the Hugging Face cache. It runs on this machine, and sends your text nowhere.';
   return answered(
     vscode.window.showInformationMessage(question, { modal: true, detail }, 'Download', ...others),
   );

@@ -22,7 +22,7 @@ interface JobOptions {
 export async function withProgress<R>(
   context: Context,
   { title, reading, onNotice, secondsLeft }: JobOptions,
-  request: (listener: Listener) => Promise<R>,
+  request: (listener: Listener & { token: vscode.CancellationToken }) => Promise<R>,
 ): Promise<R> {
   const addProblem = reading === undefined ? undefined : context.problems.begin(reading);
   const warnings = new Set<string>();

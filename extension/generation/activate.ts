@@ -8,6 +8,8 @@ import { generate, generateParagraph } from './generate';
 import { offerParagraphs } from './lenses';
 import { chooseSet, deleteSet, renameSet, setTargets, topUp } from './sets';
 import { updateSet } from './update';
+import { chooseWriter } from './writers/choose';
+import { showWriter } from './writers/status-bar';
 
 const SET_COMMANDS: Record<string, (context: Context, place: SetPlace) => Promise<void>> = {
   chooseSet: (context, { project }) => chooseSet(context, project),
@@ -20,7 +22,8 @@ const SET_COMMANDS: Record<string, (context: Context, place: SetPlace) => Promis
 };
 
 export function activateGeneration(context: Context): void {
-  context.commands({ generate, generateFile, generateFolder });
+  context.commands({ generate, generateFile, generateFolder, chooseWriter });
+  context.own(showWriter());
   context.command('generateParagraph', (resource?: vscode.Uri, range?: vscode.Range) =>
     generateParagraph(context, resource, range),
   );

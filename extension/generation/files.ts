@@ -14,6 +14,8 @@ import { generateIn } from './generate';
 import { secondsFor } from './pace';
 import { chooseSet } from './sets';
 import { stream } from './stream';
+import { chooseWriter } from './writers/choose';
+import { chosenWriter } from './writers/chosen';
 
 type Offer = Extract<Subject, { kind: 'documents' | 'dataset' }> & { count: number };
 
@@ -83,6 +85,11 @@ async function pickOffer(
         label: '$(library) Set…',
         description: plain(activeSet(context, project)),
         change: () => chooseSet(context, project),
+      },
+      {
+        label: '$(edit) Writer…',
+        description: plain(chosenWriter()?.model ?? 'the local model'),
+        change: () => chooseWriter(context),
       },
     ];
     const { offer, change } = await pick(items, { title, placeHolder: 'Press Enter to start' });

@@ -1,6 +1,7 @@
 // How fast this machine wrote questions last time, for an estimate before a job starts.
 import type { Context } from '../context/context';
 import { modelOptions } from '../workbench/settings';
+import { chosenWriter } from './writers/chosen';
 
 /** Fewer questions than this are mostly the wait for the first. */
 const LEAST_TIMED = 5;
@@ -22,5 +23,5 @@ export function secondsFor(context: Context, project: string, count: number): nu
 }
 
 function keyOf(project: string): string {
-  return `pace:${JSON.stringify(modelOptions(project))}`;
+  return `pace:${JSON.stringify({ ...modelOptions(project), writer: chosenWriter()?.model })}`;
 }

@@ -6,6 +6,7 @@ import type {
   PassedOver,
   Review,
   Subject,
+  WriterChoice,
 } from '../../server/protocol';
 import type { ToReview } from '../../webview/review/messages';
 import type { Context } from '../context/context';
@@ -16,6 +17,13 @@ import { modelOptions, questionsWanted, reviewer } from '../workbench/settings';
 import type { SetPlace } from './active-set';
 import { markAsUsed } from './lenses';
 import { rememberPace } from './pace';
+import { agreeToWriter } from './writers/chosen';
+
+/** What does the writing and the checking. */
+interface Models {
+  options: ModelOptions;
+  writer?: WriterChoice;
+}
 
 interface Streaming {
   title?: string;
@@ -32,9 +40,9 @@ export async function stream(
 ): Promise<Review[]> {
   // A request of the review page is no new run over the text.
   const isNewRun = subject.kind !== 'answer';
-  return showWriting(context, project, { ...streaming, isNewRun }, async (options, listener) => {
+  return showWriting(context, project, { ...streaming, isNewRun }, async (models, listener) => {
     const { formats } = questionsWanted(project);
-    const request = { options, subject, formats, set, reviewer: reviewer() };
+    const request = { ...models, subject, formats, set, reviewer: reviewer() };
     const { repeated } = await context.server.ask('generate', request, listener);
     return repeated > 0
       ? `Left out: ${counted(repeated, 'question')} that you already have.`
@@ -47,12 +55,13 @@ export async function showWriting(
   context: Context,
   project: string,
   { title = 'Generating', from, isNewRun }: Streaming & { isNewRun: boolean },
-  write: (options: ModelOptions, listener: Listener) => Promise<string | undefined>,
+  write: (models: Models, listener: Listener) => Promise<string | undefined>,
 ): Promise<Review[]> {
-  const options = await agreeToModel(context, modelOptions(project), {
-    offerSmall: true,
-    readers: true,
-  });
+  const { writer, chat } = await agreeToWriter(context, project);
+  let options = modelOptions(project);
+  // Another writer needs the local model for the check alone.
+  if (!writer || options.check !== false)
+    options = await agreeToModel(context, options, { offerSmall: true, readers: true });
   if (from) await markAsUsed(context, from);
 
   await vscode.commands.executeCommand('unifiedQg.review', { project });
@@ -89,7 +98,7 @@ export async function showWriting(
   try {
     const reading = `the sources of questions in ${project}`;
     const text = await withProgress(context, { title, reading, onNotice }, (listener) =>
-      write(options, listener),
+      write({ options, writer }, { ...listener, chat: chat?.(listener.token) }),
     );
     if (text) post({ type: 'note', text });
     return reviews;

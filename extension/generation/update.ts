@@ -34,8 +34,8 @@ export async function updateSet(context: Context, { project, set }: SetPlace): P
     context,
     project,
     { title: `Updating ${set}`, isNewRun: true },
-    async (options, listener) => {
-      const request = { options, set, reviewer: reviewer() };
+    async (models, listener) => {
+      const request = { ...models, set, reviewer: reviewer() };
       const { added, reopened, retired } = await context.server.ask('update', request, listener);
       return `The update has ended: ${counted(added, 'new question')}, ${reopened} to review again, and ${retired} retired.`;
     },

@@ -20,6 +20,9 @@ interface Settings {
   markPassages: boolean;
   trainingMinutes: number;
   nodePath: string;
+  writer: string;
+  writerModel: string;
+  writerInstruction: string;
 }
 
 /** An empty text and 0 both mean "not set". */

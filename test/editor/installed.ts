@@ -14,13 +14,15 @@ interface Project {
   files?: Record<string, string>;
   settings?: Record<string, unknown>;
   /** Runs before the editor starts. It may return variables for the editor's environment. */
-  prepare?: (project: string) => Promise<NodeJS.ProcessEnv | void>;
+  prepare?: (project: string, extensions: string) => Promise<NodeJS.ProcessEnv | void>;
 }
 
 /** Its fields are there once the tests run. */
 export interface Installed {
   workbench: Workbench;
   project: string;
+  /** The editor's profile, with its settings and logs. */
+  home: string;
   /** Where this editor's own copy of the extension is. */
   extension: string;
   /** The processes that run a script of that copy, or the one whose name begins with `script`. */
@@ -51,11 +53,11 @@ export function describeInstalled(
         mkdirSync(dirname(join(project, name)), { recursive: true });
         writeFileSync(join(project, name), text);
       }
-      const home = scratch();
+      const home = (installed.home = scratch());
       installed.extension = copyExtension(join(home, 'extensions'));
       editor = new CodeServer(programs!, home, {
         ...compileCache(),
-        ...(await prepare?.(project)),
+        ...(await prepare?.(project, join(home, 'extensions'))),
       });
       const { page, host } = await editor.start();
       installed.workbench = new Workbench(page);

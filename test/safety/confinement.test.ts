@@ -20,13 +20,14 @@ import { lendSmallModel } from '../support/small-model';
 
 const model = await writeTinyModel(scratch());
 
-test('the extension needs trust, and a workspace cannot name the program that it runs', () => {
+test('the extension needs trust, and a workspace cannot name the program that it runs, or the writer', () => {
   expect(capabilities.untrustedWorkspaces.supported).toBe(false);
   const settings = Object.assign(
     {},
     ...[contributes.configuration].flat().map((it) => it.properties),
   );
-  expect(settings['unifiedQg.nodePath'].scope).toBe('machine');
+  for (const name of ['nodePath', 'writer', 'writerModel'])
+    expect(settings[`unifiedQg.${name}`].scope).toBe('machine');
 });
 
 describe('a project cannot lead out of its folder', () => {

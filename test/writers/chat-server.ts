@@ -4,21 +4,14 @@ import { createServer, type IncomingHttpHeaders, type ServerResponse } from 'nod
 import type { AddressInfo } from 'node:net';
 import { text } from 'node:stream/consumers';
 import { onTestFinished } from 'vitest';
-
-export const FACTS = [
-  'Margaret Holt built the lighthouse at Skerry Point in 1874.',
-  'The ferry to Inverlea carries forty cars and sails every Tuesday.',
-  'Thomas Reed planted three hundred oak trees behind the school in 1952.',
-  'The bakery on Mill Lane sells ninety loaves to the hospital in Dunmore.',
-];
+import { type Material, replyOn } from './replies';
 
 export interface Heard {
   url: string;
   headers: IncomingHttpHeaders;
   body: Record<string, unknown>;
   rules: string;
-  /** What the last message holds. */
-  material: { passage: string; answer?: string; improve?: string; asked?: string[] };
+  material: Material;
   at: number;
 }
 export type Act = (response: ServerResponse, heard: Heard) => void;
@@ -39,17 +32,6 @@ export const fails =
   (status: number, error: object, headers = {}): Act =>
   (response) =>
     void response.writeHead(status, headers).end(JSON.stringify({ error }));
-
-/** A question in any format, whose answer is the passage's last word. */
-export function replyOn({ passage, answer, improve }: Heard['material']) {
-  const words = passage.replace(/\.$/, '').split(' ');
-  return {
-    question: `${improve ? 'Better: what' : 'What'} follows "${words.slice(0, -1).join(' ')}"?`,
-    answer: answer ?? words.at(-1),
-    distractors: ['Monday', 'Friday', 'Sunday'],
-    explanation: `It ends in ${words.at(-1)}.`,
-  };
-}
 
 export const obliges: Act = (response, heard) => says(replyOn(heard.material))(response, heard);
 

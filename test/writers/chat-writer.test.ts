@@ -9,7 +9,8 @@ import type { Question } from '../../server/records/question';
 import { faultOfAddress, isLoopback } from '../../server/records/writer';
 import { silent } from '../../server/system/reporter';
 import { scratch } from '../support/scratch';
-import { type Act, chunk, FACTS, fails, obliges, says, startChatServer } from './chat-server';
+import { type Act, chunk, fails, obliges, says, startChatServer } from './chat-server';
+import { FACTS } from './replies';
 
 const KEY = 'sk-made-up-0123456789';
 const passages = FACTS.map((text, at) => ({ text, source: { file: 'island.md', line: at + 1 } }));
@@ -66,7 +67,7 @@ describe('a language model', () => {
         schema: {
           type: 'object',
           additionalProperties: false,
-          required: ['question', 'answer', 'distractors', 'explanation'],
+          required: ['question', 'explanation', 'answer', 'distractors'],
           properties: expect.objectContaining({
             distractors: { type: 'array', items: { type: 'string' }, minItems: 3, maxItems: 3 },
           }),

@@ -10,7 +10,8 @@ import type { Chat, Format } from '../../server/protocol';
 import { forkServer, recorder } from '../jobs/forked';
 import { CLI } from '../support/command-line';
 import { scratch } from '../support/scratch';
-import { type Act, FACTS, fails, obliges, replyOn, startChatServer } from './chat-server';
+import { type Act, fails, obliges, startChatServer } from './chat-server';
+import { FACTS, replyOn } from './replies';
 
 const KEY = 'sk-made-up-0123456789';
 

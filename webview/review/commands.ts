@@ -73,6 +73,7 @@ export function commandsFor(state: State, dispatch: Dispatch<Action>): Commands 
     const answered = words && {
       answer: words.text,
       answerStart: words.start,
+      explanation: undefined,
       format: record.format === 'boolean' ? ('extractive' as const) : record.format,
     };
     const set = review?.set ?? filter?.set;
@@ -87,9 +88,10 @@ export function commandsFor(state: State, dispatch: Dispatch<Action>): Commands 
     words?: { text: string; start: number },
   ): void => {
     const { id, format, passage, source, components, distractors, split, columns } = record;
+    const answer = { text: record.answer ?? '', start: record.answerStart, improves: record.question };
     const asked = words
       ? { answer: words, format: format === 'multichoice' ? format : ('extractive' as const) }
-      : { answer: { text: record.answer ?? '', start: record.answerStart }, format, distractors };
+      : { answer, format, distractors };
     dispatch({ type: 'asking', id });
     const chosen = { passage, source, components, split, columns, local, rowId, ...asked };
     post({ type: 'ask', set, chosen, replaces: words ? undefined : id });
@@ -147,7 +149,7 @@ export function commandsFor(state: State, dispatch: Dispatch<Action>): Commands 
     regenerate: {
       key: 'g',
       label: 'Regenerate',
-      help: 'Generate another question for this answer',
+      help: 'Have the writer make a better question for this answer',
       run: onCurrent(ask, !asking && !!review?.record.answer),
     },
     select: {

@@ -12,6 +12,8 @@ import type {
 } from '../../server/protocol';
 import type { Note } from '../any-page';
 
+type Field = 'question' | 'answer' | 'truth' | 'format' | 'wrong' | 'explanation' | 'passage';
+
 /** An open form. It keeps its own record, so that nothing that arrives can take the typing away. */
 export interface Form {
   kind: 'edit' | 'write';
@@ -20,7 +22,7 @@ export interface Form {
   /** Its passage is kept out of git. */
   local?: true;
   /** The fields that have been typed in. */
-  typed?: Partial<Record<'question' | 'answer' | 'truth' | 'format' | 'wrong' | 'passage', string>>;
+  typed?: Partial<Record<Field, string>>;
   saving?: boolean;
   refusal?: string;
 }

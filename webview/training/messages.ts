@@ -1,7 +1,8 @@
-import type { Curve, ProjectOverview, Run, TaskEntry } from '../../server/protocol';
+import type { Curve, KeepRate, ProjectOverview, Run, TaskEntry } from '../../server/protocol';
 
 export interface TrainingView {
   tasks: TaskEntry[];
+  keepRates: KeepRate[];
   /** Why the project cannot be read. */
   failure?: string;
   run?: Run;

@@ -1,9 +1,10 @@
 import type { VNode } from 'preact';
-import type { Curve, Sample, Setback, TaskEntry } from '../../server/protocol';
+import type { Curve, KeepRate, Sample, Setback, TaskEntry } from '../../server/protocol';
 import { durationText } from '../duration';
 import { post } from '../host';
 import { Curves, Figures } from './course';
 import { HeatMap } from './heat-map';
+import { KeepRates } from './keep-rates';
 import { MEASURES, scoreText } from './scores';
 
 /** What learning one task did, to it and to the tasks before it. */
@@ -11,10 +12,12 @@ export function Report({
   tasks,
   task,
   curve,
+  keepRates,
 }: {
   tasks: TaskEntry[];
   task: TaskEntry;
   curve?: Curve;
+  keepRates: KeepRate[];
 }): VNode {
   const { name, epochs, bestEpoch, setbacks } = task;
   const index = tasks.indexOf(task);
@@ -75,6 +78,7 @@ export function Report({
           </ul>
         </>
       )}
+      <KeepRates rates={keepRates} />
       <h2>Each task, before and after</h2>
       <HeatMap tasks={tasks} chosen={task} />
       {curve && <Curves curve={curve} />}

@@ -4,6 +4,7 @@ import type { Curve } from '../../server/protocol';
 import type { Note } from '../any-page';
 import { keep, post, useMessages } from '../host';
 import { Notes } from '../parts';
+import { KeepRates } from './keep-rates';
 import { Live } from './live';
 import type { ToTraining, TrainingView } from './messages';
 import { Report } from './report';
@@ -56,7 +57,7 @@ export function Training(): VNode {
         </p>
       )}
       {task ? (
-        <Report tasks={tasks} task={task} curve={curves[task.learnedAt]} />
+        <Report tasks={tasks} task={task} curve={curves[task.learnedAt]} keepRates={view.keepRates} />
       ) : (
         <>
           <h1>No task is learned yet</h1>
@@ -66,6 +67,7 @@ export function Training(): VNode {
           <button class="primary" onClick={() => post({ type: 'train' })}>
             Train Next Task
           </button>
+          <KeepRates rates={view.keepRates} />
         </>
       )}
     </main>

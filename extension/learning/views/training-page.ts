@@ -54,10 +54,11 @@ export class TrainingPage {
       this.focus.awaited = undefined;
     const chosen = tasks.find(({ name }) => name === this.focus.task);
     const unfinished = overview?.unfinished;
+    const keepRates = overview?.keepRates ?? [];
     const view = { tasks, failure, run, unfinished, ownJob: job?.name, chosen: chosen?.name };
     this.page.post({
       type: 'view',
-      view: { ...view, awaited: this.focus.awaited, stopping: job?.stopping },
+      view: { ...view, keepRates, awaited: this.focus.awaited, stopping: job?.stopping },
     });
 
     const { name: task, learnedAt } = chosen ?? tasks.at(-1) ?? {};

@@ -28,11 +28,12 @@ function shapeOf({ record: { format, answer, distractors } }: Order): z.ZodType<
   const options = z.array(line).meta({ minItems: DISTRACTORS, maxItems: DISTRACTORS });
   return z.object({
     question: line,
+    // An answer that follows its reason is more often right.
+    explanation: line,
     ...(answer === undefined && {
       answer: format === 'boolean' ? line.meta({ enum: ['yes', 'no'] }) : line,
     }),
     ...(format === 'multichoice' && distractors.length === 0 && { distractors: options }),
-    explanation: line,
   }) as z.ZodType<Fields>;
 }
 

@@ -35,6 +35,7 @@ export function Card({ review, details, input, commands, onWording }: Props): VN
         </strong>
         {decided && <CommandButton command={commands.reopen} class="link" />}
         <span>{FORMAT_NAMES[record.format]}</span>
+        {record.writer && <span class="writer">Written by {record.writer}</span>}
         {origin !== 'model' && <span>{origin === 'edited' ? 'Edited' : 'Written by hand'}</span>}
         {review.truncated && <span>The model saw part of the passage</span>}
         {review.local && <Unshared file={source?.file} />}
@@ -53,6 +54,14 @@ export function Card({ review, details, input, commands, onWording }: Props): VN
         {record.distractors.map((option, at) => (
           <dd key={at}>{option}</dd>
         ))}
+        {record.explanation && (
+          <>
+            <dt>Why</dt>
+            <dd class="explanation" dir="auto">
+              {record.explanation}
+            </dd>
+          </>
+        )}
         {origin !== 'human' && <Verdict review={review} commands={commands} />}
         {origin === 'edited' && suggestion && (
           <>

@@ -17,6 +17,8 @@ export function EditForm({ form, dispatch }: { form: Form; dispatch: Dispatch<Ac
     truth: record.answer === 'no' ? 'no' : 'yes',
     format: record.format,
     wrong: record.distractors.join('\n'),
+    /** That of another answer must not be accepted unread. */
+    explanation: isAnswerNew(form) ? '' : (record.explanation ?? ''),
     passage: record.passage,
     ...form.typed,
   };
@@ -31,14 +33,14 @@ export function EditForm({ form, dispatch }: { form: Form; dispatch: Dispatch<Ac
       dispatch({ type: 'typed', typed: { [name]: value } }),
   });
 
-  const { question, passage } = typed;
+  const { question, explanation, passage } = typed;
   const format = typed.format as Format;
   const answer = format === 'boolean' ? typed.truth : typed.answer;
   const save = (status: Verdict): void => {
     if (form.saving) return;
     const { id, answerStart, source, components, split } = record;
     const distractors = typed.wrong.split('\n');
-    const edit = { question, answer, answerStart, distractors, format, passage };
+    const edit = { question, answer, answerStart, distractors, explanation, format, passage };
     dispatch({ type: 'form', form: { ...form, saving: true } });
     const written = {
       ...edit,
@@ -101,6 +103,10 @@ export function EditForm({ form, dispatch }: { form: Form; dispatch: Dispatch<Ac
         </label>
       )}
       <label>
+        Explanation, for a quiz's feedback
+        <input dir="auto" {...bound('explanation')} />
+      </label>
+      <label>
         Passage
         <textarea class="lines" dir="auto" {...bound('passage')} />
       </label>
@@ -124,4 +130,8 @@ export function EditForm({ form, dispatch }: { form: Form; dispatch: Dispatch<Ac
       </div>
     </form>
   );
+}
+
+function isAnswerNew({ record, typed }: Form): boolean {
+  return [typed?.answer, typed?.truth].some((it) => it !== undefined && it.trim() !== record.answer);
 }
