@@ -106,7 +106,9 @@ describeInstalled('a writer', project, (editor) => {
     expect(heard).toEqual([]);
     await generate(`Send passages to ${address}?`, 'Send');
     await workbench.notification('refuses the key (401 Bad [key])').waitFor();
-    expect(heard.map(({ headers }) => headers.authorization)).toEqual(Array(2).fill(`Bearer ${KEY}`));
+    expect(heard.map(({ headers }) => headers.authorization)).toEqual(
+      Array(2).fill(`Bearer ${KEY}`),
+    );
     expect((await saved()).at(-1)!.record.writer).toBe('mock-7b');
 
     const texts = () =>

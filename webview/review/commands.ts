@@ -88,7 +88,11 @@ export function commandsFor(state: State, dispatch: Dispatch<Action>): Commands 
     words?: { text: string; start: number },
   ): void => {
     const { id, format, passage, source, components, distractors, split, columns } = record;
-    const answer = { text: record.answer ?? '', start: record.answerStart, improves: record.question };
+    const answer = {
+      text: record.answer ?? '',
+      start: record.answerStart,
+      improves: record.question,
+    };
     const asked = words
       ? { answer: words, format: format === 'multichoice' ? format : ('extractive' as const) }
       : { answer, format, distractors };

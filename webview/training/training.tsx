@@ -57,7 +57,12 @@ export function Training(): VNode {
         </p>
       )}
       {task ? (
-        <Report tasks={tasks} task={task} curve={curves[task.learnedAt]} keepRates={view.keepRates} />
+        <Report
+          tasks={tasks}
+          task={task}
+          curve={curves[task.learnedAt]}
+          keepRates={view.keepRates}
+        />
       ) : (
         <>
           <h1>No task is learned yet</h1>

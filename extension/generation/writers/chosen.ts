@@ -49,7 +49,8 @@ export async function agreeToWriter(
     return { writer: { name: model.name, instruction }, chat: (token) => chatWith(model, token) };
   }
   const fault = faultOfAddress(place);
-  if (fault) throw new Refusal(`The setting Writer is neither "${EDITOR}" nor an address. ${fault}`);
+  if (fault)
+    throw new Refusal(`The setting Writer is neither "${EDITOR}" nor an address. ${fault}`);
   const { origin, protocol } = new URL(place);
   const caveat = protocol === 'http:' ? 'The connection is not encrypted.' : '';
   if (!isLoopback(place)) await agreeToSend(context, origin, caveat);

@@ -5,12 +5,18 @@ import { type Chosen, chosenWriter, EDITOR } from './chosen';
 
 /** Shows for as long as passages would go to anything but the local model. */
 export function showWriter(): vscode.Disposable {
-  const item = vscode.window.createStatusBarItem('unifiedQg.writer', vscode.StatusBarAlignment.Left);
+  const item = vscode.window.createStatusBarItem(
+    'unifiedQg.writer',
+    vscode.StatusBarAlignment.Left,
+  );
   item.name = 'Unified QG Writer';
   item.command = 'unifiedQg.chooseWriter';
   const update = (): void => {
     const chosen = chosenWriter();
-    if (!chosen) return item.hide();
+    if (!chosen) {
+      item.hide();
+      return;
+    }
     const { icon, where } = placeOf(chosen);
     const label = plain(`Unified QG: questions are written by ${chosen.model}, ${where}`);
     item.text = `$(${icon}) Writer: ${plain(chosen.model)}`;

@@ -23,7 +23,9 @@ export function activate() {
       progress: vscode.Progress<vscode.LanguageModelTextPart>,
     ) {
       if (++requests === 1) return Promise.reject(new Error('The first request always fails.'));
-      const [first, last] = [messages[0]!, messages.at(-1)!].map(({ content }) => content[0]!.value);
+      const [first, last] = [messages[0]!, messages.at(-1)!].map(
+        ({ content }) => content[0]!.value,
+      );
       const reply = replyOn(JSON.parse(last!.split('\n')[0]!));
       const explanation = /The author asks: (.*)/.exec(first!)?.[1];
       for (const piece of ['```json\n', JSON.stringify({ ...reply, explanation }), '\n```'])

@@ -133,5 +133,7 @@ export function EditForm({ form, dispatch }: { form: Form; dispatch: Dispatch<Ac
 }
 
 function isAnswerNew({ record, typed }: Form): boolean {
-  return [typed?.answer, typed?.truth].some((it) => it !== undefined && it.trim() !== record.answer);
+  return [typed?.answer, typed?.truth].some(
+    (it) => it !== undefined && it.trim() !== record.answer,
+  );
 }
