@@ -1,38 +1,43 @@
-import {
-  type Feeds,
-  Runtime,
-  type Session,
-  type SessionOptions,
-} from '../server/backends/onnx/graph/runtime';
-import type { Graph } from '../server/backends/onnx/graph/graph';
+import type { Decoding } from '../server/backends/backend';
+import { type Feeds, Runtime, type Session } from '../server/backends/onnx/graph/runtime';
+import { OnnxDecoder } from '../server/backends/onnx/inference/decoder';
 
-/** What some work asked of a GPU. The counts are the same on every adapter, and at every width. */
+type AnyMethod = (...given: unknown[]) => unknown;
+type Watcher<Method> = Method extends (...given: infer Given) => Promise<infer Result>
+  ? (result: Result, ...given: Given) => void
+  : never;
+type Sources = readonly (readonly number[])[];
+
+/** What some work asked of the runtime. The counts are the same on every adapter. */
 export interface Usage {
   runs: number;
   nodes: number;
+  /** Those of the nodes that ran in decoding steps. */
+  stepNodes: number;
   /** The numbers that runs took from the host, and returned to it. */
   up: number;
   down: number;
+  decodings: { sources: Sources; beams: number; steps: number }[];
 }
 
-const none = (): Usage => ({ runs: 0, nodes: 0, up: 0, down: 0 });
+const none = (): Usage => ({ runs: 0, nodes: 0, stepNodes: 0, up: 0, down: 0, decodings: [] });
 
-/** Counts the runs of every session that opens between `start` and `stop`. */
+/** Watches every session and decoding that begins between `start` and `stop`. */
 export class Meter {
   private usage = none();
-  // eslint-disable-next-line @typescript-eslint/unbound-method -- It is called with its runtime.
-  private readonly open = Runtime.prototype.session;
+  private readonly undo: (() => void)[] = [];
 
   start(): void {
-    const { open } = this;
-    const watch = this.watch.bind(this);
-    Runtime.prototype.session = async function (graph, options) {
-      return watch(await open.call(this, graph, options), graph, options);
-    };
+    this.after(Runtime.prototype, 'session', (session, graph, { outputs = [], resident = [] }) =>
+      this.watchRuns(session, graph.compile([...outputs, ...resident]).nodeCount),
+    );
+    this.after(OnnxDecoder.prototype, 'start', (decoding, sources) =>
+      this.watchSteps(decoding, sources),
+    );
   }
 
   stop(): void {
-    Runtime.prototype.session = this.open;
+    for (const undo of this.undo.splice(0)) undo();
   }
 
   async during(work: () => Promise<unknown>): Promise<Usage> {
@@ -41,18 +46,45 @@ export class Meter {
     return { ...this.usage };
   }
 
-  private watch(session: Session, graph: Graph, options: SessionOptions): Session {
-    const { nodeCount } = graph.compile([options.outputs ?? [], options.resident ?? []].flat());
+  /** Shows `watch` each result of a method, with the arguments that led to it. */
+  private after<Owner, Name extends keyof Owner>(
+    owner: Owner,
+    name: Name,
+    watch: Watcher<Owner[Name]>,
+  ): void {
+    const method = owner[name];
+    owner[name] = async function (this: Owner, ...given: unknown[]) {
+      const result = await (method as AnyMethod).apply(this, given);
+      (watch as AnyMethod)(result, ...given);
+      return result;
+    } as Owner[Name];
+    this.undo.push(() => (owner[name] = method));
+  }
+
+  private watchRuns(session: Session, nodes: number): void {
     const run = session.run.bind(session) as (...given: unknown[]) => Promise<Feeds>;
     session.run = async (...given: unknown[]) => {
-      const results = await run(...given);
       this.usage.runs++;
-      this.usage.nodes += nodeCount;
+      this.usage.nodes += nodes;
       this.usage.up += onHost(given[0] as Feeds);
+      const results = await run(...given);
       this.usage.down += onHost(results);
       return results;
     };
-    return session;
+  }
+
+  private watchSteps(decoding: Decoding, sources: Sources): void {
+    const seen = { sources, beams: 1, steps: 0 };
+    this.usage.decodings.push(seen);
+    const step = decoding.step.bind(decoding);
+    decoding.step = async (given) => {
+      const before = this.usage.nodes;
+      const next = await step(given);
+      this.usage.stepNodes += this.usage.nodes - before;
+      seen.beams = given.count - 1;
+      seen.steps++;
+      return next;
+    };
   }
 }
 

@@ -1,46 +1,65 @@
-// Parity and speed of the GPU paths, with random weights of T5-base's shape, so that nothing is
+// Parity and speed of the GPU paths, with random weights of flan-t5-base's shape, so that nothing is
 // downloaded. Exits with 1 if a bound is broken, or if there is no device to measure.
 import { type Job, observeProduct } from '../../harness/parity/observation';
-import { randomPairs, writeTinyModel } from '../../harness/tiny-model';
-import type { Backend, Pair } from '../../server/backends/backend';
+import { randomPairs, writeRandomAdapter, writeTinyModel } from '../../harness/tiny-model';
+import type { Backend } from '../../server/backends/backend';
 import { openBackend } from '../../server/backends/devices';
+import type { DeviceChoice } from '../../server/records/options';
 import { messageOf } from '../../server/system/errors';
 import { atLeast, atLeastSame, atMost } from '../checks';
 import { checkTensors, worstGap } from '../parity/agreement';
 import { pythonAccepts, temporaryFolder } from '../python';
 import { observeTransformers } from '../references/transformers';
-import { spread } from '../speed/figures';
-import { THREADS, timePeer, type Timing, type Training } from '../speed/jobs';
-import { runJob } from '../speed/product';
+import { timeSearches, timeTraining } from './speed';
 
+/**
+ * Not t5-base's, whose ReLU has a kink. Of its millions of units a few lie within a rounding error
+ * of zero, and one that falls the other way moves a gradient by more than the bound, on any device.
+ */
 const BASE_SHAPE = {
   vocab_size: 32_128,
   d_model: 768,
   d_kv: 64,
-  d_ff: 3072,
+  d_ff: 2048,
   num_heads: 12,
   num_layers: 12,
+  num_decoder_layers: 12,
   relative_attention_num_buckets: 32,
   relative_attention_max_distance: 128,
 };
-const BATCH = 16;
 
 /** `tiny` tries the benchmark itself, where the only adapter is a software one. */
-export async function measure(tiny = false): Promise<void> {
-  const backends = await gpuBackends();
+export const OPTIONS = { tiny: { type: 'boolean' }, device: { type: 'string' } } as const;
+
+/** Returns the device that generated, if one did. */
+export async function measure(options: {
+  tiny?: boolean;
+  device?: string;
+}): Promise<DeviceChoice | undefined> {
+  const { tiny = false, device } = options;
+  const backends = await openAll(device ? [device as DeviceChoice] : ['webgpu', 'tensorflow']);
   atLeast(1, 'devices', backends.length);
-  if (backends.length === 0) return;
-  const model = await writeTinyModel(temporaryFolder(), 't5', tiny ? {} : BASE_SHAPE);
-  await parity(model, backends);
-  await speed(model, backends, tiny ? 40 : 400);
+  if (backends.length === 0) return undefined;
+
+  const model = await writeTinyModel(temporaryFolder(), 'flan', tiny ? {} : BASE_SHAPE);
+  const adapter = await writeRandomAdapter(temporaryFolder(), model);
+  const longest = tiny ? 30 : 300;
+  for (const trained of [{ model, adapter }, { model }]) {
+    console.log(trained.adapter ? 'An adapter' : 'Every weight');
+    await parity(trained, backends);
+    await timeTraining(trained, backends, longest);
+  }
+  const generating = backends.find(({ device }) => device !== 'tensorflow');
+  if (generating) await timeSearches(model, generating, longest);
+  return generating?.device as DeviceChoice | undefined;
 }
 
-async function gpuBackends(): Promise<Backend[]> {
+async function openAll(devices: DeviceChoice[]): Promise<Backend[]> {
   const backends: Backend[] = [];
-  for (const device of ['webgpu', 'tensorflow'] as const) {
+  for (const device of devices) {
     try {
       const backend = await openBackend({ device, precision: 'fp32' });
-      console.log(`${device}: ${((await backend.speed()) / 1e9).toFixed(0)} GFLOP/s`);
+      console.log(`${backend.device}: ${((await backend.speed()) / 1e9).toFixed(0)} GFLOP/s`);
       backends.push(backend);
     } catch (error) {
       console.log(messageOf(error));
@@ -49,9 +68,9 @@ async function gpuBackends(): Promise<Backend[]> {
   return backends;
 }
 
-async function parity(model: string, backends: Backend[]): Promise<void> {
+async function parity(trained: Pick<Job, 'model' | 'adapter'>, backends: Backend[]): Promise<void> {
   const job: Job = {
-    model,
+    ...trained,
     prompts: randomPairs(4, 1).map(({ inputIds }) => inputIds),
     maxTokens: 8,
     pairs: randomPairs(4, 2),
@@ -59,39 +78,15 @@ async function parity(model: string, backends: Backend[]): Promise<void> {
     steps: [0, 0, 1].map((penaltyWeight, at) => ({ pairs: randomPairs(4, 4 + at), penaltyWeight })),
     learningRate: 1e-5,
   };
-  const hasPeer = pythonAccepts('import torch, transformers');
+  const hasPeer = pythonAccepts('import peft');
   const expected = hasPeer
     ? await observeTransformers(job)
     : await observeProduct(job, await openBackend({ device: 'cpu', precision: 'fp32' }));
   for (const backend of backends) {
-    console.log(`${backend.device} against ${hasPeer ? 'transformers' : 'the CPU'}`);
+    console.log(`  ${backend.device} against ${hasPeer ? 'transformers' : 'the CPU'}`);
     const observed = await observeProduct(job, backend);
     checkTensors(['gradient', 'fisher'], observed.tensors, expected.tensors);
     atMost(0.01, 'loss, the worst step', worstGap(observed.losses, expected.losses));
     atLeastSame(job.prompts.length, '4-beam outputs', observed.beam, expected.beam);
-  }
-}
-
-async function speed(model: string, backends: Backend[], longest: number): Promise<void> {
-  const batchOf = (seed: number): Pair[] => randomPairs(BATCH, seed, longest);
-  const common = { model, threads: THREADS };
-  const batches = [1, 2, 3, 4, 5].map(batchOf);
-  const training: Training = { ...common, kind: 'train', warmUp: batchOf(0), batches };
-  const show = (what: string, { seconds }: Timing): void =>
-    console.log(`${what}: ${spread(seconds.map((each) => BATCH / each))} rows a second`);
-
-  for (const backend of backends) {
-    show(`training on ${backend.device}`, await runJob(training, backend));
-  }
-  if (pythonAccepts('import torch, transformers; assert torch.cuda.is_available()')) {
-    for (const cuda of ['fp32', 'tf32'] as const) {
-      show(`training on PyTorch in ${cuda}`, timePeer({ ...training, cuda }));
-    }
-  } else console.log('PyTorch is not here with CUDA, so it is not timed.');
-
-  const prompts = batches.map((batch) => batch.map(({ inputIds }) => [...inputIds]));
-  const generation = { ...common, kind: 'generate', prompts, beams: 4, maxTokens: 16 } as const;
-  for (const backend of backends.filter(({ device }) => device === 'webgpu')) {
-    show('generating on webgpu', await runJob(generation, backend));
   }
 }

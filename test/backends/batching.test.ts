@@ -1,14 +1,19 @@
 import fc from 'fast-check';
-import { expect, test } from 'vitest';
+import sinon from 'sinon';
+import { afterEach, expect, test } from 'vitest';
 import { writeTinyModel } from '../../harness/tiny-model';
-import { MAX_TENSOR_BYTES, microBatches } from '../../server/backends/batching';
+import { activationBytes, MAX_TENSOR_BYTES, microBatches } from '../../server/backends/batching';
+import { Blocks } from '../../server/backends/blocks';
 import { costOf } from '../../server/backends/cost';
+import { openBackend } from '../../server/backends/devices';
 import { POOL_ROWS } from '../../server/backends/mask-pool';
 import { DropoutMasks } from '../../server/backends/onnx/graph/dropout';
 import { GROUPS, groupsOf } from '../../server/backends/onnx/graph/packing';
 import { run, Runtime } from '../../server/backends/onnx/graph/runtime';
+import { newAdapter, trainable } from '../../server/models/adapter-training';
 import { T5 } from '../../server/models/t5';
 import { openWeights } from '../../server/models/weights';
+import { Random } from '../../server/system/random';
 import { scratch } from '../support/scratch';
 
 const { config } = (await openWeights(await writeTinyModel(scratch(), 'flan'))).network;
@@ -16,6 +21,7 @@ const network = new T5({ ...config, vocabulary: 32_128, heads: 12 });
 const row = (most: number) =>
   fc.integer({ min: 1, max: most }).map((length) => Array(length).fill(1));
 const sum = (values: number[]) => values.reduce((total, value) => total + value, 0);
+afterEach(() => sinon.restore());
 
 test('micro-batches hold every row once, within the budget and the size of a buffer', () => {
   const pairs = fc.array(fc.record({ inputIds: row(512), targetIds: row(128) }), {
@@ -43,6 +49,27 @@ test('micro-batches hold every row once, within the budget and the size of a buf
     },
   );
   fc.assert(property, { seed: 1 });
+});
+
+test.each([
+  ['t5', 'every weight'],
+  ['flan', 'every weight'],
+  ['flan', 'an adapter'],
+  ['flan', 'an adapter of the queries'],
+] as const)("a row's cost is what a pass keeps: %s, %s", async (kind, trained) => {
+  const model = await openWeights(await writeTinyModel(scratch(), kind));
+  const settings = trained.endsWith('queries') ? { target_modules: ['q'] } : {};
+  const { network, weights } =
+    trained === 'every weight' ? model : trainable(model, newAdapter(model.network, 1, settings));
+  const pair = { inputIds: Array(40).fill(5), targetIds: Array(9).fill(6) };
+  const learner = await (
+    await openBackend({ device: 'cpu', threads: 1 })
+  ).learner(network, weights, { longest: 40 });
+  const kept = sinon.spy(Blocks.prototype, 'floats');
+  await learner.accumulate([pair], new Random(1));
+  await learner.dispose();
+  const bytes = 4 * sum(kept.args.map(([size]) => size));
+  expect(activationBytes(network, pair) / bytes).toBeCloseTo(1, 1);
 });
 
 test('attention groups hold every row once, with no padding while lengths are few', () => {
