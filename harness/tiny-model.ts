@@ -4,6 +4,7 @@ import { sizeOf } from '../server/backends/ops';
 import { adapterFiles } from '../server/models/adapter';
 import { newAdapter } from '../server/models/adapter-training';
 import { safetensorsBytes } from '../server/models/safetensors';
+import { T5 } from '../server/models/t5';
 import { readT5Config, t5Shapes } from '../server/models/t5-config';
 import { openWeights } from '../server/models/weights';
 import { Random } from '../server/system/random';
@@ -34,6 +35,19 @@ export const TINY_CONFIGS = {
   },
 };
 export type TinyKind = keyof typeof TINY_CONFIGS;
+
+/** What makes a tiny FLAN-T5 as large as flan-t5-base. */
+export const BASE_SHAPE = {
+  vocab_size: 32_128,
+  d_model: 768,
+  d_kv: 64,
+  d_ff: 2048,
+  num_heads: 12,
+  num_layers: 12,
+  num_decoder_layers: 12,
+  relative_attention_num_buckets: 32,
+  relative_attention_max_distance: 128,
+};
 
 const END_LEAN = { t5: 5.3, flan: 2.4 };
 
@@ -69,6 +83,13 @@ export async function writeTinyModel(
   };
   await writeFile(join(folder, 'model.safetensors'), safetensorsBytes(shapes, { read }));
   return folder;
+}
+
+/** A network of flan-t5-base's shape, for what needs no weights. Its config is left in `folder`. */
+export async function baseNetwork(folder: string): Promise<T5> {
+  const path = join(folder, 'config.json');
+  await writeFile(path, JSON.stringify({ ...TINY_CONFIGS.flan, ...BASE_SHAPE }));
+  return new T5(await readT5Config(path));
 }
 
 /** Writes an adapter of the default shape that is under way: with B at zero, A would have no gradient. */

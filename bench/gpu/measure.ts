@@ -1,7 +1,12 @@
 // Parity and speed of the GPU paths, with random weights of flan-t5-base's shape, so that nothing is
 // downloaded. Exits with 1 if a bound is broken, or if there is no device to measure.
 import { type Job, observeProduct } from '../../harness/parity/observation';
-import { randomPairs, writeRandomAdapter, writeTinyModel } from '../../harness/tiny-model';
+import {
+  BASE_SHAPE,
+  randomPairs,
+  writeRandomAdapter,
+  writeTinyModel,
+} from '../../harness/tiny-model';
 import type { Backend } from '../../server/backends/backend';
 import { openBackend } from '../../server/backends/devices';
 import type { DeviceChoice } from '../../server/records/options';
@@ -11,22 +16,6 @@ import { checkTensors, worstGap } from '../parity/agreement';
 import { pythonAccepts, temporaryFolder } from '../python';
 import { observeTransformers } from '../references/transformers';
 import { timeSearches, timeTraining } from './speed';
-
-/**
- * Not t5-base's, whose ReLU has a kink. Of its millions of units a few lie within a rounding error
- * of zero, and one that falls the other way moves a gradient by more than the bound, on any device.
- */
-const BASE_SHAPE = {
-  vocab_size: 32_128,
-  d_model: 768,
-  d_kv: 64,
-  d_ff: 2048,
-  num_heads: 12,
-  num_layers: 12,
-  num_decoder_layers: 12,
-  relative_attention_num_buckets: 32,
-  relative_attention_max_distance: 128,
-};
 
 /** `tiny` tries the benchmark itself, where the only adapter is a software one. */
 export const OPTIONS = { tiny: { type: 'boolean' }, device: { type: 'string' } } as const;
@@ -41,6 +30,8 @@ export async function measure(options: {
   atLeast(1, 'devices', backends.length);
   if (backends.length === 0) return undefined;
 
+  // Not t5-base, whose ReLU has a kink. A few of its millions of units lie within a rounding error of
+  // zero, and one that falls the other way moves a gradient by more than the bound, on any device.
   const model = await writeTinyModel(temporaryFolder(), 'flan', tiny ? {} : BASE_SHAPE);
   const adapter = await writeRandomAdapter(temporaryFolder(), model);
   const longest = tiny ? 30 : 300;

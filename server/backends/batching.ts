@@ -9,16 +9,16 @@ import { allShapes, type Network } from './ops';
  */
 export const MAX_TENSOR_BYTES = 2 ** 27;
 
-/** What a micro-batch's activations may take on the CPU, where larger ones are no faster. */
-export const MICRO_BATCH_BYTES = 1.1e9;
+/** What a micro-batch's activations may take on the CPU. An adapter's step then fits in 3 GB. */
+export const MICRO_BATCH_BYTES = 1.15e9;
 const MOST_GPU_BYTES = 16e9;
 
 /**
  * A GPU pays for every pass, so it starts large, and a failure halves that. One that shares the
  * machine's memory would swap before it failed, so it is offered no more than a quarter of it.
  */
-export function gpuMicroBatchBytes(): number {
-  return Math.max(MICRO_BATCH_BYTES, Math.min(machineBytes() / 4, MOST_GPU_BYTES));
+export function gpuMicroBatchBytes(memoryBytes = machineBytes()): number {
+  return Math.max(MICRO_BATCH_BYTES, Math.min(memoryBytes / 4, MOST_GPU_BYTES));
 }
 
 /** The activations of one pair that wait for the backward pass. */

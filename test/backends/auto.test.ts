@@ -1,23 +1,18 @@
 import sinon from 'sinon';
 import { afterEach, describe, expect, test } from 'vitest';
-import { writeTinyModel } from '../../harness/tiny-model';
+import { baseNetwork, writeTinyModel } from '../../harness/tiny-model';
 import type { Decoder } from '../../server/backends/backend';
 import { describeDevices, openBackend } from '../../server/backends/devices';
 import { OnnxBackend } from '../../server/backends/onnx/backend';
 import { Runtime, type Tensor } from '../../server/backends/onnx/graph/runtime';
 import { PROBE_PRODUCTS } from '../../server/backends/speed';
-import { T5 } from '../../server/models/t5';
 import { openWeights } from '../../server/models/weights';
 import { scratch } from '../support/scratch';
 import { needsWebGpu } from '../support/webgpu';
 
 const H100 = { latency: 3.8e-3, speed: 4e12 };
 const { network, weights } = await openWeights(await writeTinyModel(scratch()));
-const base = new T5({
-  ...network.config,
-  ...{ vocabulary: 32_128, width: 768, heads: 12, headSize: 64, feedForwardWidth: 2048 },
-  ...{ encoderLayers: 12, decoderLayers: 12 },
-});
+const base = await baseNetwork(scratch());
 afterEach(() => sinon.restore());
 
 /** The speed test's runs take the time that such devices would, and the first also compiles. */

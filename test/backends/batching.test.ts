@@ -1,8 +1,13 @@
 import fc from 'fast-check';
 import sinon from 'sinon';
 import { afterEach, expect, test } from 'vitest';
-import { writeTinyModel } from '../../harness/tiny-model';
-import { activationBytes, MAX_TENSOR_BYTES, microBatches } from '../../server/backends/batching';
+import { baseNetwork, writeTinyModel } from '../../harness/tiny-model';
+import {
+  activationBytes,
+  gpuMicroBatchBytes,
+  MAX_TENSOR_BYTES,
+  microBatches,
+} from '../../server/backends/batching';
 import { Blocks } from '../../server/backends/blocks';
 import { costOf } from '../../server/backends/cost';
 import { openBackend } from '../../server/backends/devices';
@@ -49,6 +54,14 @@ test('micro-batches hold every row once, within the budget and the size of a buf
     },
   );
   fc.assert(property, { seed: 1 });
+});
+
+test("a GPU takes a base model's step in one pass, unless the machine's memory is small", async () => {
+  const base = await baseNetwork(scratch());
+  const pairs = Array(16).fill({ inputIds: Array(300).fill(5), targetIds: Array(20).fill(6) });
+  const passesWith = (memory: number) =>
+    microBatches(base, pairs, gpuMicroBatchBytes(memory)).length;
+  expect([32e9, 16e9, 8e9].map(passesWith)).toEqual([1, 2, 4]);
 });
 
 test.each([
