@@ -22,6 +22,10 @@ const MONTH =
 /** What each author rejects. */
 const RULES: Record<string, (question: Question) => boolean> = {
   figures: ({ answer = '' }) => FIGURE.test(answer) || MONTH.test(answer),
+  echoes: ({ question, answer = '' }) => {
+    const asked = question.toLowerCase().split(/[^a-z]+/);
+    return (answer.toLowerCase().match(/[a-z]{5,}/g) ?? []).some((word) => asked.includes(word));
+  },
 };
 
 async function main(documents: string, work: string, rule: string, cli: string): Promise<void> {
