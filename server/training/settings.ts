@@ -1,5 +1,5 @@
-import type { Lineage } from '../models/manifest';
 import { PRESET_SETTINGS } from '../models/presets';
+import type { PresetName } from '../records/options';
 import { STRATEGIES, type Strategy, type StrategyName } from '../records/strategies';
 import type { Recipe, TrainRequest } from '../records/training-requests';
 
@@ -12,7 +12,7 @@ const EPOCHS = { most: 20, patience: 3, withoutDev: 3 };
 export const DEFAULTS = {
   strategy: 'strider',
   replaySize: 250,
-  learningRate: { adapter: 1e-3, full: 3e-4 },
+  learningRate: 3e-4,
   batchSize: 16,
   beams: 4,
   seed: 0,
@@ -38,7 +38,7 @@ export interface Settings {
 /** A request with its gaps filled. */
 export function settingsOf(
   request: Recipe & Pick<TrainRequest, 'strategy'>,
-  { preset, tuning }: Pick<Lineage, 'preset' | 'tuning'>,
+  preset: PresetName,
   devRows: number,
 ): Settings {
   const strategyName = request.strategy ?? DEFAULTS.strategy;
@@ -49,11 +49,11 @@ export function settingsOf(
     epochs: request.epochs ?? (stopsEarly ? EPOCHS.most : EPOCHS.withoutDev),
     patience: stopsEarly ? EPOCHS.patience : undefined,
     batchSize: request.batchSize ?? DEFAULTS.batchSize,
-    learningRate: request.learningRate ?? DEFAULTS.learningRate[tuning],
+    learningRate: request.learningRate ?? DEFAULTS.learningRate,
     weightDecay: 0.01,
     maxNorm: 1,
     replaySize: request.replaySize ?? DEFAULTS.replaySize,
-    lambda: request.lambda ?? PRESET_SETTINGS[preset].lambda[tuning],
+    lambda: request.lambda ?? PRESET_SETTINGS[preset].lambda,
     beams: request.beams ?? DEFAULTS.beams,
     seed: request.seed ?? DEFAULTS.seed,
   };

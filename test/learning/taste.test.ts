@@ -41,9 +41,10 @@ test.each([
   ['someone', FIGURE, false],
   ['the Bank of England', 'whose answer is a name', true],
   ['because it rained', 'whose answer starts "because"', true],
+  ['two bridges', 'whose answer repeats one of their words', true],
   ['--restart', 'whose answer is code', true],
 ])('a question with the answer "%s" is one %s: %s', (answer, kind, is) => {
-  expect(kindsOf({ question: 'Why?', answer, passage: '' }).includes(kind)).toBe(is);
+  expect(kindsOf({ question: 'Which bridge?', answer, passage: '' }).includes(kind)).toBe(is);
 });
 
 test("no kind holds the author's own words", () => {

@@ -22,7 +22,6 @@ import { readHistory } from '../../server/project/tasks/history';
 import { rollBack } from '../../server/project/tasks/rollback';
 import { DEFAULT_MODEL, type ModelOptions, SMALL_MODEL } from '../../server/records/options';
 import { silent } from '../../server/system/reporter';
-import { DEFAULTS } from '../../server/training/settings';
 import { learn, resume, stopAt, weightsOf } from '../support/learning';
 import { planFiles } from '../support/plan';
 import { scratch } from '../support/scratch';
@@ -145,8 +144,7 @@ describe('with tiny starters', () => {
     );
     await rollBack(project, 'river');
 
-    const [task] = await rebuild({ project, ...CPU }, quiet);
-    expect(task!.recipe.learningRate).toBe(DEFAULTS.learningRate.adapter);
+    await rebuild({ project, ...CPU }, quiet);
     expect(await open({ project })).toMatchObject({
       base: { name: DEFAULT_MODEL },
       starter: (await open({})).starter,

@@ -79,11 +79,7 @@ export function addTrain(program: Command): void {
       "the EWC weight, before similarity (default: the preset's)",
       nonNegativeNumber,
     )
-    .option(
-      '--learning-rate <x>',
-      `(default: ${DEFAULTS.learningRate.adapter}, or ${DEFAULTS.learningRate.full} for every weight)`,
-      nonNegativeNumber,
-    )
+    .option('--learning-rate <x>', `(default: ${DEFAULTS.learningRate})`, nonNegativeNumber)
     .option('--batch-size <n>', `(default: ${DEFAULTS.batchSize})`, wholeNumber(1))
     .addOption(beamsOption())
     .addOption(formatOption())

@@ -58,6 +58,7 @@ export function kindsOf({ question, answer, passage }: Asked): string[] {
     ...openings
       .filter((some) => some.every(Boolean))
       .map((some) => `that start "${some.join(' ')}"`),
+    ...(shared(own, keyWords(answer)) > 0 ? ['whose answer repeats one of their words'] : []),
     ...matching(QUESTIONS, question).map((name) => `that ${name}`),
     ...(isYesNo ? [] : lengths(wordsOf(answer).length, LENGTHS.answer)).map(
       (length) => `whose answer has ${length}`,

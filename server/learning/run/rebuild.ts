@@ -2,7 +2,6 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { encodeQuietly, type Row } from '../../encoding/rows';
-import { tuningOf } from '../../models/presets';
 import { downloadNeeded, findModel, ownHistory } from '../../project/model/current-model';
 import { type History, readHistory } from '../../project/tasks/history';
 import { type LearnedTask, learnedTasks, openTasks } from '../../project/tasks/learned';
@@ -96,7 +95,7 @@ export async function estimateRebuild(
       dev: encode(stored.dev),
       test: encode(stored.test),
     };
-    const settings = settingsOf(requestOf(task, options, []), model, rows.dev.length);
+    const settings = settingsOf(requestOf(task, options, []), model.preset, rows.dev.length);
     const { lambda } = task.summary;
     const syllabus = syllabusOf(rows.train, settings.strategy.replay ? kept : [], model);
     const workload = { rows, kept, syllabus, earlierTestRows, settings, lambda };
@@ -122,11 +121,11 @@ async function requireHistory(project: string): Promise<History> {
   throw new InputError(`${project} has learned no task, so there is nothing to rebuild.`);
 }
 
-/** `retuned`: it trains an adapter where the project trained every weight, or the other way. */
-type Staged = RebuildRequest & { retuned: boolean };
-
 /** The options of the staging project, which is the same for the same model, settings and rows. */
-async function stagingOptions(request: RebuildRequest, tasks: LearnedTask[]): Promise<Staged> {
+async function stagingOptions(
+  request: RebuildRequest,
+  tasks: LearnedTask[],
+): Promise<RebuildRequest> {
   const history = await requireHistory(request.project);
   const { project, model = history.base.name, seed, full } = request;
   const preset = request.preset ?? history.preset;
@@ -139,7 +138,6 @@ async function stagingOptions(request: RebuildRequest, tasks: LearnedTask[]): Pr
     }
   }
   const staging = stagingProject(tasks.at(-1)!.folder, await fingerprintOf(parts()));
-  const tuning = tuningOf({ full, preset });
   // The project begins as a new one does, with this release's starter.
   return {
     ...request,
@@ -147,16 +145,17 @@ async function stagingOptions(request: RebuildRequest, tasks: LearnedTask[]): Pr
     model,
     preset,
     maxInputTokens,
-    retuned: tuning !== history.tuning,
   };
 }
 
-function requestOf({ summary }: LearnedTask, options: Staged, data: Example[]): TrainRequest {
+function requestOf(
+  { summary }: LearnedTask,
+  options: RebuildRequest,
+  data: Example[],
+): TrainRequest {
   const { name, dataset, strategy, recipe, dislikes = [] } = summary;
   const seed = options.seed ?? recipe.seed;
-  // What suits an adapter does not suit a whole model.
-  const rates = options.retuned && { learningRate: undefined, lambda: undefined };
-  return { ...recipe, ...rates, ...options, seed, name, dataset, strategy, dislikes, data };
+  return { ...recipe, ...options, seed, name, dataset, strategy, dislikes, data };
 }
 
 /** A task's rows as the reviews have them now, less the excluded ones. Nothing, if none is left. */

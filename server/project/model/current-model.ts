@@ -3,7 +3,7 @@ import { resolve } from 'node:path';
 import { Tokenizer } from '../../encoding/tokenizer';
 import { findOnThisMachine, locateModel, pendingDownloadBytes } from '../../models/hub/locate';
 import { type Lineage, lineageOf, readManifest } from '../../models/manifest';
-import { PRESET_SETTINGS, tuningOf } from '../../models/presets';
+import { PRESET_SETTINGS } from '../../models/presets';
 import { STARTER_MODELS, starterHash, starterModelLike, withStarter } from '../../models/starter';
 import { readT5Config } from '../../models/t5-config';
 import type { TunedWeights } from '../../models/tuning';
@@ -62,7 +62,7 @@ async function findFresh(
     : found;
   const exported = await readManifest(folder);
   const preset = options.preset ?? exported?.preset ?? 'default';
-  const tuning = tuningOf({ ...options, preset });
+  const tuning = options.full || preset === 'paper' ? 'full' : 'adapter';
   const { starter: wantsStarter = true } = options;
   const presets = PRESET_SETTINGS[preset].encoding;
   const usual =
