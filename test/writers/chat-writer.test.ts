@@ -67,7 +67,7 @@ describe('a language model', () => {
         schema: {
           type: 'object',
           additionalProperties: false,
-          required: ['question', 'explanation', 'answer', 'distractors'],
+          required: ['question', 'answer', 'distractors', 'explanation'],
           properties: expect.objectContaining({
             distractors: { type: 'array', items: { type: 'string' }, minItems: 3, maxItems: 3 },
           }),
@@ -91,6 +91,15 @@ describe('a language model', () => {
       [first!.question],
     ]);
     expect(warnings).toEqual([expect.stringMatching(/Wrote 1 of 3 .* 2 repeated/)]);
+  });
+
+  it('has no option offered that is its answer again, or another option', async () => {
+    const distractors = ['Oars.', 'steam', 'the oars'];
+    const reply = { question: 'How?', answer: 'by Steam', distractors, explanation: '' };
+    const { prose } = await start([says(reply)]);
+    expect(await prose({ ...one, formats: ['multichoice'] })).toMatchObject([
+      { distractors: ['Oars.'] },
+    ]);
   });
 
   it('may think aloud and fence its JSON', async () => {

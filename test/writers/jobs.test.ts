@@ -133,7 +133,10 @@ describe("the editor's server", () => {
   it("has the editor's model write, and better a question", async () => {
     const [server, listener, request] = [forkServer(), recorder(), requestIn(start().project)];
     const chat: Chat = ({ turns }) =>
-      Promise.resolve({ kind: 'text', text: JSON.stringify(replyOn(JSON.parse(turns.at(-1)!))) });
+      Promise.resolve({
+        kind: 'text',
+        text: JSON.stringify(replyOn(JSON.parse(turns.at(-1)!.split('\n')[0]!))),
+      });
     const writer = { name: 'In the Editor' };
     await server.ask('generate', { ...request, writer }, { ...listener, chat });
     const { format, passage, answer, question } = listener.heard('review')[0]!.review.record;

@@ -28,12 +28,11 @@ function shapeOf({ record: { format, answer, distractors } }: Order): z.ZodType<
   const options = z.array(line).meta({ minItems: DISTRACTORS, maxItems: DISTRACTORS });
   return z.object({
     question: line,
-    // An answer that follows its reason is more often right.
-    explanation: line,
     ...(answer === undefined && {
       answer: format === 'boolean' ? line.meta({ enum: ['yes', 'no'] }) : line,
     }),
     ...(format === 'multichoice' && distractors.length === 0 && { distractors: options }),
+    explanation: line,
   }) as z.ZodType<Fields>;
 }
 
@@ -100,10 +99,11 @@ function answerIn(
 }
 
 function wrongAmong(options: string[], answer: string): string[] {
-  const seen = new Set(['', answer.toLowerCase()]);
-  const wrong = options.filter(
-    (text) => !seen.has(text.toLowerCase()) && seen.add(text.toLowerCase()),
-  );
+  // "Diffusion." is no wrong option beside "through diffusion".
+  const gist = (text: string): string =>
+    text.toLowerCase().replace(/^((by|through|via|the|an?) )+|\.$/g, '');
+  const seen = new Set(['', gist(answer)]);
+  const wrong = options.filter((text) => !seen.has(gist(text)) && seen.add(gist(text)));
   if (wrong.length === 0) throw new FaultyReply('gave no wrong option');
   return wrong.slice(0, DISTRACTORS);
 }
