@@ -64,13 +64,18 @@ export async function writeTinyModel(
   writeTinyTokenizer(folder);
   const config = JSON.stringify({ ...TINY_CONFIGS[kind], ...overrides });
   await writeFile(join(folder, 'config.json'), config);
-  const shapes = t5Shapes(await readT5Config(join(folder, 'config.json')));
+  const sizes = await readT5Config(join(folder, 'config.json'));
+  const shapes = t5Shapes(sizes);
+  // T5 does not scale its scores. Large heads would make them so sharp that each layer magnified the
+  // last one's rounding errors, as no trained model does.
+  const queryScale = Math.min(1, COMMON.d_kv / sizes.headSize);
 
   const random = new Random(7);
   const read = (name: string): Promise<Float32Array> => {
     const shape = shapes.get(name)!;
     const isGain = shape.length === 1;
-    const spread = isGain ? 0.5 : /shared|relative/.test(name) ? 2 : 3 / Math.sqrt(shape[1]!);
+    const reach = name.endsWith('.q.weight') ? 3 * queryScale : 3;
+    const spread = isGain ? 0.5 : /shared|relative/.test(name) ? 2 : reach / Math.sqrt(shape[1]!);
     const values = new Float32Array(sizeOf(shape));
     for (const at of values.keys())
       values[at] = Number(isGain) + spread * (random.fraction() - 0.5);
