@@ -20,6 +20,7 @@ import { queueDataset } from './queue';
 
 const HOSTILE = '<img src=x> [a](command:workbench.action.quit) $(bug)';
 const SET = `it's "${HOSTILE}"`;
+const TIDES = 'The pull of the Moon raises the tides twice in every day.';
 const [model, otherModel] = [
   await writeTinyModel(scratch()),
   await writeTinyModel(scratch(), 't5'),
@@ -58,7 +59,12 @@ const textOf = async (part: Locator) => (await part.innerText()).replaceAll('\u2
 describeInstalled(
   'learning',
   {
-    files: { 'river.jsonl': jsonLines(taskAbout('river', 6000, 20, 3)) },
+    files: {
+      'river.jsonl': jsonLines(taskAbout('river', 6000, 20, 3)),
+      'quiz.csv':
+        'question,answer\nWhat raises the tides?,the Moon\nWho wrote Hamlet?,Shakespeare\n',
+      'tides.md': TIDES,
+    },
     prepare,
   },
   (editor) => {
@@ -260,6 +266,20 @@ describeInstalled(
       await workbench.notification('Rebuilt 3 tasks').waitFor({ timeout: 180_000 });
       expect(await baseModelOf(project)).toBe(otherModel);
       expect(await names()).toEqual([HOSTILE, SET, 'river']);
+    });
+
+    test("asks for an old quiz's documents, and learns it on their passages", async () => {
+      const { workbench, project } = editor;
+      await queueDataset(editor, 'quiz.csv');
+      await item('quiz.csv').waitFor();
+      await workbench.type('Unified QG: Train Next Task');
+      await workbench.pick('Find Them in a Document');
+      await expect.poll(() => workbench.input.inputValue()).toContain(project);
+      await workbench.choosePath(join(project, 'tides.md'), 'tides.md');
+      await workbench.choice('Set a Time Budget').waitFor();
+      await workbench.input.press('Enter');
+      await heading(await workbench.frameOf('training'), 'Task 4: quiz');
+      expect(await replayRows(project, 'quiz')).toMatchObject([{ passage: TIDES }]);
     });
 
     test('opens the sample from the walkthrough', async () => {
