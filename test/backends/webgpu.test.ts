@@ -6,7 +6,7 @@ import { randomPairs, writeTinyModel } from '../../harness/tiny-model';
 import type { Backend } from '../../server/backends/backend';
 import { describeDevices, openBackend } from '../../server/backends/devices';
 import { OnnxBackend } from '../../server/backends/onnx/backend';
-import { beamSearch } from '../../server/decoding/beam-search';
+import { beamSearch, type Prompt, type Search } from '../../server/decoding/beam-search';
 import { estimateFisher } from '../../server/learning/strider/ewc';
 import { type ModelWeights, openWeights } from '../../server/models/weights';
 import { Random } from '../../server/system/random';
@@ -42,6 +42,23 @@ async function exercise(backend: Backend, { network, weights }: ModelWeights) {
   const outputs = await beamSearch(decoder, prompts, { beams: 4, maxTokens: 8 });
   await decoder.dispose();
   return { steps, trained, texts: outputs.map(([best]) => best!.tokens) };
+}
+
+async function expectSameSearch(
+  { network, weights }: ModelWeights,
+  prompts: Prompt[],
+  search: Search,
+) {
+  const found = [];
+  for (const backend of [await openBackend({ device: 'webgpu' }), cpu]) {
+    const decoder = await backend.decoder(network, weights);
+    found.push((await beamSearch(decoder, prompts, search)).flat());
+    await decoder.dispose();
+  }
+  const [ours, theirs] = found.map((outputs) => outputs.map(({ tokens }) => tokens));
+  expect(ours).toEqual(theirs);
+  const scores = found.map((outputs) => outputs.map(({ score }) => score));
+  expect(relativeError(scores[0]!, scores[1]!)).toBeLessThan(1e-4);
 }
 
 interface NodeRun {
@@ -92,22 +109,18 @@ describe('WebGPU', needsWebGpu, () => {
       num_layers: 1,
       num_decoder_layers: 1,
     };
-    const { network, weights } = await openWeights(await writeTinyModel(scratch(), 'flan', sizes));
+    const model = await openWeights(await writeTinyModel(scratch(), 'flan', sizes));
     const prompts = [420, 3, 9].map((length, at) => ({
       inputIds: Array.from({ length }, (_, place) => 2 + ((7 * place + at) % 90)),
       openings: at === 1 ? [4099, 2048] : undefined,
       maxTokens: 2 + at,
     }));
-    const found = [];
-    for (const backend of [await openBackend({ device: 'webgpu' }), cpu]) {
-      const decoder = await backend.decoder(network, weights);
-      found.push((await beamSearch(decoder, prompts, { beams: 2, maxTokens: 4 })).flat());
-      await decoder.dispose();
-    }
-    const [ours, theirs] = found.map((outputs) => outputs.map(({ tokens }) => tokens));
-    expect(ours).toEqual(theirs);
-    const scores = found.map((outputs) => outputs.map(({ score }) => score));
-    expect(relativeError(scores[0]!, scores[1]!)).toBeLessThan(1e-4);
+    await expectSameSearch(model, prompts, { beams: 2, maxTokens: 4 });
+  });
+
+  test('searches as the CPU does with the most beams that an author may ask for', async () => {
+    const model = await openWeights(await writeTinyModel(scratch()));
+    await expectSameSearch(model, randomPairs(2, 1, 150), { beams: 32, maxTokens: 3 });
   });
 
   test('keeps its losses right past the logits that one buffer holds', async () => {

@@ -18,6 +18,9 @@ const TYPES = {
 } as const;
 type Load = () => Promise<Numbers>;
 
+/** An optional input or output that a node goes without. */
+export const ABSENT = '';
+
 export interface Compiled {
   model: Uint8Array;
   externals: [name: string, load: Load][];
@@ -30,6 +33,7 @@ export class Graph {
   private readonly constants = new Map<string, Constant>();
   private readonly loads = new Map<string, Load>();
   private readonly inputs = new Map<string, ElementType>();
+  private readonly typed = new Map<string, ElementType>();
   private readonly shared = new Map<string, string>();
   private names = 0;
 
@@ -40,17 +44,24 @@ export class Graph {
     return name;
   }
 
+  /** Gives the type of an output for which the runtime cannot infer one. */
+  declareType(name: string, type: ElementType): void {
+    this.typed.set(name, type);
+  }
+
   op(operator: string, inputs: string[], attributes: Attributes = {}): string {
     return this.opWithOutputs(1, operator, inputs, attributes)[0]!;
   }
 
+  /** `wanted` is how many, or for a node with optional outputs, which. */
   opWithOutputs(
-    count: number,
+    wanted: number | boolean[],
     operator: string,
     inputs: string[],
     attributes: Attributes,
   ): string[] {
-    const outputs = Array.from({ length: count }, () => `${operator}#${this.names++}`);
+    const each = typeof wanted === 'number' ? new Array<boolean>(wanted).fill(true) : wanted;
+    const outputs = each.map((isWanted) => (isWanted ? `${operator}#${this.names++}` : ABSENT));
     this.nodes.push({ operator, inputs, outputs, attributes });
     return outputs;
   }
@@ -172,7 +183,9 @@ export class Graph {
     for (const node of this.nodes.toReversed()) {
       if (!node.outputs.some((name) => needed.has(name))) continue;
       (node.outputs.some((name) => consumed.has(name)) ? inner : last).push(node);
-      for (const name of node.inputs) [needed, consumed].forEach((set) => set.add(name));
+      for (const name of node.inputs) {
+        if (name !== ABSENT) [needed, consumed].forEach((set) => set.add(name));
+      }
     }
     // The runtime works back from the final nodes, the last listed first. Listing them in reverse
     // has each weight's gradient computed as soon as it can be, which frees that layer's activations.
@@ -180,7 +193,7 @@ export class Graph {
     const constants = new Map([...this.constants].filter(([name]) => needed.has(name)));
     const inputs = new Map([...this.inputs].filter(([name]) => needed.has(name)));
     return {
-      model: encodeModel({ nodes, constants, inputs, outputs }),
+      model: encodeModel({ nodes, constants, inputs, outputs, typed: this.typed }),
       externals: [...this.loads].filter(([name]) => needed.has(name)),
       nodeCount: nodes.length,
     };

@@ -7,7 +7,7 @@ const SCHEMA = `
   message Opset { optional string domain = 1; optional int64 version = 2; }
   message Graph {
     repeated Node nodes = 1; optional string name = 2; repeated Tensor constants = 5;
-    repeated Port inputs = 11; repeated Port outputs = 12;
+    repeated Port inputs = 11; repeated Port outputs = 12; repeated Port typed = 13;
   }
   message Node {
     repeated string inputs = 1; repeated string outputs = 2; optional string name = 3;
@@ -54,9 +54,11 @@ export interface GraphParts {
   constants: ReadonlyMap<string, Constant>;
   inputs: ReadonlyMap<string, ElementType>;
   outputs: string[];
+  /** The tensors whose type the runtime cannot infer. */
+  typed: ReadonlyMap<string, ElementType>;
 }
 
-export function encodeModel({ nodes, constants, inputs, outputs }: GraphParts): Uint8Array {
+export function encodeModel({ nodes, constants, inputs, outputs, typed }: GraphParts): Uint8Array {
   return Model.encode({
     irVersion: 10,
     opsets: [
@@ -67,13 +69,15 @@ export function encodeModel({ nodes, constants, inputs, outputs }: GraphParts): 
       name: 'unified-qg',
       nodes: nodes.map(nodeMessage),
       constants: [...constants].map(([name, constant]) => tensorMessage(name, constant)),
-      inputs: [...inputs].map(([name, type]) => ({
-        name,
-        type: { tensor: { element: ELEMENT_TYPES[type] } },
-      })),
+      inputs: [...inputs].map(portMessage),
+      typed: [...typed].map(portMessage),
       outputs: outputs.map((name) => ({ name })),
     },
   }).finish();
+}
+
+function portMessage([name, type]: [string, ElementType]): object {
+  return { name, type: { tensor: { element: ELEMENT_TYPES[type] } } };
 }
 
 function nodeMessage({ operator, inputs, outputs, attributes }: Node): object {

@@ -1,14 +1,11 @@
 import type { EncoderDecoder, Memory } from '../../ops';
-import type { Graph } from '../graph/graph';
+import { ABSENT, type Graph } from '../graph/graph';
 import type { Attend, Workspace } from '../graph/graph-ops';
 import { packedAttention } from '../graph/packed-attention';
 import { positionScores } from '../graph/position-bias';
 import type { Value } from '../graph/tape';
 import type { FixedOps } from './fixed-weights';
 import { type Likeliest, likeliest } from './likeliest';
-
-/** An optional input that a node goes without. */
-const ABSENT = '';
 
 /** The two graphs of generation: one reads the sources, and one writes a token at a time. */
 export interface DecoderGraphs {
@@ -60,26 +57,27 @@ function cachedAttention(workspace: Workspace, cache: DecoderGraphs['cache']): A
     // [sources, width, heads × head size]
     const bySource = (x: Value): string =>
       graph.op('Reshape', [x.name, graph.input('bySource', 'int64')]);
-    const attend = (
-      outputs: number,
-      k: string,
-      v: string,
-      bias: string,
-      past: string[] = [],
-    ): string[] =>
-      graph.opWithOutputs(
-        outputs,
+    /** Gives the result, and with a `past`, the keys and values that extend it. */
+    const attend = (k: string, v: string, bias: string, past: string[] = []): string[] => {
+      const inputs = [bySource(queries), k, v, ABSENT, ABSENT, bias, ...past];
+      // Asking for the scores keeps WebGPU from its flash kernels, which are wrong from 32 queries.
+      const wantsScores = graph.provider === 'webgpu';
+      const outputs = graph.opWithOutputs(
+        [true, past.length > 0, past.length > 0, wantsScores],
         'com.microsoft.MultiHeadAttention',
-        [bySource(queries), k, v, ABSENT, ABSENT, bias, ...past],
+        inputs,
         { num_heads: attention.heads, scale: { real: 1 } },
       );
+      if (wantsScores) graph.declareType(outputs[3]!, 'float32');
+      return outputs;
+    };
 
     const toSource = (): string => {
       // The operator wants a row of the mask for each query.
       const mask = graph.once('source mask', () =>
         graph.add(graph.input('memory.keyMask'), graph.input('eachQuery')),
       );
-      return attend(1, keys.name, values.name, mask)[0]!;
+      return attend(keys.name, values.name, mask)[0]!;
     };
     const toAncestors = (): string => {
       const bias = graph.once('own bias', () => {
@@ -87,7 +85,7 @@ function cachedAttention(workspace: Workspace, cache: DecoderGraphs['cache']): A
         return graph.add(positions, graph.input('ancestors'));
       });
       const past = [0, 1].map((at) => graph.input(`past.${cache.length + at}`));
-      const [attended, ...present] = attend(3, bySource(keys), bySource(values), bias, past);
+      const [attended, ...present] = attend(bySource(keys), bySource(values), bias, past);
       cache.push(...past.map((input, at) => ({ past: input, present: present[at]! })));
       return attended!;
     };
