@@ -102,6 +102,12 @@ describe('a language model', () => {
     ]);
   });
 
+  it('is asked again for a yes/no question that is none', async () => {
+    const { prose } = await start([says({ question: 'Who?', answer: 'yes', explanation: '' })]);
+    const [written] = await prose({ ...one, formats: ['boolean'] });
+    expect(written!.question).toMatch(/^Is it/);
+  });
+
   it('may think aloud and fence its JSON', async () => {
     const reply = { question: 'Who built it?', answer: 'margaret holt.', explanation: 'She did.' };
     const text = `<think>{a}</think>Here:\n\`\`\`json\n${JSON.stringify(reply)}\n\`\`\``;

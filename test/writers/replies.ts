@@ -17,8 +17,9 @@ export interface Material {
 /** A question in any format, whose answer is the passage's last word. */
 export function replyOn({ passage, answer, improve, aim }: Material) {
   const words = passage.replace(/\.$/, '').split(' ');
+  const opening = improve ? 'Better: what' : aim ? 'Is it known what' : 'What';
   return {
-    question: `${improve ? 'Better: what' : 'What'} follows "${words.slice(0, -1).join(' ')}"?`,
+    question: `${opening} follows "${words.slice(0, -1).join(' ')}"?`,
     answer: answer ?? aim?.split(' ').at(-1) ?? words.at(-1),
     distractors: ['Monday', 'Friday', 'Sunday'],
     explanation: `It ends in ${words.at(-1)}.`,

@@ -21,6 +21,9 @@ export interface Order {
 /** The message completes "The writer …". */
 export class FaultyReply extends Error {}
 
+/** "When dough cools, does it rise?" only opens like one. */
+const OPEN_QUESTION = /^(what|which|who|why|how|when|where)\b[^,]*$/i;
+
 const line = z.string().overwrite((text) => text.replace(/\s+/g, ' ').trim().normalize());
 
 /** `meta` binds a server's decoding. A reply from elsewhere may come close, and still be of use. */
@@ -57,6 +60,8 @@ export function recordFrom(text: string, order: Order): Query {
   const { question, explanation, ...fields } = fieldsIn(text, order);
   const answer = fields.answer ?? record.answer!;
   if (question === '' || answer === '') throw new FaultyReply('left the question or answer empty');
+  if (record.format === 'boolean' && OPEN_QUESTION.test(question))
+    throw new FaultyReply(`asked ${quoted(question)}, which is no yes/no question`);
   const placed = fields.answer === undefined ? { answer } : answerIn(answer, record);
   const distractors = fields.distractors
     ? wrongAmong(fields.distractors, answer)
