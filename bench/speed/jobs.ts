@@ -22,8 +22,6 @@ export interface Training extends Common {
   ewc?: boolean;
   /** The folder of an adapter to train on the frozen model. Absent: every weight is trained. */
   adapter?: string;
-  /** For PyTorch. Absent: on the CPU. */
-  cuda?: 'fp32' | 'tf32';
 }
 
 /** Beam search on each list of prompts, after an untimed one on the first prompt. */

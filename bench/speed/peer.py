@@ -30,21 +30,19 @@ def load(job):
 
 def trainer(job):
     """The standard loop: a batch padded to its longest row, clipping, fused AdamW."""
-    device = "cuda" if job.get("cuda") else "cpu"
-    torch.set_float32_matmul_precision("high" if job.get("cuda") == "tf32" else "highest")
     model = load(job)
     if job.get("adapter"):
         model = PeftModel.from_pretrained(model, job["adapter"], is_trainable=True)
-    model = model.to(device).train()
+    model.train()
     weights = [weight for weight in model.parameters() if weight.requires_grad]
     optimiser = torch.optim.AdamW(weights, lr=3e-4, fused=True)
     anchored = [(w, w.detach().clone(), torch.ones_like(w)) for w in weights if job.get("ewc")]
 
     def step(batch):
-        inputs = padded([pair["inputIds"] for pair in batch], 0).to(device)
-        labels = padded([pair["targetIds"] for pair in batch], -100).to(device)
+        inputs = padded([pair["inputIds"] for pair in batch], 0)
+        labels = padded([pair["targetIds"] for pair in batch], -100)
         size = inputs.numel() * model.num_parameters()
-        parts = 1 if job.get("cuda") else math.ceil(size / LARGEST_PASS)
+        parts = math.ceil(size / LARGEST_PASS)
         for ids, targets in zip(inputs.chunk(parts), labels.chunk(parts), strict=True):
             loss = model(input_ids=ids, attention_mask=ids != 0, labels=targets).loss
             (loss / parts).backward()
@@ -55,8 +53,6 @@ def trainer(job):
         torch.nn.utils.clip_grad_norm_(weights, 1.0)
         optimiser.step()
         optimiser.zero_grad()
-        if job.get("cuda"):
-            torch.cuda.synchronize()
 
     return step
 
