@@ -43,7 +43,7 @@ describe('a project cannot lead out of its folder', () => {
 
   test.each([
     ['learned/tasks.json', { tasks: [{ folder: '../../x', summary: { name: 'x' } }] }, openTasks],
-    ['sets/a.json', { at: '2026-01-02T09:00:00Z', set: 'x', folder: '../x' }, readSets],
+    ['sets/a.json', { version: 1, at: '2026-01-02T09:00:00Z', set: 'x', folder: '../x' }, readSets],
   ])('by a path in %s', async (file, fields, open) => {
     const project = scratch();
     await learn(project, 'bridge', { model });
