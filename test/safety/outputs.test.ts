@@ -116,9 +116,19 @@ describe('no path of this machine', () => {
   test('is in an exported model', async () => {
     const config = JSON.stringify({ name_or_path: model, model_max_length: 512 });
     fs.writeFileSync(join(model, 'tokenizer_config.json'), config);
+    const settings = JSON.parse(fs.readFileSync(join(model, 'config.json'), 'utf8'));
+    fs.writeFileSync(
+      join(model, 'config.json'),
+      JSON.stringify({ ...settings, _name_or_path: model }),
+    );
     await learn(here, 'river', { model, data: outside });
-    expect(uqg('export-model exported --continuable --device cpu').status).toBe(0);
-    expect(leaked(textUnder(join(here, 'exported')))).toEqual([]);
-    expect(read('exported/tokenizer_config.json')).toContain('model_max_length');
+    for (const kind of ['continuable', 'adapter']) {
+      expect(uqg(`export-model ${kind} --${kind} --device cpu`).status).toBe(0);
+      expect(leaked(textUnder(join(here, kind)))).toEqual([]);
+      expect(read(`${kind}/tokenizer_config.json`)).toContain('model_max_length');
+    }
+    expect(JSON.parse(read('adapter/adapter_config.json')).base_model_name_or_path).toBe(
+      basename(model),
+    );
   });
 });

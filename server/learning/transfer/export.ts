@@ -1,7 +1,6 @@
 import { existsSync } from 'node:fs';
 import { readdir, rm, rmdir, writeFile } from 'node:fs/promises';
-import { basename, isAbsolute, join, resolve } from 'node:path';
-import * as z from 'zod';
+import { join, resolve } from 'node:path';
 import { numbersIn } from '../../backends/ops';
 import { requireOutsideProjectState } from '../../files/outputs';
 import { type Adapter, adapterFiles } from '../../models/adapter';
@@ -17,11 +16,11 @@ import { advice } from '../../system/advice';
 import { renameWhenFree } from '../../system/atomic';
 import { requireDisk } from '../../system/capacity';
 import { ExpectedError, hasCode, InputError, messageOf } from '../../system/errors';
-import { readJson } from '../../system/json-file';
 import type { Reporter } from '../../system/reporter';
 import { DEFAULTS } from '../../training/settings';
 import { modelCard } from './card';
 import { addContinuation } from './continuation';
+import { forgetOrigins } from './origins';
 
 export interface ExportOptions extends ModelOptions {
   /** With all that it takes to go on learning elsewhere. */
@@ -69,6 +68,7 @@ export async function exportModel(
       modelCard(model, tasks, { continuable, adapter: !!adapter }),
     );
     if (continuable) await addContinuation(options, model, draft, reporter);
+    await forgetOrigins(draft);
     if (stamp !== (await modelStamp(options))) {
       throw new ExpectedError("The project's tasks changed during the export. Export again.");
     }
@@ -89,8 +89,7 @@ function adapterOf({ adapter, base }: OpenModel): Adapter {
         `rebuild the project first.`,
     );
   }
-  const name = isAbsolute(base.name) ? basename(base.name) : base.name;
-  return { ...adapter, config: { ...adapter.config, base_model_name_or_path: name } };
+  return { ...adapter, config: { ...adapter.config, base_model_name_or_path: base.name } };
 }
 
 /** With a config.json beside it, transformers would take the folder for a whole model. */
@@ -117,13 +116,4 @@ async function writeDescription(model: OpenModel, folder: string, project: strin
   await writeFile(join(folder, 'generation_config.json'), `${JSON.stringify(search, null, 2)}\n`);
   const base = portableBase(model.base, project);
   await writeFile(join(folder, MANIFEST_FILE), manifestText({ ...model, base }));
-  await forgetOrigins(join(folder, 'tokenizer_config.json'));
-}
-
-/** transformers notes there the folder and the files that a tokenizer was loaded from. */
-async function forgetOrigins(config: string): Promise<void> {
-  if (!existsSync(config)) return;
-  const fields = await readJson(config, z.record(z.string(), z.unknown()), "Mend the model's own.");
-  const kept = Object.entries(fields).filter(([name]) => !/(name_or_path|_file)$/.test(name));
-  await writeFile(config, `${JSON.stringify(Object.fromEntries(kept), null, 2)}\n`);
 }
