@@ -54,7 +54,7 @@ export async function runTraining<R>(
   const secondsLeft = (): number => (endsAt - Date.now()) / 1000;
   try {
     return await withProgress(context, { title, reading, onNotice, secondsLeft }, (listener) => {
-      listener.token?.onCancellationRequested(cancel);
+      listener.token.onCancellationRequested(cancel);
       return request({ ...listener, token: source.token });
     });
   } catch (error) {
