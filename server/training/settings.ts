@@ -1,5 +1,5 @@
+import type { Lineage } from '../models/manifest';
 import { PRESET_SETTINGS } from '../models/presets';
-import type { PresetName } from '../records/options';
 import { STRATEGIES, type Strategy, type StrategyName } from '../records/strategies';
 import type { Recipe, TrainRequest } from '../records/training-requests';
 
@@ -13,6 +13,8 @@ export const DEFAULTS = {
   strategy: 'strider',
   replaySize: 250,
   learningRate: 3e-4,
+  /** For an adapter that starts from zero, which the usual rate hardly moves in a small task. */
+  newAdapterRate: 3e-3,
   batchSize: 16,
   beams: 4,
   seed: 0,
@@ -35,10 +37,14 @@ export interface Settings {
   seed: number;
 }
 
+export function usualRate({ tuning, starter }: Pick<Lineage, 'tuning' | 'starter'>): number {
+  return tuning === 'adapter' && !starter ? DEFAULTS.newAdapterRate : DEFAULTS.learningRate;
+}
+
 /** A request with its gaps filled. */
 export function settingsOf(
   request: Recipe & Pick<TrainRequest, 'strategy'>,
-  preset: PresetName,
+  model: Pick<Lineage, 'preset' | 'tuning' | 'starter'>,
   devRows: number,
 ): Settings {
   const strategyName = request.strategy ?? DEFAULTS.strategy;
@@ -49,11 +55,11 @@ export function settingsOf(
     epochs: request.epochs ?? (stopsEarly ? EPOCHS.most : EPOCHS.withoutDev),
     patience: stopsEarly ? EPOCHS.patience : undefined,
     batchSize: request.batchSize ?? DEFAULTS.batchSize,
-    learningRate: request.learningRate ?? DEFAULTS.learningRate,
+    learningRate: request.learningRate ?? usualRate(model),
     weightDecay: 0.01,
     maxNorm: 1,
     replaySize: request.replaySize ?? DEFAULTS.replaySize,
-    lambda: request.lambda ?? PRESET_SETTINGS[preset].lambda,
+    lambda: request.lambda ?? PRESET_SETTINGS[model.preset].lambda,
     beams: request.beams ?? DEFAULTS.beams,
     seed: request.seed ?? DEFAULTS.seed,
   };

@@ -89,6 +89,20 @@ test('only a rebuild takes a project from an adapter to every weight', async () 
   expect(await differing(await open(project), await openWeights(model))).toContain('shared.weight');
 });
 
+test.each([
+  { given: undefined, rates: [3e-3, 3e-4, 3e-3] },
+  { given: 0.01, rates: [0.01, 0.01, 0.01] },
+])('a rebuild keeps a chosen rate, and no default one: $given', async ({ given, rates }) => {
+  const project = scratch();
+  const summaries = [await learn(project, 'bridge', { model, learningRate: given, epochs: 1 })];
+  for (const full of [true, false]) {
+    summaries.push(
+      ...(await rebuild({ ...CPU, project, full }, { reporter: silent, onEvent: () => undefined })),
+    );
+  }
+  expect(summaries.map(({ recipe }) => recipe.learningRate)).toEqual(rates);
+});
+
 test('the exported adapter makes the exported model of its base, and names no folder', async () => {
   const [adapter, whole] = [await exported(first, { adapter: true }), await exported(first)];
   const joined = await withAdapter(await openWeights(model), adapter);

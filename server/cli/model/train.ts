@@ -79,7 +79,11 @@ export function addTrain(program: Command): void {
       "the EWC weight, before similarity (default: the preset's)",
       nonNegativeNumber,
     )
-    .option('--learning-rate <x>', `(default: ${DEFAULTS.learningRate})`, nonNegativeNumber)
+    .option(
+      '--learning-rate <x>',
+      `(default: ${DEFAULTS.learningRate}, or ${DEFAULTS.newAdapterRate} for an adapter with no starter)`,
+      nonNegativeNumber,
+    )
     .option('--batch-size <n>', `(default: ${DEFAULTS.batchSize})`, wholeNumber(1))
     .addOption(beamsOption())
     .addOption(formatOption())

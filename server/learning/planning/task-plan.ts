@@ -53,7 +53,7 @@ export async function planTask(request: TrainRequest, reporter: Reporter): Promi
   const rows = encodeTask(splits, request, model, reporter);
   const stored = await Promise.all(earlier.map((task) => task.rows('replay')));
   const kept = encodeRows(stored.flat(), model, reporter, { label: 'replay' });
-  const settings = settingsOf(request, model.preset, rows.dev.length);
+  const settings = settingsOf(request, model, rows.dev.length);
   const thinned = earlier.find(({ summary }) => summary.rows.kept < summary.rows.train)?.summary;
   if (settings.strategy.keep === 'all' && thinned) {
     reporter.warn(

@@ -20,7 +20,7 @@ import { machineBytes } from '../../system/capacity';
 import { InputError } from '../../system/errors';
 import { fingerprintOf } from '../../system/fingerprint';
 import type { Reporter } from '../../system/reporter';
-import { settingsOf } from '../../training/settings';
+import { settingsOf, usualRate } from '../../training/settings';
 import { CostModel } from '../planning/effort';
 import { expenseOf, speedOf } from '../planning/estimate';
 import { syllabusOf } from '../planning/syllabus';
@@ -51,7 +51,7 @@ export async function rebuild(request: RebuildRequest, voice: Voice): Promise<Ta
         const rows = await rowsOf(task, voice.reporter);
         if (!rows) continue;
         const data = SPLITS.flatMap((split) => rows[split].map((row) => ({ ...row, split })));
-        summaries.push(await relearn(requestOf(task, options, data), voice));
+        summaries.push(await relearn(await requestOf(task, options, data), voice));
         await carryOver(task, (await openTasks(options.project))[summaries.length - 1]!, data);
       }
       if (summaries.length === 0) throw nothingLeft(project);
@@ -95,7 +95,7 @@ export async function estimateRebuild(
       dev: encode(stored.dev),
       test: encode(stored.test),
     };
-    const settings = settingsOf(requestOf(task, options, []), model.preset, rows.dev.length);
+    const settings = settingsOf(await requestOf(task, options, []), model, rows.dev.length);
     const { lambda } = task.summary;
     const syllabus = syllabusOf(rows.train, settings.strategy.replay ? kept : [], model);
     const workload = { rows, kept, syllabus, earlierTestRows, settings, lambda };
@@ -148,14 +148,17 @@ async function stagingOptions(
   };
 }
 
-function requestOf(
-  { summary }: LearnedTask,
+async function requestOf(
+  { summary, folder }: LearnedTask,
   options: RebuildRequest,
   data: Example[],
-): TrainRequest {
+): Promise<TrainRequest> {
   const { name, dataset, strategy, recipe, dislikes = [] } = summary;
   const seed = options.seed ?? recipe.seed;
-  return { ...recipe, ...options, seed, name, dataset, strategy, dislikes, data };
+  // The rebuilt model may have another default, so only a rate that the author chose is kept.
+  const wasUsual = recipe.learningRate === usualRate(await requireHistory(folder.project));
+  const learningRate = wasUsual ? undefined : recipe.learningRate;
+  return { ...recipe, learningRate, ...options, seed, name, dataset, strategy, dislikes, data };
 }
 
 /** A task's rows as the reviews have them now, less the excluded ones. Nothing, if none is left. */

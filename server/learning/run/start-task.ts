@@ -81,7 +81,7 @@ export async function reopenTask(
   const earlier = await openTasks(options.project);
   const { strategy, recipe, similarity, lambda } = facts;
   const dev = await folder.readRows('dev');
-  const settings = settingsOf({ strategy, ...recipe }, lineage.preset, dev.length);
+  const settings = settingsOf({ strategy, ...recipe }, lineage, dev.length);
   // A first task goes on from the very files that it began with.
   const model =
     earlier.length === 0
