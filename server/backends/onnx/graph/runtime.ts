@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import type * as ort from 'onnxruntime-node';
 import { ExpectedError, hasCode } from '../../../system/errors';
 import { runtimeNeedsText } from '../../../system/platform';
@@ -89,7 +90,11 @@ export class Runtime {
           ...(arena && { use_device_allocator_for_initializers: '1' }),
         },
       },
-      ...(profile !== undefined && { enableProfiling: true, profileFilePrefix: profile }),
+      // The runtime names a trace by the time, which two sessions can share.
+      ...(profile !== undefined && {
+        enableProfiling: true,
+        profileFilePrefix: `${profile}-${randomUUID()}`,
+      }),
       ...(provider === 'webgpu' && {
         preferredOutputLocation: Object.fromEntries([
           ...outputs.map((name) => [name, 'cpu'] as const),
