@@ -37,7 +37,8 @@ export async function rebuild(request: RebuildRequest, voice: Voice): Promise<Ta
   return whileTraining(project, `the rebuild on ${model}`, async () => {
     await requireNothingUnfinished(project, request.givingUp);
     const tasks = await openTasks(project);
-    const options = await stagingOptions(request, tasks);
+    const history = await requireHistory(project);
+    const options = await stagingOptions(request, history, tasks);
     const about = { name: model, tasks: tasks.map(({ summary }) => summary.name) };
     return logged(project, about, voice, async (voice) => {
       for (const other of await otherStaging(options.project)) {
@@ -51,7 +52,7 @@ export async function rebuild(request: RebuildRequest, voice: Voice): Promise<Ta
         const rows = await rowsOf(task, voice.reporter);
         if (!rows) continue;
         const data = SPLITS.flatMap((split) => rows[split].map((row) => ({ ...row, split })));
-        summaries.push(await relearn(await requestOf(task, options, data), voice));
+        summaries.push(await relearn(requestOf(task, history, options, data), voice));
         await carryOver(task, (await openTasks(options.project))[summaries.length - 1]!, data);
       }
       if (summaries.length === 0) throw nothingLeft(project);
@@ -78,7 +79,8 @@ export async function estimateRebuild(
   reporter: Reporter,
 ): Promise<TrainingEstimate> {
   const tasks = await openTasks(request.project);
-  const options = await stagingOptions(request, tasks);
+  const history = await requireHistory(request.project);
+  const options = await stagingOptions(request, history, tasks);
   const done = (await learnedTasks(options.project)).map(({ name }) => name);
   const model = await findModel(options, reporter, { weights: false });
   const [costs, speed] = [await CostModel.of(model), await speedOf(options)];
@@ -95,7 +97,7 @@ export async function estimateRebuild(
       dev: encode(stored.dev),
       test: encode(stored.test),
     };
-    const settings = settingsOf(await requestOf(task, options, []), model, rows.dev.length);
+    const settings = settingsOf(requestOf(task, history, options, []), model, rows.dev.length);
     const { lambda } = task.summary;
     const syllabus = syllabusOf(rows.train, settings.strategy.replay ? kept : [], model);
     const workload = { rows, kept, syllabus, earlierTestRows, settings, lambda };
@@ -124,9 +126,9 @@ async function requireHistory(project: string): Promise<History> {
 /** The options of the staging project, which is the same for the same model, settings and rows. */
 async function stagingOptions(
   request: RebuildRequest,
+  history: History,
   tasks: LearnedTask[],
 ): Promise<RebuildRequest> {
-  const history = await requireHistory(request.project);
   const { project, model = history.base.name, seed, full } = request;
   const preset = request.preset ?? history.preset;
   const own = await ownHistory({ project, model, preset });
@@ -148,15 +150,16 @@ async function stagingOptions(
   };
 }
 
-async function requestOf(
-  { summary, folder }: LearnedTask,
+function requestOf(
+  { summary }: LearnedTask,
+  history: History,
   options: RebuildRequest,
   data: Example[],
-): Promise<TrainRequest> {
+): TrainRequest {
   const { name, dataset, strategy, recipe, dislikes = [] } = summary;
   const seed = options.seed ?? recipe.seed;
   // The rebuilt model may have another default, so only a rate that the author chose is kept.
-  const wasUsual = recipe.learningRate === usualRate(await requireHistory(folder.project));
+  const wasUsual = recipe.learningRate === usualRate(history);
   const learningRate = wasUsual ? undefined : recipe.learningRate;
   return { ...recipe, learningRate, ...options, seed, name, dataset, strategy, dislikes, data };
 }
