@@ -84,3 +84,15 @@ export function xlsxOf(sheets: Record<string, Cell[][]>, merged = 'Z1:Z1', hidde
     ),
   });
 }
+
+export const WHEN = 'When did it open?';
+export const span = {
+  format: 'extractive',
+  passage: CAFE,
+  question: WHEN,
+  answer: '1974',
+  answerStart: 32,
+};
+
+export const rows = (list: object[], options?: ReadOptions) =>
+  read(fileOf('rows.jsonl', jsonLines(...list)), options);

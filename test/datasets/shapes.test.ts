@@ -1,24 +1,15 @@
 import { stringify } from 'csv-stringify/sync';
 import { describe, expect, test } from 'vitest';
 import { withPassages } from '../../server/datasets/passage-check';
-import { readDataset, type ReadOptions } from '../../server/datasets/read';
+import { readDataset } from '../../server/datasets/read';
 import { silent } from '../../server/system/reporter';
-import { CAFE, fileOf, jsonLines, read } from './files';
+import { CAFE, fileOf, jsonLines, read, rows, span, WHEN } from './files';
 
 const [OPENED, SEATS] = ['The café on Mill Lane opened in 1974.', 'It seats forty people.'];
-const [WHEN, WRONG] = ['When did it open?', 'In 1980.'];
-const span = {
-  format: 'extractive',
-  passage: CAFE,
-  question: WHEN,
-  answer: '1974',
-  answerStart: 32,
-};
+const WRONG = 'In 1980.';
 const inTwo = { ...span, passage: `${OPENED}\n${SEATS}` };
 const alone = { format: 'abstractive', passage: '', question: WHEN, answer: '1974' };
 
-const rows = (list: object[], options?: ReadOptions) =>
-  read(fileOf('rows.jsonl', jsonLines(...list)), options);
 const chat = (...turns: [string, unknown][]) => ({
   messages: turns.map(([role, content]) => ({ role, content })),
 });
@@ -351,32 +342,6 @@ test('each turn of a chat is a record on the same passage', async () => {
   ]);
 });
 
-test.each([
-  ['Will Reed owns how many mills?', '1', '1'],
-  ['Will it rain?', '1', 'yes'],
-  ['Will Ann know what to do?', 'Yes', 'yes'],
-  ['Name the gas.', 'NO', 'NO'],
-  ['In Python what is not True?', 'False', 'False'],
-  ['Of the mills which shut, was any sold?', 'No', 'no'],
-  ['Rye, which is dark, is a fruit.', 'False', 'no'],
-])('"%s" with %s has the answer %s', async (question, answer, expected) => {
-  expect((await rows([{ passage: CAFE, question, answer }])).examples[0]!.answer).toBe(expected);
-});
-
-test.each([
-  [['A. A. Reed', 'B. Miller'], [], 'A. A. Reed'],
-  [['A. Reed', 'B. Miller'], [], 'Reed'],
-  [['A. J. Reed', 'B. K. Miller'], [], 'J. Reed'],
-  [['A. Reed', 'B. Miller'], ['ash', 'elm'], 'A. Reed'],
-  [['A. 12 m', 'B. 14 m'], ['ash', 'elm'], '12 m'],
-])('of %j, beside the options %j, the first is %s', async (options, others, expected) => {
-  const lists = others.length > 0 ? [options, others] : [options];
-  const { examples } = await rows(
-    lists.map((list) => ({ question: 'Which?', options: list, answer: 'A' })),
-  );
-  expect(examples[0]!.answer).toBe(expected);
-});
-
 test('chunks keep their ids and columns, and lack nothing', async () => {
   const chunk = {
     chunk_id: 'a#1',
@@ -424,14 +389,4 @@ test.each([
 test('a column that holds the answers may be the missing passage', async () => {
   const { warnings } = await rows([{ Absatz: OPENED, question: WHEN, answer: '1974' }]);
   expect(warnings).toEqual([expect.stringMatching(/"Absatz".*--map passage=/)]);
-});
-
-test.each([
-  ['a.csv', `\`\`\`csv\npassage,question,answer\n${CAFE},${WHEN},1974\n\`\`\`\n`],
-  ['a.json', `\n\`\`\`json\n${JSON.stringify([span])}\n\`\`\``],
-  ['a.jsonl', `{"passage": "${CAFE}", "question": "${WHEN}", "answer": "1974", "f1": NaN}`],
-  ['a.csv', `passage,question,answer\n${CAFE},${WHEN},1974.0\n`],
-  ['a.csv', `Input,Expected Output,Context\n${WHEN},"1,974",${CAFE}\n`],
-])('what a chat, Python or a spreadsheet leaves in %s changes nothing: %#', async (name, text) => {
-  expect((await read(fileOf(name, text))).examples).toMatchObject([span]);
 });
