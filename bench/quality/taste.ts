@@ -22,6 +22,7 @@ const MONTH =
 /** What each author rejects. */
 const RULES: Record<string, (question: Question) => boolean> = {
   figures: ({ answer = '' }) => FIGURE.test(answer) || MONTH.test(answer),
+  names: ({ question }) => /\s[A-Z][a-z]/.test(question),
   echoes: ({ question, answer = '' }) => {
     const asked = question.toLowerCase().split(/[^a-z]+/);
     return (answer.toLowerCase().match(/[a-z]{5,}/g) ?? []).some((word) => asked.includes(word));
