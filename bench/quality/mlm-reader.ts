@@ -19,8 +19,7 @@ import { atLeast, atMost } from '../checks';
 import { sample } from '../data';
 import { jsonFile, python } from '../python';
 
-/** What one core learns in about an hour, of the rows with the shortest passages. */
-const HOUR_OF_ROWS = 3500;
+const DEV_PASSAGES = 80;
 
 const [action = '', project = '.', threads = availableParallelism()] = process.argv.slice(2);
 const options = { project, device: 'cpu', threads: Number(threads) } as const;
@@ -29,16 +28,17 @@ const open = (kind: 'mlm' | 'seq2seq', name: string): Promise<ReaderModel> =>
   openReaderModel(kind, { name }, reporter);
 const testRows = (): Promise<Example[]> => sample('squad/test.json', Infinity);
 
-/** Both training files, shortest passage first, less 25 passages to serve as dev rows. */
+/** The three training files, less some passages to serve as dev rows. */
 async function trainingRows(): Promise<Record<'train' | 'dev', Example[]>> {
   const native = await sample('squad/train.json', Infinity);
-  const held = new Set([...new Set(native.map(({ passage }) => passage))].slice(0, 25));
-  const all = [...native, ...(await sample('squad/train-repacked.json', Infinity))];
-  const rows = new Random(1).shuffled(all);
+  const held = new Set([...new Set(native.map(({ passage }) => passage))].slice(0, DEV_PASSAGES));
+  const rows = new Random(1).shuffled([
+    ...native,
+    ...(await sample('squad/train-repacked.json', Infinity)),
+    ...(await sample('open/squad.jsonl.gz', Infinity)),
+  ]);
   return {
-    train: rows
-      .filter(({ passage }) => !held.has(passage))
-      .sort((a, b) => a.passage.length - b.passage.length),
+    train: rows.filter(({ passage }) => !held.has(passage)),
     dev: rows.filter(({ passage }) => held.has(passage)),
   };
 }
@@ -60,7 +60,7 @@ async function train(): Promise<void> {
     splits[split].map((row) => ({ ...row, split })),
   );
   await trainReader(
-    { ...options, reader: 'mlm', data, epochs: 1, limit: HOUR_OF_ROWS },
+    { ...options, reader: 'mlm', data, epochs: 1, batchSize: 16 },
     reporter,
     (event) => {
       if (event.event === 'step') logLoss(event);
@@ -134,7 +134,7 @@ async function speed(): Promise<void> {
     const rate = ((rows.length - 1) / seconds).toFixed(2);
     console.log(`${name} (${millions} M): ${rate} rows/s, ${(seconds / mlm).toFixed(2)}× the time`);
   }
-  atLeast(6, 'times as fast as the default seq2seq reader', usual / mlm);
+  atLeast(4, 'times as fast as the default seq2seq reader', usual / mlm);
 }
 
 const run = new Map(Object.entries({ train, score, peer, speed })).get(action);

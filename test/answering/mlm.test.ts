@@ -53,42 +53,63 @@ describe('the encoding', () => {
     ]);
   });
 
-  test('has every word in a window, and any answer whole in one, and teaches [SEP] in the rest', () => {
-    const words = fc.array(fc.stringMatching(/^[a-z]{1,7}$/), {
+  test('has every word in a window, and teaches [SEP] in those before the answer', () => {
+    const sentence = fc.array(fc.stringMatching(/^[a-z]{4,7}$/), {
       minLength: 4,
-      maxLength: 200,
+      maxLength: 40,
       size: 'max',
     });
-    const property = fc.property(words, fc.nat(), (all, pick) => {
-      const at = pick % (all.length - 3);
-      const [before, answer] = [
-        all
-          .slice(0, at)
-          .map((word) => `${word} `)
-          .join(''),
-        all.slice(at, at + 4).join(' '),
-      ];
-      const query = row(all.join(' '), { answerStart: before.length });
+    const sentences = fc.array(sentence, { minLength: 1, maxLength: 8 });
+    const property = fc.property(sentences, fc.nat(), fc.nat(), (all, which, pick) => {
+      const passage = all.map((words) => `The ${words.join(' ')}.`).join(' ');
+      const own = all[which % all.length]!;
+      const at = pick % (own.length - 3);
+      const answer = own.slice(at, at + 4).join(' ');
+      const answerStart = passage.indexOf(` ${answer}`) + 1;
+      const query = row(passage, { answerStart });
       const windows = encoding.windows(query);
       expect(Math.max(...windows.map(({ inputIds }) => inputIds.length))).toBeLessThanOrEqual(160);
-      expect(new Set(windows.flatMap(({ words }) => words.map(({ start }) => start))).size).toBe(
-        all.length,
-      );
+      expect(
+        new Set(windows.flatMap(({ excerpt }) => excerpt.flat().map(({ start }) => start))),
+      ).toEqual(new Set(tokenizer.words(passage).map(({ start }) => start)));
 
-      const targets = (encoding.lesson(query, answer) as { targetIds: number[] }[]).map(
-        ({ targetIds }) => targetIds,
-      );
-      const spelled = [...tokenizer.encode(answer), separator];
-      expect(targets).toContainEqual(spelled);
-      expect(targets).toEqual(
-        windows.map(({ words }) =>
-          words[0]!.start <= before.length && words.at(-1)!.end >= before.length + answer.length
-            ? spelled
-            : [separator],
+      const found = windows.findIndex(({ excerpt }) =>
+        excerpt.some(
+          (run) => run[0]!.start <= answerStart && run.at(-1)!.end >= answerStart + answer.length,
         ),
+      );
+      expect(encoding.lesson(query, answer)).toEqual(
+        windows.slice(0, found + 1).map(({ inputIds }, index) => ({
+          inputIds,
+          targetIds: index === found ? [...tokenizer.encode(answer), separator] : [separator],
+        })),
       );
     });
     fc.assert(property, { seed: 1, numRuns: 60 });
+  });
+
+  describe('of a long passage', () => {
+    const filler = 'Bob lives in the canal. ';
+    const passage = `Ann lives in Rome. ${filler.repeat(30)}Ann is in Oslo. ${filler.repeat(30)}`;
+    const firstOf = (query: Query) =>
+      new MlmEncoding(tokenizer, 512)
+        .windows(query)[0]!
+        .excerpt.map((run) => passage.slice(run[0]!.start, run.at(-1)!.end));
+
+    test("shows first the sentences with the question's words, in order, and marks the gap", () => {
+      expect(firstOf(row(passage, { question: 'Where is Ann?' }))).toEqual([
+        expect.stringMatching(/^Ann lives in Rome\. Bob/),
+        `${filler}Ann is in Oslo. ${filler}`.trim(),
+      ]);
+    });
+
+    test('shows more at once where the answer is no span', () => {
+      const [span, free] = (['extractive', 'boolean'] as const).map(
+        (format) => tokenizer.encode(firstOf(row(passage, { format })).join(' ')).length,
+      );
+      expect(span).toBeLessThanOrEqual(96);
+      expect(free).toBeGreaterThan(300);
+    });
   });
 
   test('takes an answer of l_max tokens, and says why it cannot take more', () => {
@@ -115,7 +136,7 @@ describe('decoding', () => {
   }
   const passage = 'Bob lives in ROME, Ann in Oslo.';
   const spanOf = (masks: ReturnType<typeof masksOf>) => {
-    const { start, end } = bestSpan(masks, tokenizer.words(passage))!;
+    const { start, end } = bestSpan(masks, [tokenizer.words(passage)])!;
     return passage.slice(start, end);
   };
 
@@ -129,6 +150,19 @@ describe('decoding', () => {
     const masks = masksOf(['[SEP]', 'ann'], ['[SEP]']);
     expect(spanOf(masks)).toBe('Ann');
     expect(freeAnswer(masks).ids).toEqual([]);
+  });
+
+  test('held to spans, takes what the likely ones share over a lone one that is a little likelier', () => {
+    const masks = masksOf(['bob', 'oslo'], ['lives', '[SEP]'], ['in', '[SEP]'], ['[SEP]']);
+    masks.logProbabilities[tokenizer.encode('oslo')[0]!] = 0;
+    masks.logProbabilities[128 + separator] = -0.1;
+    expect(spanOf(masks)).toBe('Bob lives');
+  });
+
+  test('held to spans, never crosses a gap in the excerpt', () => {
+    const words = tokenizer.words(passage);
+    const masks = masksOf(['bob'], ['oslo', '[SEP]'], ['[SEP]']);
+    expect(bestSpan(masks, [words.slice(0, 1), words.slice(-2)])).toMatchObject({ end: 3 });
   });
 
   test('may use every mask', () => {

@@ -14,20 +14,47 @@ export interface Scored {
   score: number;
 }
 
-/** The likeliest run of whole words, of all that the masks can spell. Never an empty one. */
-export function bestSpan(masks: Masks, words: readonly Word[]): (Range & Scored) | undefined {
+type Span = Range & Scored;
+
+/** How many of the likeliest spans have a vote. */
+const VOTERS = 20;
+
+/**
+ * The run of whole words that best overlaps the likeliest ones, with the score of the likeliest.
+ * Each mask guesses alone, so the likeliest is too often one word of the answer. Never an empty one.
+ */
+export function bestSpan(masks: Masks, runs: readonly (readonly Word[])[]): Span | undefined {
+  const voters = runs
+    .flatMap((words) => spansOf(masks, words))
+    .sort((a, b) => b.score - a.score)
+    .slice(0, VOTERS);
+  if (voters.length === 0) return undefined;
+  const { score } = voters[0]!;
+  const votes = voters.map((span) =>
+    voters.reduce((sum, voter) => sum + Math.exp(voter.score - score) * overlap(span, voter), 0),
+  );
+  return { ...voters[votes.indexOf(Math.max(...votes))]!, score };
+}
+
+/** All that the masks can spell. */
+function spansOf(masks: Masks, words: readonly Word[]): Span[] {
   const count = countOf(masks);
-  let best: (Range & Scored) | undefined;
+  const spans: Span[] = [];
   for (const [first, { start }] of words.entries()) {
     let [sum, length] = [0, 0];
     for (const { ids, end } of words.slice(first, first + count)) {
       if (length + ids.length > count) break;
       for (const id of ids) sum += at(masks, length++, id);
-      const score = scoreOf(masks, sum, length);
-      if (!best || score > best.score) best = { start, end, score };
+      spans.push({ start, end, score: scoreOf(masks, sum, length) });
     }
   }
-  return best;
+  return spans;
+}
+
+/** The F1 of two ranges' characters. */
+function overlap(a: Range, b: Range): number {
+  const shared = Math.max(0, Math.min(a.end, b.end) - Math.max(a.start, b.start));
+  return (2 * shared) / (a.end - a.start + (b.end - b.start));
 }
 
 /** Each mask's likeliest token, up to the first `[SEP]`. */

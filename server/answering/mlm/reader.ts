@@ -5,8 +5,10 @@ import type { AnswerDecoding, Reader, ReaderModel } from '../reader';
 import { bestSpan, freeAnswer, type Masks, type Scored } from './decoding';
 import { MASKS, MlmEncoding, type Window } from './encoding';
 
-/** The windows of one run. Each brings back 4 MB of scores or more. */
-const BATCH_WINDOWS = 8;
+/** The rows of one run. Each brings back 4 MB of scores or more. */
+const BATCH_ROWS = 8;
+/** An answer with this score ends the reading of its passage. */
+const SURE = -1.5;
 /** A target that has every mask predicted. */
 const ALL_MASKS = new Array<number>(MASKS).fill(0);
 
@@ -39,31 +41,40 @@ class MlmReader implements Reader {
     private readonly decoding: AnswerDecoding | undefined,
   ) {}
 
-  /** Each row's best answer that is not empty, of all its windows'. */
   async answer(rows: readonly Query[], onProgress?: (done: number) => void): Promise<string[]> {
-    const best = rows.map((): Reading => ({ text: '', score: -Infinity }));
-    const passes = rows.flatMap((row, index) =>
-      this.encoding.windows(row).map((window) => ({ index, window })),
-    );
-    for (let start = 0; start < passes.length; start += BATCH_WINDOWS) {
-      const batch = passes.slice(start, start + BATCH_WINDOWS);
-      const outputs = await this.predictor.predict(
-        batch.map(({ window }) => ({ inputIds: window.inputIds, targetIds: ALL_MASKS })),
-      );
-      for (const [at, { index, window }] of batch.entries()) {
-        const reading = this.read(rows[index]!, window, outputs[at]!);
-        if (reading?.text && reading.score > best[index]!.score) best[index] = reading;
-      }
-      onProgress?.(passes[start + BATCH_WINDOWS]?.index ?? rows.length);
+    const answers: string[] = [];
+    while (answers.length < rows.length) {
+      answers.push(...(await this.search(rows.slice(answers.length, answers.length + BATCH_ROWS))));
+      onProgress?.(answers.length);
     }
-    return best.map(({ text }) => text);
+    return answers;
   }
 
   close(): Promise<void> {
     return this.predictor.dispose();
   }
 
-  private read(row: Query, { words }: Window, logProbabilities: Float32Array): Reading | undefined {
+  /** Each row's best answer that is not empty, of its windows up to the first with a sure one. */
+  private async search(rows: readonly Query[]): Promise<string[]> {
+    const searches = rows.map((row) => ({
+      row,
+      unread: this.encoding.windows(row),
+      best: { text: '', score: -Infinity },
+    }));
+    for (;;) {
+      const open = searches.filter(({ unread, best }) => unread.length > 0 && best.score < SURE);
+      if (open.length === 0) return searches.map(({ best }) => best.text);
+      const outputs = await this.predictor.predict(
+        open.map(({ unread }) => ({ inputIds: unread[0]!.inputIds, targetIds: ALL_MASKS })),
+      );
+      for (const [at, search] of open.entries()) {
+        const reading = this.read(search.row, search.unread.shift()!, outputs[at]!);
+        if (reading?.text && reading.score > search.best.score) search.best = reading;
+      }
+    }
+  }
+
+  private read(row: Query, { excerpt }: Window, logProbabilities: Float32Array): Reading | undefined {
     const { tokenizer } = this.encoding;
     const vocabulary = logProbabilities.length / MASKS;
     const masks: Masks = { logProbabilities, vocabulary, separatorId: tokenizer.separatorId };
@@ -71,7 +82,7 @@ class MlmReader implements Reader {
       const { ids, score } = freeAnswer(masks);
       return { text: tokenizer.decode(ids), score };
     }
-    const span = bestSpan(masks, words);
+    const span = bestSpan(masks, excerpt);
     return span && { text: row.passage.slice(span.start, span.end), score: span.score };
   }
 }
