@@ -10,7 +10,7 @@ import { allShapes, type Network } from './ops';
 export const MAX_TENSOR_BYTES = 2 ** 27;
 
 /** What a micro-batch's activations may take on the CPU. An adapter's step then fits in 3 GB. */
-export const MICRO_BATCH_BYTES = 1.15e9;
+export const MICRO_BATCH_BYTES = 0.9e9;
 const MOST_GPU_BYTES = 16e9;
 
 /**
