@@ -79,6 +79,7 @@ async function score(): Promise<void> {
   );
   await f1Of('seq2seq', await open('seq2seq', DEFAULT_MODEL));
   atLeast(25, 'F1 gained', trained - untrained);
+  atLeast(65, 'F1', trained);
 }
 
 /** The same 1,000 rows, order and recipe here and in PyTorch. The product scores both models. */
@@ -109,7 +110,7 @@ async function peer(): Promise<void> {
 
 /** One row at a time, the readers taking turns. */
 async function speed(): Promise<void> {
-  const rows = (await testRows()).filter(hasQuestion).slice(0, 41);
+  const rows = (await testRows()).filter(hasQuestion).slice(0, 101);
   const backend = await openBackend(options);
   const entrants = [];
   for (const [kind, name] of [

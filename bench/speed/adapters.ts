@@ -7,30 +7,40 @@ import { silent } from '../../server/system/reporter';
 import { sample } from '../data';
 import { temporaryFolder } from '../python';
 import { compareRates, gigabytes } from './figures';
-import { ROUNDS, THREADS, timePeer, timeProduct, type Timing, type Training } from './jobs';
+import { ROUNDS, THREADS, timePeer, timeProduct, type Training } from './jobs';
 
 /** The rows are all as long as the model reads, so the peer has no padding to pay for. */
 const [BATCH, TOKENS] = [4, 512];
+const BOUNDS = [
+  ['PEFT', 1.5],
+  ['every weight', 1.3],
+] as const;
 
 export async function adapters(): Promise<void> {
   const model = await openModel({ project: temporaryFolder() }, silent);
   const pairs = encodeQuietly(await sample('narrativeqa/valid-repacked.json', 100), model)
     .filter(({ inputIds }) => inputIds.length === TOKENS)
     .map(({ inputIds, targetIds }) => ({ inputIds, targetIds }));
-  const full: Training = {
-    kind: 'train',
-    model: model.folder,
-    threads: THREADS,
-    warmUp: pairs.slice(-1),
-    batches: Array.from({ length: ROUNDS }, (_, at) => pairs.slice(at * BATCH, (at + 1) * BATCH)),
-  };
-  const job = { ...full, adapter: join(__dirname, '../../starter', basename(DEFAULT_MODEL)) };
-  const rates = ({ seconds }: Timing): number[] => seconds.map((each) => BATCH / each);
+  const adapter = join(__dirname, '../../starter', basename(DEFAULT_MODEL));
+  // A shared machine's speed drifts by the minute, so the three take turns in each round.
+  const rounds = Array.from({ length: ROUNDS }, (_, at) => {
+    const full: Training = {
+      kind: 'train',
+      model: model.folder,
+      threads: THREADS,
+      warmUp: pairs.slice(-1),
+      batches: [pairs.slice(at * BATCH, (at + 1) * BATCH)],
+    };
+    const job = { ...full, adapter };
+    return { PEFT: timePeer(job), ours: timeProduct(job), 'every weight': timeProduct(full) };
+  });
+  type Entrant = keyof (typeof rounds)[number];
+  const rates = (name: Entrant): number[] => rounds.map((round) => BATCH / round[name].seconds[0]!);
+  const peak = (name: Entrant): string =>
+    gigabytes(Math.max(...rounds.map((round) => round[name].peakBytes)));
 
-  const ours = timeProduct(job);
-  const others = { PEFT: [timePeer(job), 1.5], 'every weight': [timeProduct(full), 1.3] } as const;
-  for (const [name, [theirs, least]] of Object.entries(others)) {
-    compareRates(name, rates(ours), rates(theirs), least);
-    console.log(`peak ${gigabytes(ours.peakBytes)} against ${gigabytes(theirs.peakBytes)}`);
+  for (const [name, least] of BOUNDS) {
+    compareRates(name, rates('ours'), rates(name), least);
+    console.log(`peak ${peak('ours')} against ${peak(name)}`);
   }
 }

@@ -16,8 +16,17 @@ export interface Scored {
 
 type Span = Range & Scored;
 
+// These three were chosen on SQuAD dev rows.
 /** How many of the likeliest spans have a vote. */
 const VOTERS = 20;
+/** Later masks are less sure, so a span's score gains this much times the log of its length. */
+const LENGTH_BONUS = 0.5;
+/** From this chance of `[SEP]` at the first mask, the answer may well be in another window. */
+const DOUBT = 0.3;
+
+export function mayBeElsewhere(masks: Masks): boolean {
+  return Math.exp(at(masks, 0, masks.separatorId)) >= DOUBT;
+}
 
 /**
  * The run of whole words that best overlaps the likeliest ones, with the score of the likeliest.
@@ -45,7 +54,8 @@ function spansOf(masks: Masks, words: readonly Word[]): Span[] {
     for (const { ids, end } of words.slice(first, first + count)) {
       if (length + ids.length > count) break;
       for (const id of ids) sum += at(masks, length++, id);
-      spans.push({ start, end, score: scoreOf(masks, sum, length) });
+      const score = scoreOf(masks, sum, length) + LENGTH_BONUS * Math.log(length);
+      spans.push({ start, end, score });
     }
   }
   return spans;

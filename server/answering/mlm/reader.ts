@@ -2,13 +2,11 @@ import type { Predictor } from '../../backends/backend';
 import { openMaskedLm } from '../../models/masked-lm';
 import type { Query } from '../../records/question';
 import type { AnswerDecoding, Reader, ReaderModel } from '../reader';
-import { bestSpan, freeAnswer, type Masks, type Scored } from './decoding';
+import { bestSpan, freeAnswer, type Masks, mayBeElsewhere, type Scored } from './decoding';
 import { MASKS, MlmEncoding, type Window } from './encoding';
 
 /** The rows of one run. Each brings back 4 MB of scores or more. */
 const BATCH_ROWS = 8;
-/** An answer with this score ends the reading of its passage. */
-const SURE = -1.5;
 /** A target that has every mask predicted. */
 const ALL_MASKS = new Array<number>(MASKS).fill(0);
 
@@ -54,33 +52,39 @@ class MlmReader implements Reader {
     return this.predictor.dispose();
   }
 
-  /** Each row's best answer that is not empty, of its windows up to the first with a sure one. */
+  /** Each row's best answer that is not empty, of its windows up to the first that seems to hold one. */
   private async search(rows: readonly Query[]): Promise<string[]> {
+    const { separatorId } = this.encoding.tokenizer;
     const searches = rows.map((row) => ({
       row,
       unread: this.encoding.windows(row),
       best: { text: '', score: -Infinity },
     }));
     for (;;) {
-      const open = searches.filter(({ unread, best }) => unread.length > 0 && best.score < SURE);
+      const open = searches.filter(({ unread }) => unread.length > 0);
       if (open.length === 0) return searches.map(({ best }) => best.text);
       const outputs = await this.predictor.predict(
         open.map(({ unread }) => ({ inputIds: unread[0]!.inputIds, targetIds: ALL_MASKS })),
       );
       for (const [at, search] of open.entries()) {
-        const reading = this.read(search.row, search.unread.shift()!, outputs[at]!);
-        if (reading?.text && reading.score > search.best.score) search.best = reading;
+        const logProbabilities = outputs[at]!;
+        const masks = {
+          logProbabilities,
+          vocabulary: logProbabilities.length / MASKS,
+          separatorId,
+        };
+        const reading = this.read(search.row, search.unread.shift()!, masks);
+        if (!reading?.text) continue;
+        if (reading.score > search.best.score) search.best = reading;
+        if (!mayBeElsewhere(masks)) search.unread = [];
       }
     }
   }
 
-  private read(row: Query, { excerpt }: Window, logProbabilities: Float32Array): Reading | undefined {
-    const { tokenizer } = this.encoding;
-    const vocabulary = logProbabilities.length / MASKS;
-    const masks: Masks = { logProbabilities, vocabulary, separatorId: tokenizer.separatorId };
+  private read(row: Query, { excerpt }: Window, masks: Masks): Reading | undefined {
     if ((this.decoding ?? (row.format === 'extractive' ? 'span' : 'free')) === 'free') {
       const { ids, score } = freeAnswer(masks);
-      return { text: tokenizer.decode(ids), score };
+      return { text: this.encoding.tokenizer.decode(ids), score };
     }
     const span = bestSpan(masks, excerpt);
     return span && { text: row.passage.slice(span.start, span.end), score: span.score };
