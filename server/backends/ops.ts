@@ -94,6 +94,8 @@ export interface Network {
   readonly frozen?: Shapes;
   readonly vocabulary: number;
   readonly heads: number;
+  /** Whether the vocabulary head may be rounded to 8 bits with the other layers. */
+  readonly roundsHead?: boolean;
   lookups(pair: Pair): Lookups;
   /** One row for each target token. */
   logits<T>(ops: Ops<T>): T;

@@ -6,6 +6,8 @@ export class Bert implements Network {
   readonly shapes: Shapes;
   readonly vocabulary: number;
   readonly heads: number;
+  /** A layer norm comes before it, so no channel of its input dwarfs the others. */
+  readonly roundsHead = true;
 
   constructor(
     readonly config: BertConfig,

@@ -90,7 +90,7 @@ test('attention groups hold every row once, with no padding while lengths are fe
   const property = fc.property(lengths, (all) => {
     const groups = groupsOf(
       all.map((length) => Array(length).fill(1)),
-      'cpu',
+      GROUPS.cpu,
     );
     expect(groups).toHaveLength(GROUPS.cpu);
     expect(groups.flat().sort((a, b) => a - b)).toEqual([...all.keys()]);

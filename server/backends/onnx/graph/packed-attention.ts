@@ -20,9 +20,12 @@ interface Group {
  * Attention over packed tokens, forward and backward. It alone needs rectangles, so it gathers the
  * rows into a few groups of like length (see packing.ts), and packs its result again.
  */
-export function packedAttention(workspace: Workspace): Attend {
+export function packedAttention(
+  workspace: Workspace,
+  groupCount = GROUPS[workspace.graph.provider],
+): Attend {
   const { graph, tape, masks } = workspace;
-  const indices = Array.from({ length: GROUPS[graph.provider] }, (_, group) => group);
+  const indices = Array.from({ length: groupCount }, (_, group) => group);
 
   return (queries, keys, values, attention) => {
     const headSize = queries.width / attention.heads;

@@ -23,6 +23,7 @@ export function pairFeeds(
   network: Network,
   pairs: readonly Pair[],
   dropout?: Random,
+  groupCount = GROUPS[runtime.options.provider],
 ): Feeds {
   const lookups = pairs.map((pair) => network.lookups(pair));
   const sources = lookups.map(({ source }) => source);
@@ -34,7 +35,7 @@ export function pairFeeds(
   });
   const labels = pairs.flatMap((pair) => pair.targetIds);
   const used = [...new Set([...sources, ...targets].flat())];
-  const groups = groupsOf(sources, runtime.options.provider);
+  const groups = groupsOf(sources, groupCount);
   return {
     ...streamFeeds(runtime, network.heads, 'source', sources, groups, dropout),
     ...streamFeeds(runtime, network.heads, 'target', targets, groups, dropout),
@@ -125,12 +126,12 @@ export function keyMaskOf(real: Float32Array): Float32Array {
   return real.map((isReal) => (isReal ? 0 : MASKED));
 }
 
-/** Cuts the rows, in order of length, into the `GROUPS` runs with the fewest scores to compute. */
-export function groupsOf(rows: Rows, provider: Provider): number[][] {
+/** Cuts the rows, in order of length, into the `count` runs with the fewest scores to compute. */
+export function groupsOf(rows: Rows, count: number): number[][] {
   const order = byLength(rows);
   // best[n] is the cheapest way to cut the first n rows into the groups so far.
   let best = [0, ...order.map(() => Infinity)].map((cost) => ({ cost, groups: [] as number[][] }));
-  for (let group = 0; group < GROUPS[provider]; group++) {
+  for (let group = 0; group < count; group++) {
     best = best.map((_, end, before) => {
       const longest = end === 0 ? 0 : rows[order[end - 1]!]!.length;
       const costs = before

@@ -11,7 +11,7 @@ import { byLength, largestTensor, MAX_TENSOR_BYTES, mostLogits, scoresFit } from
 import type { EncoderDecoder } from '../../ops';
 import { GuardedSession, tensorLimit } from '../graph/arena';
 import type { Provider } from '../graph/graph';
-import { groupsOf, keyMaskOf, rectangle, streamFeeds } from '../graph/packing';
+import { GROUPS, groupsOf, keyMaskOf, rectangle, streamFeeds } from '../graph/packing';
 import { MASKED } from '../graph/position-bias';
 import type { Feeds, Runtime, Tensor } from '../graph/runtime';
 import { buildDecoderGraphs, type DecoderGraphs, memoryInput } from './decoder-graphs';
@@ -91,7 +91,13 @@ export class OnnxDecoder implements Decoder, Searcher {
       const part = sources.slice(start, end);
       const { places } = rectangle(part, [...part.keys()], heads, length);
       return {
-        ...streamFeeds(runtime, heads, 'source', part, groupsOf(part, runtime.options.provider)),
+        ...streamFeeds(
+          runtime,
+          heads,
+          'source',
+          part,
+          groupsOf(part, GROUPS[runtime.options.provider]),
+        ),
         'memory.places': runtime.indices(places, [part.length, heads, length]),
       };
     };

@@ -36,7 +36,7 @@ export async function withFixedWeights<T>(
         graph.external(name, 'float32', shapes.get(name)!, () => weights.read(name));
       const workspace = { graph, tape: new Tape(graph), shapes, weight };
       const attend = attention(workspace);
-      if (quantiser) return new Int8Ops(workspace, attend, quantiser, network.vocabulary);
+      if (quantiser) return new Int8Ops(workspace, attend, quantiser, network);
       return shape?.thin && provider === 'webgpu'
         ? new FusedOps(workspace, attend, weights)
         : new GraphOps(workspace, attend);

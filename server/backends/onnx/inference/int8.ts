@@ -21,6 +21,14 @@ function rounded(graph: Graph, x: string, levels: number, zero: string): [string
   return [graph.op('QuantizeLinear', [unit, graph.scalar(1 / levels), zero]), reach];
 }
 
+/** The input of T5's head has channels 80 times the usual size, and its errors reach the scores whole. */
+function isRounded(
+  { vocabulary, roundsHead = false }: Network,
+  [rows]: readonly number[],
+): boolean {
+  return roundsHead || rows !== vocabulary;
+}
+
 interface Quantised {
   /** [inputs, outputs] */
   matrix: Int8Array;
@@ -44,7 +52,7 @@ export class Quantiser {
       graph.op('Transpose', [steps]),
       graph.multiply(reach, graph.scalar(1 / (WEIGHT_LEVELS * TOKEN_LEVELS))),
     ];
-    const layers = [...allShapes(network).values()].filter(([rows]) => rows !== network.vocabulary);
+    const layers = [...allShapes(network).values()].filter((shape) => isRounded(network, shape));
     const arena = suitsArena(runtime, 4 * Math.max(...layers.map(sizeOf)));
     return new Quantiser(runtime, await runtime.session(graph, { outputs, arena }), weights);
   }
@@ -70,7 +78,7 @@ export class Int8Ops extends GraphOps {
     workspace: Workspace,
     attention: Attend,
     private readonly quantiser: Quantiser,
-    private readonly vocabulary: number,
+    private readonly network: Network,
   ) {
     super(workspace, attention);
   }
@@ -78,8 +86,7 @@ export class Int8Ops extends GraphOps {
   override linear(x: Value, weight: string, bias?: string): Value {
     const { graph, workspace, tokens, zero } = this;
     const shape = workspace.shapes.get(weight) as [outputs: number, inputs: number];
-    // The head's input has channels 80 times the usual size, and its errors reach the scores whole.
-    if (shape[0] === this.vocabulary) return super.linear(x, weight, bias);
+    if (!isRounded(this.network, shape)) return super.linear(x, weight, bias);
 
     let reading: Promise<Quantised> | undefined;
     const part = (key: keyof Quantised) => async () =>

@@ -10,6 +10,8 @@ import { withFixedWeights } from './fixed-weights';
 
 /** Counted as for training. No activation is kept here, so a run takes a small part of this. */
 const BATCH_BYTES = 1e9;
+/** A reader's rows are few and of like length, so more groups would mostly run empty. */
+const GROUP_COUNT = 1;
 
 export class OnnxPredictor implements Predictor {
   private constructor(
@@ -22,7 +24,8 @@ export class OnnxPredictor implements Predictor {
     const session = await GuardedSession.open(runtime, (arena) =>
       withFixedWeights(runtime, network, weights, (opsOf) => {
         const graph = runtime.graph();
-        const { name: logits } = network.logits(opsOf(graph, packedAttention));
+        const ops = opsOf(graph, (workspace) => packedAttention(workspace, GROUP_COUNT));
+        const { name: logits } = network.logits(ops);
         const partition = logPartition(graph, logits, graph.op('Softmax', [logits]));
         const outputs = [graph.subtract(logits, partition)];
         return runtime.session(graph, { outputs, arena });
@@ -37,7 +40,8 @@ export class OnnxPredictor implements Predictor {
     for (const indices of microBatches(network, pairs, BATCH_BYTES, tensorLimit(runtime))) {
       const batch = indices.map((index) => pairs[index]!);
       const session = await this.session.fitting(largestTensor(network, batch));
-      const [output] = Object.values(await run(session, pairFeeds(runtime, network, batch)));
+      const feeds = pairFeeds(runtime, network, batch, undefined, GROUP_COUNT);
+      const [output] = Object.values(await run(session, feeds));
       let at = 0;
       for (const index of indices) {
         const length = pairs[index]!.targetIds.length * network.vocabulary;
