@@ -154,9 +154,15 @@ describe('decoding', () => {
 
   test('held to spans, takes what the likely ones share over a lone one that is a little likelier', () => {
     const masks = masksOf(['bob', 'oslo'], ['lives', '[SEP]'], ['in', '[SEP]'], ['[SEP]']);
+    // Alone, "Oslo" scores -0.05 and "Bob lives in" -0.13.
     masks.logProbabilities[tokenizer.encode('oslo')[0]!] = 0;
+    masks.logProbabilities[tokenizer.encode('bob')[0]!] = -2.4;
     masks.logProbabilities[128 + separator] = -0.1;
-    expect(spanOf(masks)).toBe('Bob lives');
+    expect(spanOf(masks)).toBe('Bob lives in');
+  });
+
+  test('held to spans, forgives a later mask for being less sure', () => {
+    expect(spanOf(masksOf(['bob'], ['[SEP]', 'lives'], ['[SEP]']))).toBe('Bob lives');
   });
 
   test('held to spans, never crosses a gap in the excerpt', () => {

@@ -5,10 +5,13 @@ import { listener, rowsAbout } from '../../harness/tasks';
 import { writeTinyBert } from '../../harness/tiny-bert';
 import { writeTinyModel } from '../../harness/tiny-model';
 import { currentReader, extractiveReader, untunedReader } from '../../server/answering/choice';
+import { openMlmModel } from '../../server/answering/mlm/reader';
 import { Readers } from '../../server/answering/reader-pool';
 import { QaEncoding } from '../../server/answering/seq2seq/encoding';
+import { openBackend } from '../../server/backends/devices';
 import { Tokenizer } from '../../server/encoding/tokenizer';
 import { type ReaderTask, trainReader } from '../../server/learning/reader/train-reader';
+import { lessonsOf, tune } from '../../server/learning/reader/tuning';
 import { learnTask } from '../../server/learning/run/learn-task';
 import { exportModel } from '../../server/learning/transfer/export';
 import { locateModel } from '../../server/models/hub/locate';
@@ -74,6 +77,33 @@ test("the plain model reads a person's yes/no question, and the starter reads th
   expect(await identityFor({ format: 'boolean' })).toBe(plain);
 });
 
+test('a masked LM reads on where its first window has no answer, and only there', async () => {
+  const [decoy, home] = [`Ann keeps${' the canal'.repeat(46)}.`, 'Bob lives in Oslo.'];
+  const rows = [`${decoy}\n\n${home}`, `Ann lives in Rome.\n\n${decoy.replace('Ann', 'Bob')}`].map(
+    (passage, at): Query => {
+      const answer = ['Oslo', 'Rome'][at]!;
+      return { ...data[0]!, passage, answer, answerStart: passage.indexOf(answer) };
+    },
+  );
+  const backend = await openBackend(fresh());
+  const [base, folder] = [await openMlmModel(bert), scratch()];
+  const tuning = { epochs: 40, learningRate: 0.01 };
+  const { pairs } = lessonsOf(base, rows, silent);
+  await tune(base, pairs, folder, { backend, tuning, reporter: silent, onEvent: () => undefined });
+
+  const model = await openMlmModel(folder);
+  const predictor = await backend.predictor(model.network, model.weights);
+  const passes: number[] = [];
+  const counting = {
+    predict: (batch: typeof pairs) => (passes.push(batch.length), predictor.predict(batch)),
+    dispose: () => predictor.dispose(),
+  };
+  const reader = await model.open({ ...backend, predictor: () => Promise.resolve(counting) }, {});
+  expect(await reader.answer(rows)).toEqual(['Oslo', 'Rome']);
+  expect(passes).toEqual([2, 1]);
+  await reader.close();
+});
+
 describe('a trained masked LM', async () => {
   const options = fresh();
   const unfit = [
@@ -112,15 +142,15 @@ describe('a trained masked LM', async () => {
     expect(heard.warnings).toContain('The reader cannot learn 2 of 34 rows, which are left out.');
   });
 
-  test('takes the extractive rows, and finds an answer in a late window', async () => {
+  test('takes the extractive rows, and finds an answer at the end of a long passage', async () => {
     const readers = await Readers.open(options);
     const late = {
       ...homes('dev', 2)[1]!,
-      passage: `${'Ann lives in the canal. '.repeat(40)}Ann lives in Oslo.`,
+      passage: `${'Bob keeps the canal. '.repeat(40)}\n\n${'bob '.repeat(94)}\n\nAnn lives in Oslo.`,
     };
     const answered = await readers.answer([late, { ...late, format: 'boolean' }], silent);
     expect(answered).toMatchObject([
-      { reader: 'mlm', predicted: expect.stringMatching(/^(Oslo|canal)$/) },
+      { reader: 'mlm', predicted: 'Oslo' },
       { reader: 'seq2seq', predicted: expect.stringMatching(/^(yes|no)$/) },
     ]);
     await readers.close();

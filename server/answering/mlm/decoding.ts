@@ -33,10 +33,7 @@ export function mayBeElsewhere(masks: Masks): boolean {
  * Each mask guesses alone, so the likeliest is too often one word of the answer. Never an empty one.
  */
 export function bestSpan(masks: Masks, runs: readonly (readonly Word[])[]): Span | undefined {
-  const voters = runs
-    .flatMap((words) => spansOf(masks, words))
-    .sort((a, b) => b.score - a.score)
-    .slice(0, VOTERS);
+  const voters = likeliestSpans(masks, runs);
   if (voters.length === 0) return undefined;
   const { score } = voters[0]!;
   const votes = voters.map((span) =>
@@ -45,17 +42,22 @@ export function bestSpan(masks: Masks, runs: readonly (readonly Word[])[]): Span
   return { ...voters[votes.indexOf(Math.max(...votes))]!, score };
 }
 
-/** All that the masks can spell. */
-function spansOf(masks: Masks, words: readonly Word[]): Span[] {
+/** The `VOTERS` best of all that the masks can spell, best first. */
+function likeliestSpans(masks: Masks, runs: readonly (readonly Word[])[]): Span[] {
   const count = countOf(masks);
-  const spans: Span[] = [];
-  for (const [first, { start }] of words.entries()) {
-    let [sum, length] = [0, 0];
-    for (const { ids, end } of words.slice(first, first + count)) {
-      if (length + ids.length > count) break;
-      for (const id of ids) sum += at(masks, length++, id);
-      const score = scoreOf(masks, sum, length) + LENGTH_BONUS * Math.log(length);
-      spans.push({ start, end, score });
+  let spans: Span[] = [];
+  for (const words of runs) {
+    for (const [first, { start }] of words.entries()) {
+      let [sum, length] = [0, 0];
+      for (const { ids, end } of words.slice(first, first + count)) {
+        if (length + ids.length > count) break;
+        for (const id of ids) sum += at(masks, length++, id);
+        const score = scoreOf(masks, sum, length) + LENGTH_BONUS * Math.log(length);
+        if (spans.length === VOTERS && score <= spans.at(-1)!.score) continue;
+        spans = [...spans, { start, end, score }]
+          .sort((a, b) => b.score - a.score)
+          .slice(0, VOTERS);
+      }
     }
   }
   return spans;
