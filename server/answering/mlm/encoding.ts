@@ -8,7 +8,7 @@ import { type Excerpt, excerptsOf } from './excerpts';
 export const MASKS = 32;
 /** Attention's cost grows with the square of this, and few passages need more. */
 const WINDOW_TOKENS = 384;
-/** About three sentences. The first such excerpt holds 93% of SQuAD's answers, in half the tokens. */
+/** About three sentences. The first such excerpt holds 92% of SQuAD's answers, in half the tokens. */
 const EXTRACTIVE_TOKENS = 96;
 
 /** One pass: `[CLS] masks [SEP] question [SEP] excerpt [SEP]`. */
