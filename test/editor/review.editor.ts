@@ -149,9 +149,10 @@ describeInstalled('the review page', project, (editor) => {
       workbench.type('Developer: Reload Window'),
     ]);
     await expect.poll(marks).toEqual(counts);
-    await workbench.frameOf('review');
-    await open();
-    await press('u');
+    // The page comes back by itself. A command to show it would move the focus as the key is pressed.
+    frame = await workbench.frameOf('review');
+    await at('What did the lamp do?');
+    await frame.getByRole('listbox').press('u');
     await statuses('rppppppdpp');
     await press('u');
     await at('When did a storm break the lens?');
